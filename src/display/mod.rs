@@ -1,0 +1,15 @@
+//! What there is to draw: items, their geometry and their paint.
+
+mod filter;
+mod item;
+mod outline;
+mod paint;
+mod shared;
+mod space;
+
+pub use filter::Filter;
+pub use item::{Draw, Effects, Group, Item, Mask, Source, Sprite, Sprites};
+pub use outline::{Outline, Trace};
+pub use paint::{Gradient, GradientShape, Paint, Pattern, Spread};
+pub use shared::Shared;
+pub use space::{sin_cos_degrees, touched};

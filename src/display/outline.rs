@@ -1,0 +1,67 @@
+use kurbo::{Affine, BezPath, Join, Point, Rect, Shape, Stroke, StrokeOpts};
+
+use super::Shared;
+
+/// How a path becomes an area.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trace {
+    NonZero,
+    EvenOdd,
+    Stroke(Box<Stroke>),
+}
+
+/// An area to paint, in its own coordinates.
+#[derive(Debug)]
+pub struct Outline {
+    pub path: Shared<BezPath>,
+    pub trace: Trace,
+    /// The box that text is laid out in, which stands for its bounds in place of the ink.
+    pub layout_box: Option<Rect>,
+    /// Holds the whole area, though not tightly.
+    pub reach: Rect,
+}
+
+impl Outline {
+    pub fn new(path: Shared<BezPath>, trace: Trace) -> Self {
+        let overhang = match &trace {
+            Trace::Stroke(pen) if pen.join == Join::Miter && path.elements().len() > 2 => {
+                pen.width / 2.0 * pen.miter_limit.max(std::f64::consts::SQRT_2)
+            }
+            // The corner of a square cap.
+            Trace::Stroke(pen) => pen.width / 2.0 * std::f64::consts::SQRT_2,
+            _ => 0.0,
+        };
+        Self { reach: path.bounding_box().inflate(overhang, overhang), path, trace, layout_box: None }
+    }
+
+    /// The border of the area after `transform`, true to about `tolerance` there.
+    pub fn border(&self, transform: Affine, tolerance: f64) -> BezPath {
+        let Trace::Stroke(pen) = &self.trace else {
+            return transform * &*self.path;
+        };
+        // A tolerance far below the path's own size would never be met.
+        let local = (tolerance / transform.spectral_norm()).max(self.reach.size().max_side() * 1e-7);
+        transform * kurbo::stroke(self.path.iter(), pen, &StrokeOpts::default(), local)
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        if let Some(layout_box) = self.layout_box {
+            return layout_box.contains(point);
+        }
+        if !self.reach.contains(point) {
+            return false;
+        }
+        let winding = closed(&self.border(Affine::IDENTITY, 0.01)).winding(point);
+        if self.trace == Trace::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+    }
+}
+
+/// The path with every subpath closed, as filling takes it.
+fn closed(path: &BezPath) -> BezPath {
+    let mut closed = BezPath::new();
+    for subpath in path.subpaths() {
+        closed.extend(subpath.iter().copied());
+        closed.close_path();
+    }
+    closed
+}

@@ -1,0 +1,230 @@
+//! Every read and write that a scene causes, with the rules on where it may reach and the set of files to watch.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::diagnostic::nearest;
+
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// A scene's view of the file system. Relative names are relative to the scene's folder.
+#[derive(Clone)]
+pub struct Files {
+    folder: PathBuf,
+    root: Option<PathBuf>,
+    trusted: bool,
+    watched: Watched,
+}
+
+impl Files {
+    /// The default rules: read anywhere; write only in `folder` and the current one.
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), root: None, trusted: false, watched: Watched::default() }
+    }
+
+    /// `root` confines reading and writing; `trusted` lifts the default rule on writing.
+    pub fn with_rules(self, root: Option<&Path>, trusted: bool) -> Result<Self> {
+        let real = |root: &Path| root.canonicalize().with_context(|| format!("--root {}", root.display()));
+        Ok(Self { root: root.map(real).transpose()?, trusted, ..self })
+    }
+
+    /// Notes what is read in `watched`, which outlives a scene that fails to load.
+    pub fn watched_by(self, watched: Watched) -> Self {
+        Self { watched, ..self }
+    }
+
+    /// The path that a name stands for, as messages show it.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// The path of a file that may be read, which is watched from now on, whether or not it exists.
+    pub fn readable(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.path(name);
+        self.confine(&path, "read")?;
+        self.watched.note(&path, fingerprint(&path));
+        Ok(path)
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let path = self.path(name);
+        self.confine(&path, "read")?;
+        let bytes = read_regular_file(&path);
+        self.watched.note(&path, bytes.as_ref().ok().map(hash));
+        bytes.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn read_text(&self, name: impl AsRef<Path>) -> Result<String> {
+        Ok(text(&self.read(&name)?, &self.path(name).display().to_string())?.to_owned())
+    }
+
+    /// The names in a folder, sorted; none if it is absent. A name that appears later counts as a change.
+    pub fn list(&self, name: impl AsRef<Path>) -> Vec<String> {
+        self.readable(name).map(|path| names_in(&path)).unwrap_or_default()
+    }
+
+    /// The real path of a file that may be written. Whatever it holds from now on is the scene's own doing,
+    /// so it is no longer watched.
+    pub fn writable(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.path(name);
+        self.confine(&path, "write")?;
+        let real = real_path(&path)?;
+        let inside = |folder: &Path| real_path(folder).is_ok_and(|folder| real.starts_with(folder));
+        ensure!(
+            self.trusted || inside(&self.folder.join(".")) || inside(Path::new(".")),
+            "cannot write {}: it is outside the scene's folder and the current one (--trust allows that)",
+            path.display()
+        );
+        self.watched.lock().outputs.push(real.clone());
+        self.watched.lock().outputs.dedup();
+        Ok(real)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+        write_whole(&self.writable(name)?, bytes)
+    }
+
+    /// Fails if `--root` is given and `path` leads out of it.
+    pub fn confine(&self, path: &Path, verb: &str) -> Result<()> {
+        match &self.root {
+            Some(root) if !real_path(path)?.starts_with(root) => {
+                bail!("cannot {verb} {}: it is outside --root {}", path.display(), root.display())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The files that a scene has read, each with what it held then. Clones share the set.
+#[derive(Clone, Default)]
+pub struct Watched(Arc<Mutex<WatchedFiles>>);
+
+#[derive(Default)]
+struct WatchedFiles {
+    inputs: BTreeMap<PathBuf, Option<u64>>,
+    outputs: Vec<PathBuf>,
+}
+
+impl Watched {
+    fn lock(&self) -> MutexGuard<'_, WatchedFiles> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, path: &Path, content: Option<u64>) {
+        if let Ok(path) = std::path::absolute(path) {
+            self.lock().inputs.entry(path).or_insert(content);
+        }
+    }
+
+    /// The absolute paths that were read, or looked for.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.lock().inputs.keys().cloned().collect()
+    }
+
+    /// Whether a file now holds something else than when it was read. What the scene itself writes does not count.
+    pub fn changed(&self) -> bool {
+        let (inputs, outputs) = {
+            let files = self.lock();
+            (files.inputs.clone(), files.outputs.clone())
+        };
+        let is_output = |path: &Path| real_path(path).is_ok_and(|real| outputs.contains(&real));
+        inputs.iter().any(|(path, content)| !is_output(path) && fingerprint(path) != *content)
+    }
+}
+
+/// Bytes as UTF-8 text, less a byte order mark.
+pub fn text<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str> {
+    let text = std::str::from_utf8(bytes).map_err(|fault| {
+        let line = 1 + bytes[..fault.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        anyhow!("{name}:{line}: the file is not UTF-8 text; save it as UTF-8")
+    })?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+/// The name of a file that `file` refers to. Tools on Windows write such references with backslashes.
+pub fn sibling(file: &Path, reference: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"))
+}
+
+/// A temporary file beside `path`, to be persisted over it once it is whole. Makes the folder if needed.
+pub fn draft_of(path: &Path) -> Result<tempfile::NamedTempFile> {
+    let draft = || {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        std::fs::create_dir_all(&folder)?;
+        // Created like any file, so that it gets the usual permissions and not a temporary file's.
+        tempfile::Builder::new().prefix(".moonreel-").make_in(folder, |name| std::fs::File::create_new(name))
+    };
+    draft().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Replaces a file all at once, or not at all.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = draft_of(path)?;
+    let written = draft.write_all(bytes).and_then(|()| draft.persist(path).map_err(|fault| fault.error));
+    written.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The absolute path with every symlink followed, also where the file, or a link's target, does not exist yet.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut rest = std::path::absolute(path).with_context(|| format!("'{}' is not a file name", path.display()))?;
+    'links: for _ in 0..MOST_LINKS {
+        let mut real = PathBuf::new();
+        let mut parts = rest.components();
+        while let Some(part) = parts.next() {
+            if part == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(part);
+            if let Ok(target) = real.read_link() {
+                rest = real.with_file_name("").join(target).join(parts.as_path());
+                continue 'links;
+            }
+        }
+        return Ok(real.canonicalize().unwrap_or(real));
+    }
+    bail!("{} leads through too many symbolic links", path.display())
+}
+
+fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
+    let about = match std::fs::metadata(path) {
+        Err(fault) if fault.kind() == ErrorKind::NotFound => {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let near = nearest(&name, names_in(&path.with_file_name(".")));
+            bail!("no such file{}", near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default())
+        }
+        about => about?,
+    };
+    // A pipe or a device could block for ever, or never end.
+    ensure!(about.is_file(), "it is not a regular file");
+    ensure!(about.len() <= MAX_FILE_BYTES, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(std::fs::read(path)?)
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+/// A hash of a file's bytes or, for a folder, of the names of its scripts. `None` if there is nothing there.
+fn fingerprint(path: &Path) -> Option<u64> {
+    if path.is_dir() {
+        let scripts: Vec<_> = names_in(path).into_iter().filter(|name| name.ends_with(".lua")).collect();
+        return (!scripts.is_empty()).then(|| hash(&scripts));
+    }
+    path.exists().then(|| read_regular_file(path).ok()).flatten().as_ref().map(hash)
+}
+
+fn hash(content: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,67 @@
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+
+use crate::diagnostic::unknown;
+
+/// A straight (not premultiplied) sRGB colour. Premultiplied pixels are `u32`s with red in the low byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Color {
+    pub r: u8,
+    pub g: u8,
+    pub b: u8,
+    pub a: u8,
+}
+
+impl Color {
+    pub const TRANSPARENT: Self = Self::new(0, 0, 0, 0);
+    pub const BLACK: Self = Self::new(0, 0, 0, 255);
+    pub const WHITE: Self = Self::new(255, 255, 255, 255);
+
+    pub const fn new(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// Reads a CSS colour.
+    pub fn parse(css: &str) -> Result<Self> {
+        // The parser also takes bare hex digits, which would read a word such as "face" or "100" as a colour.
+        let bare_hex = css.trim().bytes().all(|byte| byte.is_ascii_hexdigit());
+        match csscolorparser::parse(css) {
+            Ok(color) if !bare_hex => Ok(color.to_rgba8().into()),
+            Ok(_) => Err(unknown("colour", css, [format!("#{}", css.trim())])),
+            Err(_) => Err(unknown("colour", css, csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()))),
+        }
+    }
+
+    pub fn channels(self) -> [u8; 4] {
+        [self.r, self.g, self.b, self.a]
+    }
+
+    #[inline]
+    pub fn premultiplied(self) -> u32 {
+        u32::from_le_bytes([mul255(self.r, self.a), mul255(self.g, self.a), mul255(self.b, self.a), self.a])
+    }
+
+    #[inline]
+    pub fn from_premultiplied(pixel: u32) -> Self {
+        let [r, g, b, a] = pixel.to_le_bytes();
+        let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
+        match a {
+            0 => Self::TRANSPARENT,
+            255 => Self { r, g, b, a },
+            _ => Self { r: divide(r), g: divide(g), b: divide(b), a },
+        }
+    }
+}
+
+impl From<[u8; 4]> for Color {
+    fn from([r, g, b, a]: [u8; 4]) -> Self {
+        Self { r, g, b, a }
+    }
+}
+
+/// `a * b / 255`, rounded to the nearest.
+#[inline]
+pub fn mul255(a: u8, b: u8) -> u8 {
+    (((u32::from(a) * u32::from(b) + 128) * 257) >> 16) as u8
+}

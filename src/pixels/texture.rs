@@ -1,0 +1,52 @@
+use std::sync::OnceLock;
+
+use super::Surface;
+
+/// A picture that no longer changes, ready to be drawn from any thread.
+#[derive(Debug)]
+pub struct Texture {
+    surface: Surface,
+    opaque: bool,
+    halved: OnceLock<Box<Texture>>,
+}
+
+impl Texture {
+    pub fn new(surface: Surface) -> Self {
+        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn surface(&self) -> &Surface {
+        &self.surface
+    }
+
+    #[inline]
+    pub fn is_opaque(&self) -> bool {
+        self.opaque
+    }
+
+    pub fn size(&self) -> kurbo::Size {
+        kurbo::Size::new(self.surface.width.into(), self.surface.height.into())
+    }
+
+    /// The next mipmap: the same picture averaged down to half the size, rounded up.
+    pub fn halved(&self) -> &Texture {
+        self.halved.get_or_init(|| {
+            let full = &self.surface;
+            let mut half = Surface::new(full.width.div_ceil(2), full.height.div_ceil(2));
+            for y in 0..half.height {
+                let (upper, lower) = (full.row(2 * y), full.row((2 * y + 1).min(full.height - 1)));
+                for ((pixel, upper), lower) in half.row_mut(y).iter_mut().zip(upper.chunks(2)).zip(lower.chunks(2)) {
+                    *pixel = average([upper[0], upper[upper.len() - 1], lower[0], lower[lower.len() - 1]]);
+                }
+            }
+            Box::new(Self::new(half))
+        })
+    }
+}
+
+fn average(pixels: [u32; 4]) -> u32 {
+    const EVEN: u32 = 0x00ff_00ff;
+    let mean = |shift: u32| (pixels.iter().map(|pixel| pixel >> shift & EVEN).sum::<u32>() + 0x0002_0002) >> 2 & EVEN;
+    mean(0) | mean(8) << 8
+}
