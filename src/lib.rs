@@ -6,10 +6,13 @@ mod files;
 mod pixels;
 
 mod audio;
+mod table;
 mod text;
 mod three;
 
 mod display;
+
+mod render;
 
 mod export;
 

@@ -1,11 +1,13 @@
 //! What there is to draw: items, their geometry and their paint.
 
+pub mod curve;
 mod filter;
 mod item;
 mod outline;
 mod paint;
 mod shared;
 mod space;
+pub mod svg;
 
 pub use filter::Filter;
 pub use item::{Draw, Effects, Group, Item, Mask, Source, Sprite, Sprites};

@@ -1,0 +1,4 @@
+//! render
+
+#[cfg(test)]
+mod svg_tests;
