@@ -1,1 +1,50 @@
-//! table
+//! Data files as values: JSON, and CSV as spreadsheets save it.
+
+mod layout;
+mod numbers;
+mod records;
+
+use anyhow::{Result, anyhow};
+use serde_json::{Map, Value};
+
+use crate::files;
+use layout::Table;
+
+/// An array with an object for each row, keyed by the header. Numbers are numbers, and empty cells are absent.
+pub fn csv_rows(bytes: &[u8], name: &str) -> Result<Value> {
+    let read = |text: &str| {
+        let table = Table::read(text)?;
+        let styles = numbers::column_styles(&table);
+        let object = |row: &records::Record| {
+            let mut object = Map::new();
+            for ((cell, key), style) in row.cells.iter().zip(&table.header.cells).zip(&styles) {
+                if !cell.is_empty() {
+                    object.insert(key.clone(), style.value(cell).map_err(|cause| Fault::at(row.line, cause))?);
+                }
+            }
+            Ok(Value::Object(object))
+        };
+        table.rows.iter().map(object).collect::<Result<Value, Fault>>()
+    };
+    read(files::text(bytes, name)?).map_err(|fault| anyhow!("{name}:{}: {}", fault.line, fault.cause))
+}
+
+pub fn json(bytes: &[u8], name: &str) -> Result<Value> {
+    serde_json::from_str(files::text(bytes, name)?).map_err(|fault| {
+        let message = fault.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        anyhow!("{name}:{}: invalid JSON at column {}: {cause}", fault.line(), fault.column())
+    })
+}
+
+/// Why a table cannot be read, and where.
+struct Fault {
+    line: usize,
+    cause: String,
+}
+
+impl Fault {
+    fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}

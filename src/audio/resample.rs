@@ -1,0 +1,71 @@
+//! Converts a channel to the rate of the mix with a windowed sinc filter, which delays nothing.
+
+use std::f64::consts::PI;
+
+use super::SAMPLE_RATE;
+
+/// Zero crossings of the filter on each side.
+const LOBES: f64 = 24.0;
+/// The share of the lower rate's band that is kept.
+const PASSBAND: f64 = 0.92;
+/// Common rates need fewer fractional positions than this, and get them exactly.
+const MOST_PHASES: u64 = 2048;
+const LANES: usize = 8;
+
+pub fn resampled_length(length: usize, rate: u32) -> usize {
+    (length as u64 * u64::from(SAMPLE_RATE)).div_ceil(rate.into()) as usize
+}
+
+pub fn resample(mut samples: Vec<f32>, rate: u32) -> Vec<f32> {
+    if rate == SAMPLE_RATE || samples.is_empty() {
+        samples.shrink_to_fit();
+        return samples;
+    }
+    let (from, to) = (u64::from(rate), u64::from(SAMPLE_RATE));
+    let phases = (1..MOST_PHASES).find(|phases| (phases * from).is_multiple_of(to)).unwrap_or(MOST_PHASES);
+    let cutoff = PASSBAND * (to as f64 / from as f64).min(1.0);
+    let reach = ((LOBES / cutoff) as usize).next_multiple_of(LANES / 2);
+    let filters: Vec<_> = (0..phases).map(|phase| filter(phase as f64 / phases as f64, cutoff, reach)).collect();
+
+    let length = resampled_length(samples.len(), rate) as u64;
+    extend_ends(&mut samples, reach);
+    let sample = |index: u64| {
+        let (whole, fraction) = (index * from / to, index * from % to);
+        dot(&samples[whole as usize + 1..][..2 * reach], &filters[(fraction * phases / to) as usize])
+    };
+    (0..length).map(sample).collect()
+}
+
+/// The weights of the `2 * reach` samples around a point that lies `fraction` past the last of the first half.
+fn filter(fraction: f64, cutoff: f64, reach: usize) -> Vec<f32> {
+    let weight = |tap: usize| {
+        let distance = tap as f64 + 1.0 - reach as f64 - fraction;
+        let (angle, turn) = (PI * distance * cutoff, PI * distance / reach as f64);
+        let blackman = 0.42 + 0.5 * turn.cos() + 0.08 * (2.0 * turn).cos();
+        blackman * if angle == 0.0 { 1.0 } else { angle.sin() / angle }
+    };
+    let weights: Vec<f64> = (0..2 * reach).map(weight).collect();
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| (weight / total) as f32).collect()
+}
+
+/// Continues both ends with their value and slope. Silence there would ring, and a loop would click.
+fn extend_ends(samples: &mut Vec<f32>, by: usize) {
+    let last = samples.len() - 1;
+    let before: Vec<f32> = (1..=by).rev().map(|step| 2.0 * samples[0] - samples[step.min(last)]).collect();
+    let after: Vec<f32> = (1..=by).map(|step| 2.0 * samples[last] - samples[last.saturating_sub(step)]).collect();
+    samples.reserve_exact(2 * by);
+    samples.splice(..0, before);
+    samples.extend(after);
+}
+
+/// Separate sums let the compiler use vector instructions.
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum()
+}
