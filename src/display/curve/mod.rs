@@ -1,1 +1,14 @@
-//! display/curve
+//! Paths as values: parsed, measured, trimmed, given arrowheads and morphed.
+
+mod arrows;
+mod contour;
+mod measure;
+mod morph;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use arrows::arrows;
+pub use morph::Morph;
+pub use value::Curve;

@@ -1,0 +1,195 @@
+//! Turning one path into another.
+//!
+//! Paths with the same commands interpolate point by point. Others are first rewritten to have the same commands:
+//! subpaths are gathered into figures (an outline with its holes), figures and then holes are paired by place and
+//! size, and each pair is cut alike. What has no partner shrinks to a point. A figure is only ever reversed as a
+//! whole, so its holes stay holes under either fill rule.
+
+use std::mem::discriminant;
+
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
+
+use super::Curve;
+use super::contour::{Contour, append_matched, best_starts};
+use super::value::mix;
+use crate::display::Shared;
+use crate::pixels::Color;
+
+/// Nesting and pairing compare every subpath with every other; past this many they pair up in order instead.
+const MOST_COMPARED: usize = 2000;
+const MAX_OVERSHOOT: f64 = 1e6;
+
+#[derive(Debug)]
+pub struct Morph {
+    ends: [Curve; 2],
+    /// The ends, rewritten to have the same commands.
+    matched: [BezPath; 2],
+    colors: Option<[Vec<Color>; 2]>,
+}
+
+impl Morph {
+    /// Colours along the way are kept if both ends have them.
+    pub fn new(from: &Curve, to: &Curve) -> Self {
+        let ends = [copy(from), copy(to)];
+        let commands = |curve: &Curve| curve.path().elements().iter().map(discriminant).collect::<Vec<_>>();
+        if commands(from) == commands(to) {
+            let colors = from.colors().zip(to.colors()).map(|(from, to)| [from.to_vec(), to.to_vec()]);
+            return Self { ends, matched: [from, to].map(|end| BezPath::clone(end.path())), colors };
+        }
+        if let Some((matched, colors)) = match_colored(from, to) {
+            return Self { ends, matched, colors: Some(colors) };
+        }
+        Self { ends, matched: match_figures(figures(from.path()), figures(to.path())), colors: None }
+    }
+
+    /// The two paths themselves at 0 and 1. Beyond those, the points keep going.
+    pub fn at(&self, t: f64) -> Curve {
+        if t == 0.0 || t == 1.0 || t.is_nan() {
+            return copy(&self.ends[usize::from(t == 1.0)]);
+        }
+        let t = t.clamp(-MAX_OVERSHOOT, MAX_OVERSHOOT);
+        let path = self.matched[0].iter().zip(self.matched[1].iter()).map(|pair| match pair {
+            (PathEl::MoveTo(a), PathEl::MoveTo(b)) => PathEl::MoveTo(a.lerp(b, t)),
+            (PathEl::LineTo(a), PathEl::LineTo(b)) => PathEl::LineTo(a.lerp(b, t)),
+            (PathEl::QuadTo(a1, a2), PathEl::QuadTo(b1, b2)) => PathEl::QuadTo(a1.lerp(b1, t), a2.lerp(b2, t)),
+            (PathEl::CurveTo(a1, a2, a3), PathEl::CurveTo(b1, b2, b3)) => {
+                PathEl::CurveTo(a1.lerp(b1, t), a2.lerp(b2, t), a3.lerp(b3, t))
+            }
+            _ => PathEl::ClosePath,
+        });
+        let colors = self.colors.as_ref().map(|[from, to]| from.iter().zip(to).map(|(a, b)| mix(*a, *b, t)).collect());
+        Curve::unchecked(Shared::new(path.collect()), colors)
+    }
+}
+
+fn copy(curve: &Curve) -> Curve {
+    Curve::unchecked(curve.path().clone(), curve.colors().map(<[Color]>::to_vec))
+}
+
+/// Two coloured polylines, each with a point wherever either has one. They run from start to start, as their colours do.
+fn match_colored(from: &Curve, to: &Curve) -> Option<([BezPath; 2], [Vec<Color>; 2])> {
+    let mut cuts = vec![0.0, 1.0];
+    for end in [from, to] {
+        end.color_at(0.0)?;
+        cuts.extend(end.measure().stretches.iter().map(|stretch| stretch.distances.start / end.length()));
+    }
+    cuts.sort_by(f64::total_cmp);
+    cuts.dedup();
+    let polyline = |end: &Curve| {
+        let rest = cuts[1..].iter().map(|&cut| PathEl::LineTo(end.at(cut).0));
+        std::iter::once(PathEl::MoveTo(end.at(0.0).0)).chain(rest).collect()
+    };
+    let colors = |end: &Curve| cuts.iter().filter_map(|&cut| end.color_at(cut)).collect();
+    Some(([from, to].map(polyline), [from, to].map(colors)))
+}
+
+struct Figure {
+    outline: Contour,
+    /// Everything within the outline, islands included.
+    holes: Vec<Contour>,
+}
+
+fn figures(path: &BezPath) -> Vec<Figure> {
+    let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let mut contours: Vec<Contour> = subpaths
+        .filter(|subpath| subpath.len() > 1)
+        .map(|subpath| Contour::new(BezPath::from_vec(subpath.to_vec())))
+        .collect();
+    if contours.len() > MOST_COMPARED {
+        return contours.into_iter().map(|outline| Figure { outline, holes: Vec::new() }).collect();
+    }
+    contours.sort_by(|a, b| b.area.abs().total_cmp(&a.area.abs()));
+    let mut figures: Vec<Figure> = Vec::new();
+    for contour in contours {
+        match figures.iter_mut().find(|figure| figure.outline.encloses(&contour)) {
+            Some(figure) => figure.holes.push(contour),
+            None => figures.push(Figure { outline: contour, holes: Vec::new() }),
+        }
+    }
+    figures
+}
+
+fn match_figures(from: Vec<Figure>, to: Vec<Figure>) -> [BezPath; 2] {
+    let mut paths = [BezPath::new(), BezPath::new()];
+    let whole = |figures: &[Figure]| figures.iter().map(|figure| figure.outline.bounds).reduce(|a, b| a.union(b));
+    let frames = [whole(&from), whole(&to)].map(Option::unwrap_or_default);
+    for pair in pair_up([from, to], frames, |figure| figure.outline.bounds) {
+        let (from, to) = match pair {
+            [Some(from), Some(to)] => (from, to),
+            [from, to] => {
+                let centre = from.iter().chain(&to).next().map_or(Point::ZERO, |only| only.outline.bounds.center());
+                let vanished = || Figure { outline: Contour::point(centre), holes: Vec::new() };
+                (from.unwrap_or_else(vanished), to.unwrap_or_else(vanished))
+            }
+        };
+        append_figures(from, to, &mut paths);
+    }
+    paths
+}
+
+fn append_figures(from: Figure, mut to: Figure, paths: &mut [BezPath; 2]) {
+    let reversed = to.outline.reversed();
+    let opposed = if from.outline.is_loop && to.outline.is_loop {
+        from.outline.area * to.outline.area < 0.0
+    } else {
+        best_starts(&from.outline, &reversed).1 < best_starts(&from.outline, &to.outline).1
+    };
+    if opposed {
+        to = Figure { outline: reversed, holes: to.holes.iter().map(Contour::reversed).collect() };
+    }
+    append_matched(&from.outline, &to.outline, paths);
+
+    let frames = [from.outline.bounds, to.outline.bounds];
+    // A hole without a partner closes up where it would lie in the other figure.
+    let closed_up = |hole: &Contour, own: Rect, other: Rect| {
+        let place = from_unit_square(own).inverse() * hole.bounds.center();
+        Contour::point(if place.is_finite() { from_unit_square(other) * place } else { other.center() })
+    };
+    let by_direction = |holes: Vec<Contour>| holes.into_iter().partition::<Vec<_>, _>(|hole| hole.area < 0.0);
+    let (from, to) = (by_direction(from.holes), by_direction(to.holes));
+    for holes in [[from.0, to.0], [from.1, to.1]] {
+        for pair in pair_up(holes, frames, |hole| hole.bounds) {
+            match pair {
+                [Some(from), Some(to)] => append_matched(&from, &to, paths),
+                [Some(from), None] => append_matched(&from, &closed_up(&from, frames[0], frames[1]), paths),
+                [None, Some(to)] => append_matched(&closed_up(&to, frames[1], frames[0]), &to, paths),
+                [None, None] => {}
+            }
+        }
+    }
+}
+
+fn from_unit_square(rect: Rect) -> Affine {
+    Affine::new([rect.width(), 0.0, 0.0, rect.height(), rect.x0, rect.y0])
+}
+
+/// Pairs the things whose bounds are most alike, each side seen within its own frame.
+fn pair_up<T>(sides: [Vec<T>; 2], frames: [Rect; 2], bounds: impl Fn(&T) -> Rect) -> Vec<[Option<T>; 2]> {
+    let edges = |side: usize| -> Vec<[f64; 4]> {
+        let frame = frames[side];
+        let share = |length: f64, whole: f64| if whole > 0.0 { length / whole } else { 0.5 };
+        let (x, y) = (|x: f64| share(x - frame.x0, frame.width()), |y: f64| share(y - frame.y0, frame.height()));
+        sides[side].iter().map(&bounds).map(|rect| [x(rect.x0), y(rect.y0), x(rect.x1), y(rect.y1)]).collect()
+    };
+    let (from_edges, to_edges) = (edges(0), edges(1));
+    let mut candidates: Vec<(f64, usize, usize)> = Vec::new();
+    if from_edges.len().saturating_mul(to_edges.len()) > MOST_COMPARED * MOST_COMPARED / 4 {
+        candidates.extend((0..from_edges.len().min(to_edges.len())).map(|index| (0.0, index, index)));
+    } else {
+        for (from, a) in from_edges.iter().enumerate() {
+            let unlike = |b: &[f64; 4]| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
+            candidates.extend(to_edges.iter().enumerate().map(|(to, b)| (unlike(b), from, to)));
+        }
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    let [mut from, mut to] = sides.map(|side| side.into_iter().map(Some).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for (_, a, b) in candidates {
+        if from[a].is_some() && to[b].is_some() {
+            pairs.push([from[a].take(), to[b].take()]);
+        }
+    }
+    pairs.extend(from.into_iter().flatten().map(|only| [Some(only), None]));
+    pairs.extend(to.into_iter().flatten().map(|only| [None, Some(only)]));
+    pairs
+}

@@ -1,0 +1,222 @@
+//! The fonts that a scene can use.
+//!
+//! There are two font contexts. The first holds only the embedded font and loaded files, and is always tried first.
+//! The second adds the system's fonts, and is made when it is first needed. So start-up does not scan the system,
+//! and no layout depends on whether something else has.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use fontique::{
+    Attributes, Blob, Collection, CollectionOptions, FamilyInfo, FontInfoOverride, GenericFamily, SourceCache,
+};
+use parley::FontContext;
+use rustc_hash::FxHashMap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
+
+use super::layout::Layout;
+use super::lines::{Line, Spacing, arrange};
+use super::outlines::draws;
+use super::shape::{Paragraph, Shaped, Shaper};
+use super::style::{TextStyle, cleaned};
+use crate::diagnostic::{excerpt, nearest};
+
+/// The extensions of font files. WOFF is among them so that it is refused as such, not looked up as a family.
+pub const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
+pub const DEFAULT_FAMILY: &str = "Inter";
+pub static DEFAULT_FONT: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
+
+/// Stands for a font of the [`Fonts`] that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FontId(usize);
+
+impl FontId {
+    pub const DEFAULT: Self = Self(0);
+}
+
+pub struct Fonts {
+    faces: Vec<Face>,
+    own: FontContext,
+    system: Option<FontContext>,
+    /// The installed family that draws a character, where the system's own fallback does not.
+    rescuers: FxHashMap<char, Option<String>>,
+    shaper: Shaper,
+}
+
+/// A font as the shaper asks for it, with its metrics at size 1.
+pub(super) struct Face {
+    pub family: String,
+    pub attributes: Attributes,
+    pub space: f64,
+    spacing: Spacing,
+    installed: bool,
+}
+
+impl Default for Fonts {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Fonts {
+    pub fn new() -> Self {
+        let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let own = FontContext { collection, source_cache: SourceCache::default() };
+        let mut fonts =
+            Self { faces: Vec::new(), own, system: None, rescuers: FxHashMap::default(), shaper: Shaper::default() };
+        fonts.register(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
+        fonts
+    }
+
+    /// Adds a font file, which messages call `name`. Of a collection, the first font is used unless a weight picks another.
+    pub fn load(&mut self, bytes: Vec<u8>, name: &str) -> Result<FontId> {
+        ensure!(
+            !bytes.starts_with(b"wOFF") && !bytes.starts_with(b"wOF2"),
+            "{name}: WOFF fonts are not supported; convert it to TTF or OTF"
+        );
+        let font = FontRef::from_index(&bytes, 0).map_err(|_| anyhow!("{name}: not a TTF, OTF or TTC font"))?;
+        let tables = font.table_directory().table_records();
+        if let Some(cut) = tables.iter().find(|table| table.length() > 0 && font.table_data(table.tag()).is_none()) {
+            return Err(anyhow!("{name}: the font is cut short: its '{}' table is incomplete", cut.tag()));
+        }
+        ensure!(font.outline_glyphs().format().is_some(), "{name}: the font has no outlines that can be read");
+        self.register(Blob::from(bytes)).with_context(|| format!("{name}: the font is damaged"))
+    }
+
+    fn register(&mut self, data: Blob<u8>) -> Option<FontId> {
+        // A family of its own keeps it apart from other files and installed fonts of the same name.
+        let family = format!("moonreel font {}", data.id());
+        let renamed = || Some(FontInfoOverride { family_name: Some(&family), ..FontInfoOverride::default() });
+        let registered = self.own.collection.register_fonts(data.clone(), renamed());
+        let first = registered.first()?.1.first()?;
+        let attributes = Attributes::new(first.width(), first.style(), first.weight());
+        if let Some(system) = &mut self.system {
+            system.collection.register_fonts(data.clone(), renamed());
+        }
+        self.faces.push(Face::new(family, data.as_ref(), first.index(), attributes, false)?);
+        Some(FontId(self.faces.len() - 1))
+    }
+
+    /// An installed family in any letter case, the embedded "Inter", or a generic name of CSS such as "monospace".
+    pub fn family(&mut self, name: &str) -> Result<FontId> {
+        let lower = name.trim().to_lowercase();
+        if lower == DEFAULT_FAMILY.to_lowercase() {
+            return Ok(FontId::DEFAULT);
+        }
+        let FontContext { collection, source_cache } = with_system(&mut self.system, &self.own);
+        let generic = GenericFamily::parse(&lower);
+        let id = generic.and_then(|generic| collection.generic_families(generic).next());
+        let Some(family) = id.or_else(|| collection.family_id(&lower)).and_then(|id| collection.family(id)) else {
+            if generic == Some(GenericFamily::SansSerif) {
+                return Ok(FontId::DEFAULT);
+            }
+            let known = installed_names(collection).into_iter();
+            let near =
+                nearest(name, known.chain([DEFAULT_FAMILY, "serif", "sans-serif", "monospace"].map(String::from)));
+            let hint = near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default();
+            return Err(anyhow!("no font family '{}' is installed{hint}", excerpt(name)));
+        };
+        if let Some(known) = self.faces.iter().position(|face| face.family == family.name()) {
+            return Ok(FontId(known));
+        }
+        let face = regular(&family, source_cache).and_then(|(data, index)| {
+            Face::new(family.name().into(), data.as_ref(), index, Attributes::default(), true)
+        });
+        self.faces.push(face.with_context(|| format!("cannot read the installed font '{}'", family.name()))?);
+        Ok(FontId(self.faces.len() - 1))
+    }
+
+    /// A character that the font lacks is taken from the embedded font, or else from an installed one.
+    pub fn layout(&mut self, text: &str, font: FontId, style: &TextStyle) -> Result<Layout> {
+        let (text, style) = (cleaned(text)?, style.checked()?);
+        ensure!(font.0 < self.faces.len(), "the font belongs to another scene");
+        let (mut lines, mut missing, mut start) = (Vec::new(), Vec::new(), 0);
+        for paragraph in text.split('\n') {
+            if paragraph.is_empty() {
+                lines.push(Line::default());
+            } else {
+                let shaped = self.shape(paragraph, start, font, &style);
+                lines.extend(shaped.lines);
+                missing.extend(shaped.missing.into_iter().map(|(character, _)| character));
+            }
+            start += paragraph.len() + 1;
+        }
+        let Spacing { ascent, descent, gap } = self.faces[font.0].spacing;
+        let spacing = Spacing { ascent: ascent * style.size, descent: descent * style.size, gap: gap * style.size };
+        Ok(arrange(&text, lines, &spacing, &style, &missing))
+    }
+
+    fn shape(&mut self, text: &str, start: usize, font: FontId, style: &TextStyle) -> Shaped {
+        let face = &self.faces[font.0];
+        let paragraph = Paragraph { text, start, face, default: &self.faces[FontId::DEFAULT.0], style };
+        if !face.installed {
+            let shaped = self.shaper.shape(&mut self.own, &paragraph, &[]);
+            if shaped.missing.is_empty() {
+                return shaped;
+            }
+        }
+        let system = with_system(&mut self.system, &self.own);
+        let shaped = self.shaper.shape(system, &paragraph, &[]);
+        // The system's fallback goes by script, which says nothing of symbols, and may choose a colour font.
+        let mut candidates = None;
+        let mut rescues = Vec::new();
+        for (character, bytes) in &shaped.missing {
+            let rescuer = self.rescuers.entry(*character).or_insert_with(|| {
+                let candidates = candidates.get_or_insert_with(|| rescue_candidates(system));
+                candidates
+                    .iter()
+                    .find(|(_, data, index)| draws(data.as_ref(), *index, *character))
+                    .map(|found| found.0.clone())
+            });
+            rescues.extend(rescuer.clone().map(|family| (family, bytes.clone())));
+        }
+        if rescues.is_empty() { shaped } else { self.shaper.shape(system, &paragraph, &rescues) }
+    }
+}
+
+impl Face {
+    fn new(family: String, data: &[u8], index: u32, attributes: Attributes, installed: bool) -> Option<Self> {
+        let font = FontRef::from_index(data, index).ok()?;
+        let metrics = font.metrics(Size::unscaled(), LocationRef::default());
+        let em = f64::from(Some(metrics.units_per_em).filter(|&units| units > 0)?);
+        let [ascent, descent, gap] =
+            [metrics.ascent, metrics.descent.abs(), metrics.leading].map(|units| f64::from(units) / em);
+        let advances = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+        let space = font.charmap().map(' ').and_then(|glyph| advances.advance_width(glyph));
+        let space = space.map_or(0.25, |units| f64::from(units) / em);
+        Some(Self { family, attributes, space, spacing: Spacing { ascent, descent, gap }, installed })
+    }
+}
+
+fn with_system<'a>(system: &'a mut Option<FontContext>, own: &FontContext) -> &'a mut FontContext {
+    system.get_or_insert_with(|| {
+        let mut system = own.clone();
+        system.collection.load_system_fonts();
+        system
+    })
+}
+
+/// Sorted, so that a search gives the same font on every run. Loaded files and the system's hidden fonts are left out.
+fn installed_names(collection: &mut Collection) -> Vec<String> {
+    let public = collection.family_names().filter(|name| !name.starts_with("moonreel font ") && !name.starts_with('.'));
+    let mut names: Vec<String> = public.map(String::from).collect();
+    names.sort();
+    names
+}
+
+/// The regular font of every installed family, those that the system prefers first.
+fn rescue_candidates(system: &mut FontContext) -> Vec<(String, Blob<u8>, u32)> {
+    let FontContext { collection, source_cache } = system;
+    let mut ids: Vec<_> = collection.generic_families(GenericFamily::SansSerif).collect();
+    ids.extend(installed_names(collection).iter().filter_map(|name| collection.family_id(name)));
+    let families = ids.into_iter().filter_map(|id| collection.family(id));
+    families
+        .filter_map(|family| regular(&family, source_cache).map(|(data, index)| (family.name().into(), data, index)))
+        .collect()
+}
+
+fn regular(family: &FamilyInfo, sources: &mut SourceCache) -> Option<(Blob<u8>, u32)> {
+    let font = family.default_font()?;
+    Some((font.load(Some(sources))?, font.index()))
+}

@@ -1,0 +1,68 @@
+use anyhow::{Result, ensure};
+
+const MAX_CHARACTERS: usize = 100_000;
+const MAX_NUMBER: f64 = 1e12;
+
+/// Where lines lie: about x = 0 when there is no width, else within it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Align {
+    #[default]
+    Left,
+    Center,
+    Right,
+    /// Spaces widen to fill each line that wraps.
+    Justify,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStyle {
+    pub size: f64,
+    /// As in CSS, held within 1-1000. Without one, the font's own.
+    pub weight: Option<f64>,
+    pub align: Align,
+    /// Lines wrap to this.
+    pub width: Option<f64>,
+    /// A multiple of the size. Without one, the font's own.
+    pub line_height: Option<f64>,
+}
+
+impl TextStyle {
+    /// The style with negative lengths as zero, which is where an ease that overshoots takes them.
+    pub(super) fn checked(&self) -> Result<Self> {
+        let length = |name: &str, value: f64| {
+            ensure!(value.abs() <= MAX_NUMBER, "a text's {name} must be a number up to {MAX_NUMBER:e}, not {value:e}");
+            Ok(value.max(0.0))
+        };
+        let optional = |name: &str, value: Option<f64>| value.map(|value| length(name, value)).transpose();
+        Ok(Self {
+            size: length("size", self.size)?,
+            weight: optional("weight", self.weight)?.map(|weight| weight.clamp(1.0, 1000.0)),
+            align: self.align,
+            width: optional("width", self.width)?,
+            line_height: optional("line height", self.line_height)?,
+        })
+    }
+}
+
+/// The text with every kind of line ending as `\n`, and without other control characters than tabs.
+pub(super) fn cleaned(text: &str) -> Result<String> {
+    ensure!(
+        text.len() <= MAX_CHARACTERS || text.chars().nth(MAX_CHARACTERS).is_none(),
+        "the text is longer than the limit of {MAX_CHARACTERS} characters"
+    );
+    let unix = text.replace("\r\n", "\n");
+    let kept = unix.chars().filter_map(|character| match character {
+        '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ => (character == '\t' || !character.is_control()).then_some(character),
+    });
+    Ok(kept.collect())
+}
+
+/// Whether a character is meant to leave no ink: white space, joiners, direction marks, variation selectors.
+pub(super) fn is_invisible(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(u32::from(character),
+            0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f
+            | 0x202a..=0x202e | 0x2060..=0x206f | 0x2800 | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
+            | 0xe0000..=0xe0fff)
+}
