@@ -1,0 +1,208 @@
+//! Colours fragments, eight at a time, whichever triangles they belong to.
+
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x4, f32x8, i32x8, u32x8};
+use glam::{IVec2, Vec2, Vec4, vec2};
+use rustc_hash::FxHashMap;
+
+use super::Frame;
+use super::planes::Planes;
+use super::sampler::Sampler;
+use super::scan::{LANES, SAMPLE_PLACES, STRIDE};
+use crate::three::Solid;
+
+/// The part of a pixel in a tile that one triangle shows in.
+#[derive(Clone, Copy, Default)]
+pub struct Fragment {
+    /// An index of the tile's planes.
+    pub triangle: u32,
+    pub x: u8,
+    pub y: u8,
+    /// A bit for each sample.
+    pub covered: u8,
+}
+
+impl Fragment {
+    pub const WHOLE: u8 = 0b1111;
+
+    #[inline(always)]
+    pub fn pixel(&self) -> usize {
+        usize::from(self.y) * STRIDE + usize::from(self.x)
+    }
+
+    /// The middle of the covered samples. Unlike the pixel's centre, it is always inside the triangle.
+    #[inline(always)]
+    fn centroid(&self) -> Vec2 {
+        const CENTROIDS: [Vec2; 16] = {
+            let mut sums = [Vec2::ZERO; 16];
+            let mut index: usize = 0;
+            while index < 16 * 4 {
+                let (covered, sample) = (index / 4, index % 4);
+                if covered >> sample & 1 == 1 {
+                    let share = 0.125 / covered.count_ones() as f32;
+                    sums[covered].x += SAMPLE_PLACES[sample][0] as f32 * share;
+                    sums[covered].y += SAMPLE_PLACES[sample][1] as f32 * share;
+                }
+                index += 1;
+            }
+            sums
+        };
+        vec2(self.x.into(), self.y.into()) + CENTROIDS[usize::from(self.covered & Self::WHOLE)]
+    }
+}
+
+/// What fragments must have in common to be shaded together. Colours are not part of it: the points carry those.
+pub struct Shader<'a> {
+    sampler: Option<Sampler<'a>>,
+    lit: bool,
+    specular: f32,
+    shininess: f32,
+    pub translucent: bool,
+}
+
+impl<'a> Shader<'a> {
+    /// The different shaders that the solids need, and the index of each solid's.
+    pub fn for_solids(solids: &'a [Solid]) -> (Vec<Self>, Vec<u32>) {
+        let (mut shaders, mut known) = (Vec::new(), FxHashMap::default());
+        let index_for = |Solid { mesh, material, .. }: &'a Solid| {
+            let texture = material.texture.as_ref().filter(|texture| !texture.surface().pixels.is_empty());
+            let opaque = mesh.opaque && material.color.a == 255 && material.opacity >= 1.0;
+            let translucent = !opaque || texture.is_some_and(|texture| !texture.is_opaque());
+            let (lit, specular, shininess) = (material.lit, material.specular, material.shininess.max(0.0));
+            let sampling = texture.map(|texture| (Arc::as_ptr(texture), material.smooth, mesh.repeats));
+            *known.entry((sampling, lit, specular.to_bits(), shininess.to_bits(), translucent)).or_insert_with(|| {
+                let sampler = texture.map(|texture| Sampler::new(texture, material.smooth, mesh.repeats));
+                shaders.push(Self { sampler, lit, specular, shininess, translucent });
+                shaders.len() as u32 - 1
+            })
+        };
+        let indices = solids.iter().map(index_for).collect();
+        (shaders, indices)
+    }
+}
+
+/// Sets the start of `colors` to the premultiplied colour of each fragment.
+pub fn shade(frame: &Frame, tile: IVec2, planes: &[Planes], fragments: &[Fragment], colors: &mut Vec<u32>) {
+    colors.resize(fragments.len() + LANES, 0);
+    dispatch!(frame.level, simd => shade_all(simd, frame, tile, planes, fragments, colors));
+}
+
+/// The interpolated attributes of a run of fragments. Filling many before reading any keeps the processor from
+/// waiting on its own stores.
+struct Run {
+    surface: [Vec4; Self::LONGEST],
+    normal: [Vec4; Self::LONGEST],
+    color: [Vec4; Self::LONGEST],
+    /// How u and v change with x, then with y, times 1/w.
+    slopes: [Vec4; Self::LONGEST],
+    x: [f32; Self::LONGEST],
+    y: [f32; Self::LONGEST],
+}
+
+impl Run {
+    const LONGEST: usize = 64;
+
+    /// Takes fragments for as long as they have the same shader, and returns their number.
+    #[inline(always)]
+    fn fill(&mut self, planes: &[Planes], fragments: &[Fragment], shader: u32) -> usize {
+        let count = fragments.len().min(Self::LONGEST);
+        for (index, fragment) in fragments[..count].iter().enumerate() {
+            let planes = &planes[fragment.triangle as usize];
+            if planes.shader != shader {
+                return index;
+            }
+            let place = fragment.centroid();
+            let offset = place - planes.anchor;
+            (self.x[index], self.y[index]) = (place.x, place.y);
+            let surface = planes.surface.at(offset);
+            self.surface[index] = surface;
+            self.normal[index] = planes.normal_and_depth.at(offset);
+            self.color[index] = planes.color.at(offset);
+            let (per_x, per_y) = (planes.surface.per_x, planes.surface.per_y);
+            let uv = Vec4::new(surface.y, surface.z, surface.y, surface.z) / surface.x;
+            self.slopes[index] =
+                Vec4::new(per_x.y, per_x.z, per_y.y, per_y.z) - uv * Vec4::new(per_x.x, per_x.x, per_y.x, per_y.x);
+        }
+        count
+    }
+}
+
+#[inline(always)]
+fn shade_all<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    tile: IVec2,
+    planes: &[Planes],
+    fragments: &[Fragment],
+    colors: &mut [u32],
+) {
+    let (vectors, numbers) = ([Vec4::ONE; Run::LONGEST], [0.0; Run::LONGEST]);
+    let mut run = Run { surface: vectors, normal: vectors, color: vectors, slopes: vectors, x: numbers, y: numbers };
+    let mut done = 0;
+    while let Some(first) = fragments.get(done) {
+        let shader = planes[first.triangle as usize].shader;
+        let count = run.fill(planes, &fragments[done..], shader);
+        for at in (0..count).step_by(LANES) {
+            let pixels = shade_lanes(simd, frame, tile, &frame.shaders[shader as usize], &run, at);
+            pixels.store_slice(&mut colors[done + at..][..LANES]);
+        }
+        done += count;
+    }
+}
+
+#[inline(always)]
+fn shade_lanes<S: Simd>(simd: S, frame: &Frame, tile: IVec2, shader: &Shader, run: &Run, at: usize) -> u32x8<S> {
+    let [shrink, u, v, distance] = columns(simd, &run.surface[at..]);
+    let w = f32x8::splat(simd, 1.0) / shrink;
+    let [r, g, b, a] = columns(simd, &run.color[at..]);
+    let [texel_r, texel_g, texel_b, texel_a] = match &shader.sampler {
+        Some(sampler) => {
+            let [a, b, c, d] = columns(simd, &run.slopes[at..]);
+            let texels = sampler.sample(simd, u * w, v * w, [a * w, b * w, c * w, d * w]);
+            [channel(texels, 0), channel(texels, 8), channel(texels, 16), channel(texels, 24)]
+        }
+        None => [f32x8::splat(simd, 255.0); 4],
+    };
+    let alpha = (a * w * texel_a).max_precise(0.0).min(255.0);
+    let mut rgb = [r * w * texel_r, g * w * texel_g, b * w * texel_b];
+    if shader.lit {
+        let view = &frame.view;
+        let (origin, unit) = ((tile.as_dvec2() - view.centre).as_vec2(), view.zoom.recip() as f32);
+        let x = (f32x8::from_slice(simd, &run.x[at..at + LANES]) + origin.x) * unit;
+        let y = (f32x8::from_slice(simd, &run.y[at..at + LANES]) + origin.y) * -unit;
+        let [normal_x, normal_y, normal_z, _] = columns(simd, &run.normal[at..]);
+        let (position, normal) = ([x * w, y * w, -distance * w], [normal_x * w, normal_y * w, normal_z * w]);
+        let shininess = (shader.specular > 0.0).then_some(shader.shininess);
+        let (diffuse, highlight) = frame.lighting.at(simd, position, normal, shininess);
+        let gloss = alpha * shader.specular.max(0.0);
+        for index in 0..3 {
+            rgb[index] = rgb[index] * diffuse[index] + highlight[index] * gloss;
+        }
+    }
+    byte(rgb[0], alpha) | byte(rgb[1], alpha) << 8 | byte(rgb[2], alpha) << 16 | byte(alpha, alpha) << 24
+}
+
+/// The x, y, z and w of the first eight vectors.
+#[inline(always)]
+fn columns<S: Simd>(simd: S, vectors: &[Vec4]) -> [f32x8<S>; 4] {
+    let mut numbers = [0.0; 4 * LANES];
+    for (numbers, vector) in numbers.as_chunks_mut::<4>().0.iter_mut().zip(&vectors[..LANES]) {
+        *numbers = vector.to_array();
+    }
+    let (low, high) =
+        (f32x4::load_four_interleaved(simd, &numbers[..16]), f32x4::load_four_interleaved(simd, &numbers[16..]));
+    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
+}
+
+#[inline(always)]
+fn channel<S: Simd>(pixels: u32x8<S>, shift: u32) -> f32x8<S> {
+    f32x8::float_from((pixels >> shift & 255).bitcast::<i32x8<S>>())
+}
+
+/// A channel rounded, and held between 0 and the alpha as a premultiplied one must be.
+#[inline(always)]
+fn byte<S: Simd>(value: f32x8<S>, alpha: f32x8<S>) -> u32x8<S> {
+    i32x8::truncate_from(value.max_precise(0.0).min(alpha) + 0.5).bitcast()
+}

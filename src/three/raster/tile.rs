@@ -1,0 +1,255 @@
+//! Draws one tile: visibility, shading, translucency, and the average of each pixel's samples.
+
+use std::cell::RefCell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, u32x4, u32x8};
+use glam::{IVec2, ivec2, vec2};
+
+use super::geometry::{Batch, Triangle};
+use super::planes::Planes;
+use super::scan::{LANES, Outline, STRIDE};
+use super::shade::{Fragment, shade};
+use super::{Frame, TILE_HEIGHT};
+
+const PIXELS: usize = STRIDE * TILE_HEIGHT;
+/// Depths that differ by less than this share are the same but for rounding.
+const SAME_DEPTH: f32 = 2e-6;
+/// The most translucent fragments that are sorted together. Beyond it, the order is that of their triangles.
+const MOST_FRAGMENTS: usize = 1 << 19;
+const EVEN_BYTES: u32 = 0x00ff_00ff;
+
+pub struct Tile<'a> {
+    origin: IVec2,
+    pub rows: Vec<&'a mut [u32]>,
+    pub triangles: Vec<(&'a Batch, &'a Triangle)>,
+}
+
+#[derive(Default)]
+struct Buffers {
+    depths: Vec<f32>,
+    /// For each sample, first the nearest triangle as an index of `planes` plus 1, then its colour. 0 is nothing.
+    samples: Vec<u32>,
+    planes: Vec<Planes>,
+    /// For each translucent triangle in `planes`, its place in the world's order.
+    ranks: Vec<u32>,
+    fragments: Vec<Fragment>,
+    colors: Vec<u32>,
+    layers: Vec<Layer>,
+}
+
+/// A shaded translucent fragment.
+#[derive(Clone, Copy, Default)]
+struct Layer {
+    depth: f32,
+    rank: u32,
+    color: u32,
+    covered: u8,
+}
+
+thread_local! {
+    static BUFFERS: RefCell<Buffers> = RefCell::default();
+}
+
+impl Tile<'_> {
+    pub fn new(left: usize, top: usize) -> Self {
+        Self { origin: ivec2(left as i32, top as i32), rows: Vec::with_capacity(TILE_HEIGHT), triangles: Vec::new() }
+    }
+
+    pub fn draw(mut self, frame: &Frame) {
+        BUFFERS.with_borrow_mut(|buffers| match frame.antialias {
+            true => dispatch!(frame.level, simd => self.draw_samples::<_, 4>(simd, frame, buffers)),
+            false => dispatch!(frame.level, simd => self.draw_samples::<_, 1>(simd, frame, buffers)),
+        });
+    }
+
+    #[inline(always)]
+    fn draw_samples<S: Simd, const SAMPLES: usize>(&mut self, simd: S, frame: &Frame, buffers: &mut Buffers) {
+        buffers.depths.clear();
+        buffers.depths.resize(PIXELS * SAMPLES, f32::NEG_INFINITY);
+        buffers.samples.clear();
+        buffers.samples.resize(PIXELS * SAMPLES, 0);
+        let translucent = self.find_nearest::<S, SAMPLES>(simd, frame, buffers);
+        if !buffers.planes.is_empty() {
+            self.shade_nearest::<S, SAMPLES>(simd, frame, buffers);
+        }
+        self.draw_translucent::<S, SAMPLES>(simd, frame, buffers, translucent);
+        for (row, samples) in self.rows.iter_mut().zip(buffers.samples.chunks(STRIDE * SAMPLES)) {
+            for (pixel, samples) in row.iter_mut().zip(samples.as_chunks::<SAMPLES>().0) {
+                *pixel = average(samples);
+            }
+        }
+    }
+
+    /// Notes the nearest opaque triangle at each sample. Returns the indices of the translucent triangles.
+    #[inline(always)]
+    fn find_nearest<S: Simd, const SAMPLES: usize>(&self, simd: S, frame: &Frame, buffers: &mut Buffers) -> Vec<u32> {
+        let (depths, samples, all_planes) = (&mut buffers.depths[..], &mut buffers.samples[..], &mut buffers.planes);
+        let favour = favour(frame);
+        let mut translucent = Vec::new();
+        all_planes.clear();
+        for (&(batch, triangle), rank) in self.triangles.iter().zip(0..) {
+            let corners = batch.corners(triangle);
+            let Some(outline) = Outline::new(triangle, corners, self.origin) else { continue };
+            if frame.shaders[triangle.shader as usize].translucent {
+                translucent.push(rank);
+                continue;
+            }
+            let planes = Planes::new(triangle, corners, self.origin);
+            let id = u32x8::splat(simd, all_planes.len() as u32 + 1);
+            outline.scan::<S, SAMPLES>(
+                simd,
+                &planes,
+                #[inline(always)]
+                |at, covered, depth| {
+                    let (depths, ids) = (&mut depths[at..at + LANES], &mut samples[at..at + LANES]);
+                    let so_far = f32x8::from_slice(simd, depths);
+                    let shows = covered & (depth * favour).simd_ge(so_far);
+                    shows.select(depth, so_far).store_slice(depths);
+                    shows.select(id, u32x8::from_slice(simd, ids)).store_slice(ids);
+                },
+            );
+            all_planes.push(planes);
+        }
+        translucent
+    }
+
+    /// Replaces the triangle at each sample with its colour, shading once for each triangle in a pixel.
+    #[inline(always)]
+    fn shade_nearest<S: Simd, const SAMPLES: usize>(&self, simd: S, frame: &Frame, buffers: &mut Buffers) {
+        let Buffers { samples, planes, fragments, colors, .. } = buffers;
+        let pixels = samples.as_chunks_mut::<SAMPLES>().0;
+        fragments.resize(PIXELS * SAMPLES, Fragment::default());
+        let (slots, mut count) = (&mut fragments[..], 0);
+        for (y, row) in self.rows.iter().enumerate() {
+            for (x, ids) in pixels[y * STRIDE..][..row.len()].iter().enumerate() {
+                // Written always and kept sometimes, since a branch here could not be predicted.
+                for (sample, &id) in ids.iter().enumerate() {
+                    let same =
+                        if SAMPLES == 1 { 1 } else { u32x4::from_slice(simd, ids).simd_eq(id).to_bitmask() as u8 };
+                    let covered = if SAMPLES == 1 { Fragment::WHOLE } else { same };
+                    slots[count] = Fragment { triangle: id.wrapping_sub(1), x: x as u8, y: y as u8, covered };
+                    count += usize::from((id != 0) & (same & ((1 << sample) - 1) == 0));
+                }
+            }
+        }
+        shade(frame, self.origin, planes, &fragments[..count], colors);
+        for (fragment, &color) in fragments[..count].iter().zip(colors.iter()) {
+            let samples = &mut pixels[fragment.pixel()];
+            if SAMPLES == 1 {
+                samples[0] = color;
+            } else {
+                let covered = (u32x4::simd_from(simd, [1, 2, 4, 8]) & u32::from(fragment.covered)).simd_ne(0);
+                covered.select(u32x4::splat(simd, color), u32x4::from_slice(simd, samples)).store_slice(samples);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw_translucent<S: Simd, const SAMPLES: usize>(
+        &self,
+        simd: S,
+        frame: &Frame,
+        buffers: &mut Buffers,
+        mut ranks: Vec<u32>,
+    ) {
+        let middle_depth = |rank: u32| {
+            let (batch, triangle) = self.triangles[rank as usize];
+            batch.corners(triangle).iter().map(|corner| corner.normal_and_depth.w).sum::<f32>()
+        };
+        ranks.sort_by(|&a, &b| middle_depth(a).total_cmp(&middle_depth(b)));
+        let favour = favour(frame);
+        let mut ranks = ranks.into_iter().peekable();
+        while ranks.peek().is_some() {
+            buffers.planes.clear();
+            buffers.ranks.clear();
+            buffers.fragments.clear();
+            while let Some(rank) = ranks.next_if(|_| buffers.fragments.len() < MOST_FRAGMENTS) {
+                let (batch, triangle) = self.triangles[rank as usize];
+                let corners = batch.corners(triangle);
+                let Some(outline) = Outline::new(triangle, corners, self.origin) else { continue };
+                let planes = Planes::new(triangle, corners, self.origin);
+                let triangle = buffers.planes.len() as u32;
+                outline.scan::<S, SAMPLES>(
+                    simd,
+                    &planes,
+                    #[inline(always)]
+                    |at, covered, depth| {
+                        let opaque = f32x8::from_slice(simd, &buffers.depths[at..at + LANES]);
+                        let (mut shown, mut pixel) =
+                            ((covered & (depth * favour).simd_ge(opaque)).to_bitmask(), at / SAMPLES);
+                        while shown != 0 {
+                            let own = shown as u8 & ((1 << SAMPLES) - 1);
+                            if own != 0 {
+                                let covered = if SAMPLES == 1 { Fragment::WHOLE } else { own };
+                                let (x, y) = ((pixel % STRIDE) as u8, (pixel / STRIDE) as u8);
+                                buffers.fragments.push(Fragment { triangle, x, y, covered });
+                            }
+                            (shown, pixel) = (shown >> SAMPLES, pixel + 1);
+                        }
+                    },
+                );
+                buffers.planes.push(planes);
+                buffers.ranks.push(rank);
+            }
+            shade(frame, self.origin, &buffers.planes, &buffers.fragments, &mut buffers.colors);
+            buffers.blend_layers(SAMPLES);
+        }
+    }
+}
+
+impl Buffers {
+    /// Lays the shaded fragments over the samples, in each pixel from the farthest to the nearest.
+    fn blend_layers(&mut self, samples_per_pixel: usize) {
+        // A counting sort by pixel, after which each pixel's count has become the end of its layers.
+        let mut ends = [0_u32; PIXELS];
+        self.fragments.iter().for_each(|fragment| ends[fragment.pixel()] += 1);
+        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        self.layers.resize(self.fragments.len(), Layer::default());
+        for (fragment, &color) in self.fragments.iter().zip(&self.colors) {
+            let (triangle, end) = (fragment.triangle as usize, &mut ends[fragment.pixel()]);
+            let depth = self.planes[triangle].depth_at(vec2(fragment.x.into(), fragment.y.into()) + 0.5);
+            self.layers[*end as usize] = Layer { depth, rank: self.ranks[triangle], color, covered: fragment.covered };
+            *end += 1;
+        }
+        let level = |a: &Layer, b: &Layer| b.depth - a.depth <= a.depth.abs() * SAME_DEPTH;
+        let mut start = 0;
+        for (samples, end) in self.samples.chunks_exact_mut(samples_per_pixel).zip(ends) {
+            let layers = &mut self.layers[std::mem::replace(&mut start, end) as usize..end as usize];
+            if layers.windows(2).any(|pair| level(&pair[0], &pair[1])) {
+                layers.sort_unstable_by(|a, b| a.depth.total_cmp(&b.depth));
+                layers.chunk_by_mut(level).for_each(|same| same.sort_unstable_by_key(|layer| layer.rank));
+            }
+            for layer in layers {
+                for (index, sample) in samples.iter_mut().enumerate() {
+                    *sample = over(if layer.covered >> index & 1 == 1 { layer.color } else { 0 }, *sample);
+                }
+            }
+        }
+    }
+}
+
+/// The factor that brings a depth a little nearer, so that the later of two triangles in one plane shows.
+fn favour(frame: &Frame) -> f32 {
+    if frame.view.parallel { 1.0 - SAME_DEPTH } else { 1.0 + SAME_DEPTH }
+}
+
+#[inline(always)]
+fn over(source: u32, backdrop: u32) -> u32 {
+    let faded = |pair: u32| {
+        let product = (pair & EVEN_BYTES) * (255 - (source >> 24)) + 0x0080_0080;
+        (product + (product >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES
+    };
+    source + (faded(backdrop) | faded(backdrop >> 8) << 8)
+}
+
+#[inline(always)]
+fn average<const SAMPLES: usize>(samples: &[u32; SAMPLES]) -> u32 {
+    let half = SAMPLES as u32 / 2 * 0x0001_0001;
+    let (mut even, mut odd) = (half, half);
+    for sample in samples {
+        even += sample & EVEN_BYTES;
+        odd += sample >> 8 & EVEN_BYTES;
+    }
+    even >> SAMPLES.ilog2() & EVEN_BYTES | (odd >> SAMPLES.ilog2() & EVEN_BYTES) << 8
+}
