@@ -1,3 +1,5 @@
+use super::kernels::Kernels;
+
 /// How a source pixel combines with the one under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Blend {
@@ -45,4 +47,13 @@ impl Blend {
         ("color", Self::Color),
         ("luminosity", Self::Luminosity),
     ];
+
+    /// Draws premultiplied `source` pixels on as many of `destination`.
+    ///
+    /// `Xor` acts on the destination's bytes as they are stored, so that a second one restores them exactly. On a
+    /// translucent pixel that can leave a channel above its alpha, which every mode takes without overflowing.
+    pub fn composite_row(self, destination: &mut [u32], source: &[u32]) {
+        let length = destination.len().min(source.len());
+        Kernels::best().composite(self, &mut destination[..length], &source[..length]);
+    }
 }

@@ -37,6 +37,17 @@ impl Color {
         [self.r, self.g, self.b, self.a]
     }
 
+    /// The straight channels as one word, with red in the low byte.
+    #[inline]
+    pub(super) fn to_bits(self) -> u32 {
+        u32::from_le_bytes(self.channels())
+    }
+
+    #[inline]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        bits.to_le_bytes().into()
+    }
+
     #[inline]
     pub fn premultiplied(self) -> u32 {
         u32::from_le_bytes([mul255(self.r, self.a), mul255(self.g, self.a), mul255(self.b, self.a), self.a])

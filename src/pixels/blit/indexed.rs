@@ -1,0 +1,91 @@
+//! Blits onto an indexed image.
+//!
+//! Where a source index decides the result by itself it is stamped: carried in a pixel's low byte, with its alpha in
+//! the high one. All other pixels are blended as colours and then matched to the palette.
+
+use std::ops::Range;
+
+use super::dither::Quantizer;
+use super::rows::Rows;
+use super::{BlitMode, Dither, Job, Painter, faded};
+use crate::pixels::kernels::{ALPHA, BitRule, Kernels, RGB, Recolor, look_up};
+use crate::pixels::palette::{Matcher, table_of};
+use crate::pixels::{Blend, Color};
+
+pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterator<Item = (i32, Range<usize>)>) {
+    if copies_bytes(job, palette) {
+        let from = job.source.spans(job.placement.needed_for(job.visible));
+        return rows.zip(from).for_each(|((_, to), from)| indices[to].copy_from_slice(&job.source.bytes()[from]));
+    }
+    Matcher::with(palette, |matcher| {
+        let (kernels, mode, width) = (Kernels::best(), job.blit.mode, job.visible.width() as usize);
+        let (table, last_index) = (table_of(palette), (palette.len() - 1) as u8);
+        let (mut stamps, mut cover, mut painter) = (stamps(job, palette, matcher), job.cover(), None);
+        let mut quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
+        let (mut colors, mut spare, mut matched) = (vec![0; width], Vec::new(), Vec::new());
+        for (y, span) in rows {
+            let (row, cover) = (&mut indices[span], cover.as_mut().map(|cover| cover.row(y)));
+            let stamps = stamps.as_mut().map(|stamps| faded(stamps.row(y), cover, &mut spare));
+            if let Some(stamps) = stamps {
+                let (rule, least_alpha) = mode.bit_rule().map_or((BitRule::COPY, 255), |rule| (rule, 128));
+                if !kernels.stamp(rule, row, stamps, least_alpha, last_index) || mode.bit_rule().is_some() {
+                    continue;
+                }
+            }
+            let painter = painter.get_or_insert_with(|| Painter::new(job));
+            if let Some(rule) = mode.bit_rule() {
+                let source = painter.source(y, cover);
+                matched.resize(width, 0);
+                colors.iter_mut().zip(source).for_each(|(color, pixel)| *color = pixel | ALPHA);
+                quantizer.row(&mut matched, &colors, y, |x, _| source[x] >> 24 >= 128);
+                for ((stamp, pixel), &index) in colors.iter_mut().zip(source).zip(&matched) {
+                    *stamp = pixel & ALPHA | u32::from(index);
+                }
+                kernels.stamp(rule, row, &colors, 128, last_index);
+                continue;
+            }
+            if mode == BlitMode::Copy && cover.is_none() {
+                quantizer.row(row, painter.source(y, None), y, |_, _| true);
+                continue;
+            }
+            look_up(&mut colors, row, &table);
+            let source = painter.draw(&mut colors, y, cover);
+            let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
+            // A pixel whose colour is unchanged keeps its index, unless it has its neighbours' errors to take up.
+            let diffuses = job.blit.dither == Dither::Diffusion;
+            let changed = |x: usize, old: u8| colors[x] != table[usize::from(old)] || (diffuses && drawn[x] > RGB);
+            match stamps {
+                Some(stamps) => quantizer.row(row, &colors, y, |x, old| stamps[x] < ALPHA && changed(x, old)),
+                None => quantizer.row(row, &colors, y, changed),
+            }
+        }
+    });
+}
+
+/// Whether the blit comes down to copying indices as they are.
+fn copies_bytes(job: &Job, palette: &[Color]) -> bool {
+    let blit = job.blit;
+    let plain = job.equal_palettes && !job.placement.is_scaled() && job.recolor() == Recolor::NONE;
+    let opaque = || palette.iter().fold(255, |alpha, entry| alpha & entry.a) == 255;
+    let replaces = || blit.mode == BlitMode::Copy || (blit.mode == BlitMode::Blend(Blend::Over) && opaque());
+    plain && blit.key.is_none() && replaces() && job.cover().is_none()
+}
+
+/// The source as stamps, if each of its indices stands for one index of the destination.
+fn stamps<'a>(job: &'a Job, palette: &[Color], matcher: &mut Matcher) -> Option<Rows<'a>> {
+    let (blit, recolor) = (job.blit, job.recolor());
+    let (bitwise, copies) = (blit.mode.bit_rule().is_some(), blit.mode == BlitMode::Copy);
+    let tinted = recolor.tint.to_bits() | if copies { 0 } else { ALPHA } != !0;
+    let keeps_indices = job.equal_palettes && !tinted && (bitwise || !blit.invert);
+    let replaces = bitwise || copies || blit.mode == BlitMode::Blend(Blend::Over);
+    if job.source.palette().is_none() || job.smooth || !replaces || !(keeps_indices || blit.dither == Dither::None) {
+        return None;
+    }
+    let flipped_bits = if blit.invert { palette.len().next_power_of_two() - 1 } else { 0 };
+    let mut rows = job.keyed_rows(recolor);
+    for (index, entry) in rows.entries().iter_mut().enumerate() {
+        let (color, alpha) = if copies { (*entry, ALPHA) } else { (*entry | ALPHA, *entry & ALPHA) };
+        *entry = alpha | if keeps_indices { (index ^ flipped_bits) as u32 } else { matcher.nearest(color).into() };
+    }
+    Some(rows)
+}

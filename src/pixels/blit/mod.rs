@@ -1,0 +1,181 @@
+//! Drawing one image on another.
+//!
+//! Each row passes through the same short kernels: read, recolour, scale, cover, combine. An option adds one pass
+//! over a row that is already in the cache, so none of them falls back to a slow loop.
+
+mod dither;
+mod indexed;
+mod options;
+mod placement;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, ensure};
+
+use super::image::Content;
+use super::kernels::{Kernels, RGB, Recolor};
+use super::palette::same_palette;
+use super::{Area, Color, Image, Pixel, mul255};
+pub use options::{Blit, BlitMode, Clip, Dither};
+use placement::Placement;
+use rows::{Cover, Rows};
+
+impl Image {
+    /// Draws `source`, or with `None` this image as it was before the call.
+    pub fn blit(&mut self, source: Option<&Image>, blit: &Blit) -> Result<()> {
+        let from = source.unwrap_or(self);
+        if let Some(Pixel::Index(index)) = blit.key {
+            from.index(index)?;
+        }
+        let region = blit.region.unwrap_or(from.area());
+        let size = (blit.w.unwrap_or(region.width()), blit.h.unwrap_or(region.height()));
+        if region.is_empty() || size.0 == 0 || size.1 == 0 {
+            return Ok(());
+        }
+        let place = |region, image: &Image| Placement::new((blit.x, blit.y), size, region, image.area());
+        let mask = blit.mask.map(|mask| {
+            let fits_region = (mask.width(), mask.height()) == (region.width(), region.height());
+            (mask, place(if fits_region { mask.area() } else { region }, mask))
+        });
+        let mut placement = place(region, from);
+        let limits = [mask.as_ref().map(|(_, placement)| placement.covered()), clip_area(blit)?];
+        let visible = limits.into_iter().flatten().fold(self.area().intersect(placement.covered()), Area::intersect);
+        if visible.is_empty() {
+            return Ok(());
+        }
+        let saved;
+        let source = match source {
+            Some(source) => source,
+            None => {
+                let needed = placement.needed_for(visible);
+                saved = self.part(needed);
+                placement = place(region.translate(-needed.x0, -needed.y0), &saved);
+                &saved
+            }
+        };
+        let equal_palettes = self.palette().zip(source.palette()).is_some_and(|(a, b)| same_palette(a, b));
+        let smooth = blit.smooth && placement.is_scaled() && !equal_palettes;
+        let job = Job { blit, source, placement, mask, visible, smooth, equal_palettes };
+        let rows = (visible.y0..).zip(self.spans(visible));
+        match &mut self.content {
+            Content::Rgba(pixels) => {
+                let (mut painter, mut cover) = (Painter::new(&job), job.cover());
+                for (y, span) in rows {
+                    painter.draw(&mut pixels[span], y, cover.as_mut().map(|cover| cover.row(y)));
+                }
+            }
+            Content::Indexed { indices, palette } => indexed::draw(&job, indices, palette, rows),
+        }
+        Ok(())
+    }
+}
+
+fn clip_area(blit: &Blit) -> Result<Option<Area>> {
+    Ok(match &blit.clip {
+        None => None,
+        Some(Clip::Area(area)) => Some(*area),
+        Some(Clip::Coverage { area, alpha }) => {
+            let (needed, given) = (area.pixel_count(), alpha.len() as u64);
+            ensure!(given == needed, "a clip of {needed} pixels has coverage for {given}");
+            Some(*area)
+        }
+    })
+}
+
+/// A blit that has been checked, and has something to draw.
+struct Job<'a> {
+    blit: &'a Blit<'a>,
+    source: &'a Image,
+    placement: Placement,
+    mask: Option<(&'a Image, Placement)>,
+    visible: Area,
+    smooth: bool,
+    equal_palettes: bool,
+}
+
+impl Job<'_> {
+    fn recolor(&self) -> Recolor {
+        let tint = self.blit.tint.unwrap_or(Color::WHITE);
+        let tint = Color { a: mul255(tint.a, self.blit.opacity), ..tint };
+        Recolor { invert: self.blit.invert, tint, ..Recolor::NONE }
+    }
+
+    fn keyed_rows(&self, recolor: Recolor) -> Rows<'_> {
+        let key = if let Some(Pixel::Color(key)) = self.blit.key { Some(key) } else { None };
+        let mut rows = Rows::new(self.source, &self.placement, self.visible, self.smooth, Recolor { key, ..recolor });
+        if let Some(Pixel::Index(index)) = self.blit.key {
+            rows.entries()[index as usize] &= RGB;
+        }
+        rows
+    }
+
+    /// A copy writes transparent pixels too, so there the key has to act as a mask.
+    fn key_is_mask(&self) -> bool {
+        self.blit.mode == BlitMode::Copy && self.blit.key.is_some()
+    }
+
+    fn key_mask(&self) -> Rows<'_> {
+        self.keyed_rows(Recolor { solid: true, ..Recolor::NONE })
+    }
+
+    fn cover(&self) -> Option<Cover<'_>> {
+        let mask = self.mask.as_ref();
+        let mask = mask.map(|(mask, placement)| Rows::new(mask, placement, self.visible, self.smooth, Recolor::NONE));
+        let clip = match &self.blit.clip {
+            Some(Clip::Coverage { area, alpha }) => Some((*area, &alpha[..])),
+            _ => None,
+        };
+        Cover::new(mask.into_iter().chain(self.key_is_mask().then(|| self.key_mask())).collect(), clip, self.visible)
+    }
+}
+
+/// Combines a blit's colours with rows of straight pixels.
+struct Painter<'a> {
+    mode: BlitMode,
+    source: Rows<'a>,
+    /// Smoothing fades the source beside keyed pixels. Where the key is also a mask, that must not count twice.
+    key_fade: Option<Rows<'a>>,
+    spare: Vec<u32>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(job: &'a Job) -> Self {
+        let key_fade = (job.smooth && job.key_is_mask()).then(|| job.key_mask());
+        Self { mode: job.blit.mode, source: job.keyed_rows(job.recolor()), key_fade, spare: Vec::new() }
+    }
+
+    /// The source's row: faded by `cover`, except for a copy, which applies that itself.
+    fn source(&mut self, y: i32, cover: Option<&[u32]>) -> &[u32] {
+        let source = self.source.row(y);
+        if let Some(key_fade) = &mut self.key_fade {
+            let restore =
+                |(pixel, fade): (&u32, &u32)| pixel & RGB | ((pixel >> 24) * 255 / (fade >> 24).max(1)).min(255) << 24;
+            self.spare.clear();
+            self.spare.extend(source.iter().zip(key_fade.row(y)).map(restore));
+            return &self.spare;
+        }
+        faded(source, cover.filter(|_| self.mode != BlitMode::Copy), &mut self.spare)
+    }
+
+    /// Gives back the source's row, as it was drawn.
+    fn draw(&mut self, row: &mut [u32], y: i32, cover: Option<&[u32]>) -> &[u32] {
+        let (kernels, mode) = (Kernels::best(), self.mode);
+        let source = self.source(y, cover);
+        match (mode, mode.bit_rule(), cover) {
+            (_, Some(rule), _) => kernels.bitwise(rule, row, source),
+            (BlitMode::Blend(blend), ..) => kernels.blend(blend, row, source),
+            (BlitMode::Subtract, ..) => kernels.subtract(row, source),
+            (.., Some(cover)) => kernels.copy_through(row, source, cover),
+            (.., None) => row.copy_from_slice(source),
+        }
+        source
+    }
+}
+
+fn faded<'a>(source: &'a [u32], cover: Option<&[u32]>, spare: &'a mut Vec<u32>) -> &'a [u32] {
+    let Some(cover) = cover else { return source };
+    spare.resize(source.len(), 0);
+    Kernels::best().fade(spare, source, cover);
+    spare
+}

@@ -1,0 +1,122 @@
+//! The frames of an animated GIF, PNG or WebP, each as the whole picture that a viewer would show.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::codecs::{gif::GifDecoder, webp::WebPDecoder};
+use image::{AnimationDecoder, ImageDecoder, ImageFormat};
+
+use super::check_room;
+use super::decode::{damaged, explain, from_rgba, identify, naming, still, working_limits};
+use crate::pixels::image::Content;
+use crate::pixels::{Blit, BlitMode, Color, Image};
+
+/// What browsers show a frame for when its file gives it no time.
+const UNTIMED_SECONDS: f64 = 0.1;
+
+/// At most `most` frames, each with its seconds. A still image is one frame with none.
+pub fn decode_frames(bytes: &[u8], name: &str, room: usize, most: usize) -> Result<Vec<(Image, Option<f64>)>> {
+    let mut film = Film { frames: Vec::new(), room, most };
+    film.read(bytes, name).map_err(|fault| naming(name, &fault))?;
+    let animated = film.frames.len() > 1;
+    let timed = |seconds: f64| if seconds > 0.0 { Some(seconds) } else { animated.then_some(UNTIMED_SECONDS) };
+    Ok(film.frames.into_iter().map(|(image, seconds)| (image, timed(seconds))).collect())
+}
+
+struct Film {
+    frames: Vec<(Image, f64)>,
+    room: usize,
+    most: usize,
+}
+
+impl Film {
+    fn read(&mut self, bytes: &[u8], name: &str) -> Result<()> {
+        let format = identify(bytes, name)?;
+        match format {
+            ImageFormat::Gif => self.read_composed(GifDecoder::new(Cursor::new(bytes)).map_err(explain)?)?,
+            ImageFormat::Png => self.read_apng(bytes)?,
+            ImageFormat::WebP => {
+                let decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(explain)?;
+                if decoder.has_animation() {
+                    self.read_composed(decoder)?;
+                }
+            }
+            _ => {}
+        }
+        if self.frames.is_empty() {
+            self.frames.push((still(bytes, format, false, self.room)?, 0.0));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, frame: Image, seconds: f64) -> Result<()> {
+        let count = self.frames.len() + 1;
+        ensure!(count <= self.most, "it has more than the limit of {} frames", self.most);
+        self.check_frames((frame.width(), frame.height()), count as u64)?;
+        self.frames.push((frame, seconds));
+        Ok(())
+    }
+
+    fn check_frames(&self, size: (u32, u32), count: u64) -> Result<()> {
+        check_room(size, 4, self.room)?;
+        check_room(size, 4 * count, self.room).map_err(|fault| anyhow!("with {count} frames, {fault}"))
+    }
+
+    fn read_composed<'a>(&mut self, mut decoder: impl ImageDecoder + AnimationDecoder<'a>) -> Result<()> {
+        self.check_frames(decoder.dimensions(), 1)?;
+        decoder.set_limits(working_limits(decoder.dimensions())).map_err(explain)?;
+        decoder.into_frames().try_for_each(|frame| {
+            let frame = frame.map_err(explain)?;
+            self.push(from_rgba(frame.buffer()), Duration::from(frame.delay()).as_secs_f64())
+        })
+    }
+
+    /// Composed here because the image crate refuses 16-bit frames, and brings back what a frame cleared when the
+    /// next one is disposed of to "previous". Adds nothing for a still PNG.
+    fn read_apng(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        let (Some(animation), size) = (reader.info().animation_control, reader.info().size()) else { return Ok(()) };
+        self.check_frames(size, animation.num_frames.into())?;
+        let mut canvas = Image::new(size.0, size.1)?;
+        let mut buffer = vec![0; reader.output_buffer_size().context("the picture is too large")?];
+        if reader.info().frame_control.is_none() {
+            // The picture for viewers that cannot animate.
+            reader.next_frame(&mut buffer).map_err(damaged)?;
+        }
+        for _ in 0..animation.num_frames {
+            let layout = reader.next_frame(&mut buffer).map_err(damaged)?;
+            let control = reader.info().frame_control.ok_or_else(|| damaged("a frame has no header"))?;
+            let (x, y) = (control.x_offset as i32, control.y_offset as i32);
+            let mode = if control.blend_op == png::BlendOp::Source { BlitMode::Copy } else { BlitMode::default() };
+            let mut shown = canvas.clone();
+            shown.blit(Some(&png_frame(&buffer, &layout)), &Blit { x, y, mode, ..Blit::default() })?;
+            if control.dispose_op != png::DisposeOp::Previous {
+                canvas.clone_from(&shown);
+            }
+            if control.dispose_op == png::DisposeOp::Background {
+                let wipe = Blit { x, y, mode: BlitMode::Copy, ..Blit::default() };
+                canvas.blit(Some(&Image::new(layout.width, layout.height)?), &wipe)?;
+            }
+            let per_second = if control.delay_den == 0 { 100 } else { control.delay_den };
+            self.push(shown, f64::from(control.delay_num) / f64::from(per_second))?;
+        }
+        Ok(())
+    }
+}
+
+fn png_frame(buffer: &[u8], layout: &png::OutputInfo) -> Image {
+    let color = |samples: &[u8]| match *samples {
+        [r, g, b, a] => Color::new(r, g, b, a),
+        [r, g, b] => Color::new(r, g, b, 255),
+        _ => Color::new(samples[0], samples[0], samples[0], samples.get(1).copied().unwrap_or(255)),
+    };
+    let pixels = buffer[..layout.buffer_size()].chunks_exact(layout.color_type.samples());
+    Image::from_content(
+        layout.width,
+        layout.height,
+        Content::Rgba(pixels.map(|pixel| color(pixel).to_bits()).collect()),
+    )
+}

@@ -1,0 +1,306 @@
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::kernels::{Kernels, Recolor, look_up};
+use super::palette::{Matcher, table_of};
+use super::{Area, Color, Surface, check_size};
+
+/// What a pixel holds, or is to be set to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pixel {
+    Color(Color),
+    Index(i64),
+}
+
+/// An off-screen picture that keeps exactly the straight colours, or the indices, that it was given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    width: u32,
+    height: u32,
+    pub(super) content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Content {
+    Rgba(Vec<u32>),
+    /// Every index is within the palette.
+    Indexed {
+        indices: Vec<u8>,
+        palette: Vec<Color>,
+    },
+}
+
+impl Image {
+    /// A transparent RGBA image.
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        check_size(width.into(), height.into())?;
+        Ok(Self::from_content(width, height, Content::Rgba(vec![0; width as usize * height as usize])))
+    }
+
+    /// An indexed image, all index 0.
+    pub fn with_palette(width: u32, height: u32, palette: Vec<Color>) -> Result<Self> {
+        check_size(width.into(), height.into())?;
+        ensure!((1..=256).contains(&palette.len()), "a palette has 1 to 256 colours, not {}", palette.len());
+        let indices = vec![0; width as usize * height as usize];
+        Ok(Self::from_content(width, height, Content::Indexed { indices, palette }))
+    }
+
+    pub fn from_surface(surface: &Surface) -> Self {
+        let mut pixels = vec![0; surface.pixels.len()];
+        Kernels::best().unpremultiply(&mut pixels, &surface.pixels);
+        Self::from_content(surface.width, surface.height, Content::Rgba(pixels))
+    }
+
+    pub(super) fn from_content(width: u32, height: u32, content: Content) -> Self {
+        Self { width, height, content }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    pub fn area(&self) -> Area {
+        Area::of_size(self.width, self.height)
+    }
+
+    /// The memory that the pixels and the palette take.
+    pub fn byte_size(&self) -> usize {
+        self.bytes().len() + self.palette().map_or(0, size_of_val)
+    }
+
+    pub fn palette(&self) -> Option<&[Color]> {
+        match &self.content {
+            Content::Rgba(_) => None,
+            Content::Indexed { palette, .. } => Some(palette),
+        }
+    }
+
+    /// `None` off the image.
+    pub fn get(&self, x: i32, y: i32) -> Option<Pixel> {
+        let at = self.offset(x, y)?;
+        Some(match &self.content {
+            Content::Rgba(pixels) => Pixel::Color(Color::from_bits(pixels[at])),
+            Content::Indexed { indices, .. } => Pixel::Index(indices[at].into()),
+        })
+    }
+
+    /// Off the image nothing is set, but `pixel` is still checked.
+    pub fn set(&mut self, x: i32, y: i32, pixel: Pixel) -> Result<()> {
+        let stored = self.stored(pixel)?;
+        match (self.offset(x, y), &mut self.content) {
+            (None, _) => {}
+            (Some(at), Content::Rgba(pixels)) => pixels[at] = stored,
+            (Some(at), Content::Indexed { indices, .. }) => indices[at] = stored as u8,
+        }
+        Ok(())
+    }
+
+    pub fn clear(&mut self, pixel: Pixel) -> Result<()> {
+        let stored = self.stored(pixel)?;
+        match &mut self.content {
+            Content::Rgba(pixels) => pixels.fill(stored),
+            Content::Indexed { indices, .. } => indices.fill(stored as u8),
+        }
+        Ok(())
+    }
+
+    /// Top row first: r, g, b, a for each pixel, or its index.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.content {
+            Content::Rgba(pixels) => bytemuck::cast_slice(pixels),
+            Content::Indexed { indices, .. } => indices,
+        }
+    }
+
+    /// Replaces all of `bytes()`, or on an error none.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let (width, height, needed) = (self.width as usize, self.height, self.bytes().len());
+        let kind = if self.palette().is_some() { "indexed" } else { "RGBA" };
+        ensure!(bytes.len() == needed, "a {width}x{height} {kind} image takes {needed} bytes, not {}", bytes.len());
+        if self.palette().is_some() {
+            let highest = bytes.iter().fold(0, |highest, &index| index.max(highest));
+            self.index(highest.into()).map_err(|fault| {
+                let at = bytes.iter().position(|&index| index == highest).unwrap_or_default();
+                anyhow!("pixel ({}, {}): {fault}", at % width, at / width)
+            })?;
+        }
+        self.bytes_mut().copy_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Moves the picture. What is uncovered becomes transparent, or index 0.
+    pub fn scroll(&mut self, dx: i32, dy: i32) {
+        if dx.unsigned_abs() >= self.width || dy.unsigned_abs() >= self.height {
+            return self.bytes_mut().fill(0);
+        }
+        let stride = self.bytes().len() / self.height as usize;
+        let across = dx as isize * (stride / self.width as usize) as isize;
+        let (shift, bytes) = (dy as isize * stride as isize + across, self.bytes_mut());
+        // One move of the whole buffer, after which what wrapped round the sides is wiped.
+        let uncovered = |shift: isize, length: usize| match shift.unsigned_abs() {
+            distance if shift < 0 => length - distance..length,
+            distance => 0..distance,
+        };
+        let (length, from) = (bytes.len(), (-shift).max(0) as usize);
+        bytes.copy_within(from..from + length - shift.unsigned_abs(), shift.max(0) as usize);
+        bytes[uncovered(dy as isize * stride as isize, length)].fill(0);
+        bytes.chunks_exact_mut(stride).for_each(|row| row[uncovered(across, stride)].fill(0));
+    }
+
+    pub fn color(&self, index: i64) -> Result<Color> {
+        let index = self.index(index)?;
+        Ok(self.palette().unwrap_or_default()[index])
+    }
+
+    pub fn set_color(&mut self, index: i64, color: Color) -> Result<()> {
+        let index = self.index(index)?;
+        self.palette_mut()[index] = color;
+        Ok(())
+    }
+
+    /// Moves each colour from `first` to `last` up by `steps` indices, wrapping round within them.
+    pub fn cycle(&mut self, first: i64, last: i64, steps: u64) -> Result<()> {
+        let range = self.index(first)?..=self.index(last)?;
+        ensure!(first <= last, "cannot cycle from index {first} to {last}: the first must not be above the last");
+        let colors = &mut self.palette_mut()[range];
+        colors.rotate_right((steps % colors.len() as u64) as usize);
+        Ok(())
+    }
+
+    pub fn crop(&self, area: Area) -> Result<Self> {
+        check_region(area, (self.width, self.height))?;
+        Ok(self.part(area))
+    }
+
+    /// A premultiplied copy of as much of `area` as is on the image.
+    pub fn to_surface(&self, area: Area) -> Surface {
+        let area = area.intersect(self.area());
+        let mut surface = Surface::new(area.width(), area.height());
+        let (rows, kernels) = (surface.pixels.chunks_exact_mut(area.width().max(1) as usize), Kernels::best());
+        match &self.content {
+            Content::Rgba(pixels) => {
+                rows.zip(self.spans(area)).for_each(|(row, span)| kernels.premultiply(row, &pixels[span]));
+            }
+            Content::Indexed { indices, palette } => {
+                let mut table = [0; 256];
+                kernels.premultiply(&mut table, &table_of(palette));
+                rows.zip(self.spans(area)).for_each(|(row, span)| look_up(row, &indices[span], &table));
+            }
+        }
+        surface
+    }
+
+    /// Lets `draw` change `to_surface(area)`, and takes back only the pixels that it changed: the rest keep their
+    /// exact bytes or indices.
+    pub fn paint(&mut self, area: Area, draw: impl FnOnce(&mut Surface)) {
+        let area = area.intersect(self.area());
+        let mut surface = self.to_surface(area);
+        draw(&mut surface);
+        let (width, kernels) = (area.width().max(1) as usize, Kernels::best());
+        let rows = surface.pixels.chunks_exact(width).zip(self.spans(area));
+        match &mut self.content {
+            Content::Rgba(pixels) => rows.for_each(|(row, span)| kernels.take_changes(&mut pixels[span], row)),
+            Content::Indexed { indices, palette } => Matcher::with(palette, |matcher| {
+                let mut before = [0; 256];
+                kernels.premultiply(&mut before, &table_of(palette));
+                for (row, span) in rows {
+                    for (index, &after) in indices[span].iter_mut().zip(row) {
+                        if after != before[usize::from(*index)] {
+                            *index = matcher.nearest(Color::from_premultiplied(after).to_bits());
+                        }
+                    }
+                }
+            }),
+        }
+    }
+
+    /// A copy of an area that is inside the image.
+    pub(super) fn part(&self, area: Area) -> Self {
+        fn gather<T: Copy>(all: &[T], spans: impl Iterator<Item = Range<usize>>) -> Vec<T> {
+            spans.map(|span| &all[span]).collect::<Vec<_>>().concat()
+        }
+        let content = match &self.content {
+            Content::Rgba(pixels) => Content::Rgba(gather(pixels, self.spans(area))),
+            Content::Indexed { indices, palette } => {
+                Content::Indexed { indices: gather(indices, self.spans(area)), palette: palette.clone() }
+            }
+        };
+        Self::from_content(area.width(), area.height(), content)
+    }
+
+    /// Where each row of an area inside the image is, in the pixels or indices.
+    pub(super) fn spans(&self, area: Area) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (stride, width) = (self.width as usize, area.width() as usize);
+        (area.y0..area.y1).map(move |y| y as usize * stride + area.x0 as usize).map(move |start| start..start + width)
+    }
+
+    /// Makes the pixels, or the palette entries, of one colour transparent.
+    pub(super) fn key_out(&mut self, key: Color) {
+        let colors = match &mut self.content {
+            Content::Rgba(pixels) => pixels,
+            Content::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
+        };
+        let mut before = [0; 256];
+        for colors in colors.chunks_mut(before.len()) {
+            before[..colors.len()].copy_from_slice(colors);
+            Kernels::best().recolor(colors, &before, Recolor { key: Some(key), ..Recolor::NONE });
+        }
+    }
+
+    /// Checks a user's palette index.
+    pub(super) fn index(&self, index: i64) -> Result<usize> {
+        let Some(palette) = self.palette() else { bail!("cannot use index {index}: the image has no palette") };
+        let last = palette.len() - 1;
+        ensure!(
+            (0..=last as i64).contains(&index),
+            "index {index} is outside the palette, which runs from 0 to {last}"
+        );
+        Ok(index as usize)
+    }
+
+    fn stored(&self, pixel: Pixel) -> Result<u32> {
+        Ok(match (pixel, self.palette()) {
+            (Pixel::Index(index), _) => self.index(index)? as u32,
+            (Pixel::Color(color), None) => color.to_bits(),
+            (Pixel::Color(color), Some(palette)) => {
+                Matcher::with(palette, |matcher| matcher.nearest(color.to_bits())).into()
+            }
+        })
+    }
+
+    fn offset(&self, x: i32, y: i32) -> Option<usize> {
+        ((x as u32) < self.width && (y as u32) < self.height).then(|| y as usize * self.width as usize + x as usize)
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        match &mut self.content {
+            Content::Rgba(pixels) => bytemuck::cast_slice_mut(pixels),
+            Content::Indexed { indices, .. } => indices,
+        }
+    }
+
+    fn palette_mut(&mut self) -> &mut [Color] {
+        match &mut self.content {
+            Content::Rgba(_) => &mut [],
+            Content::Indexed { palette, .. } => palette,
+        }
+    }
+}
+
+/// Refuses a region that is empty, or not wholly inside an image of this size.
+pub(super) fn check_region(region: Area, (width, height): (u32, u32)) -> Result<()> {
+    let named = || format!("the region {{{}, {}, {}, {}}}", region.x0, region.y0, region.width(), region.height());
+    ensure!(!region.is_empty(), "{} is empty", named());
+    let inside = region.intersect(Area::of_size(width, height)) == region;
+    ensure!(inside, "{} reaches outside the {width}x{height} image", named());
+    Ok(())
+}
+
+#[cfg(test)]
+#[path = "image_tests.rs"]
+mod tests;

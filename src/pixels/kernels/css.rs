@@ -1,0 +1,110 @@
+//! The blend modes of W3C Compositing and Blending, on channels from 0 to 255.
+
+use fearless_simd::prelude::*;
+
+use super::lanes::*;
+use crate::pixels::Blend;
+
+type Rgb<S> = [<S as Simd>::f32s; 3];
+
+const PER_LEVEL: f32 = 1.0 / 255.0;
+/// Stands in for a divisor of zero: well below one level, and well above rounding errors.
+const TINY: f32 = 0.01;
+
+#[inline(always)]
+pub fn straight<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) -> S::u32s {
+    let ([r, g, b, top_alpha], [under_r, under_g, under_b, bottom_alpha]) =
+        (to_floats(simd, source), to_floats(simd, under));
+    let (top, bottom) = ([r, g, b], [under_r, under_g, under_b]);
+    let mixed = mix(simd, mode, bottom, top);
+    if all_opaque(simd, under) {
+        let share = top_alpha * PER_LEVEL;
+        let [r, g, b] = per_channel!(|bottom, mixed| bottom + (mixed - bottom) * share);
+        return from_floats(simd, [r, g, b, bottom_alpha]);
+    }
+    let backed = bottom_alpha * PER_LEVEL;
+    let alpha = top_alpha + bottom_alpha - top_alpha * backed;
+    let share = top_alpha / alpha.max(TINY);
+    let [r, g, b] = per_channel!(|top, bottom, mixed| bottom + (top + (mixed - top) * backed - bottom) * share);
+    from_floats(simd, [r, g, b, alpha])
+}
+
+#[inline(always)]
+pub fn premultiplied<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) -> S::u32s {
+    let (top, bottom) = (to_floats(simd, source), to_floats(simd, under));
+    let mixed = mix(simd, mode, divide(simd, bottom), divide(simd, top));
+    let (top_only, bottom_only) = (-bottom[3] * PER_LEVEL + 1.0, -top[3] * PER_LEVEL + 1.0);
+    let both = top[3] * bottom[3] * (PER_LEVEL * PER_LEVEL);
+    let [r, g, b] =
+        per_channel!(|top, bottom, mixed| (top * top_only + bottom * bottom_only + mixed * both).min(255.0));
+    from_floats(simd, [r, g, b, top[3] + bottom[3] * bottom_only])
+}
+
+#[inline(always)]
+fn divide<S: Simd>(simd: S, pixels: [S::f32s; 4]) -> Rgb<S> {
+    let factor = S::f32s::splat(simd, 255.0) / pixels[3].max(1.0);
+    per_channel!(|pixels| (pixels * factor).min(255.0))
+}
+
+/// The mixing function, of the backdrop `b` and the source `s`.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, mode: Blend, b: Rgb<S>, s: Rgb<S>) -> Rgb<S> {
+    let full = S::f32s::splat(simd, 255.0);
+    match mode {
+        Blend::Over | Blend::Add | Blend::Xor => s,
+        Blend::Multiply => per_channel!(|b, s| b * s * PER_LEVEL),
+        Blend::Screen => per_channel!(|b, s| b + s - b * s * PER_LEVEL),
+        Blend::Overlay => per_channel!(|b, s| hard_light(simd, s, b)),
+        Blend::Darken => per_channel!(|b, s| b.min(s)),
+        Blend::Lighten => per_channel!(|b, s| b.max(s)),
+        Blend::ColorDodge => per_channel!(|b, s| (b * full / (full - s).max(TINY)).min(full)),
+        // Dividing by alpha can leave white a hair short, which must still count as white.
+        Blend::ColorBurn => per_channel!(|b, s| full - ((-b + 254.9999).max(0.0) * full / s.max(TINY)).min(full)),
+        Blend::HardLight => per_channel!(|b, s| hard_light(simd, b, s)),
+        Blend::SoftLight => per_channel!(|b, s| soft_light(simd, b, s)),
+        Blend::Difference => per_channel!(|b, s| (b - s).abs()),
+        Blend::Exclusion => per_channel!(|b, s| b + s - b * s * (2.0 * PER_LEVEL)),
+        Blend::Hue => with_luminosity(simd, with_saturation(simd, s, b), b),
+        Blend::Saturation => with_luminosity(simd, with_saturation(simd, b, s), b),
+        Blend::Color => with_luminosity(simd, s, b),
+        Blend::Luminosity => with_luminosity(simd, b, s),
+    }
+}
+
+#[inline(always)]
+fn hard_light<S: Simd>(_: S, b: S::f32s, s: S::f32s) -> S::f32s {
+    let product = b * s * (2.0 * PER_LEVEL);
+    s.simd_le(127.5).select(product, (b + s) * 2.0 - product - 255.0)
+}
+
+#[inline(always)]
+fn soft_light<S: Simd>(_: S, b: S::f32s, s: S::f32s) -> S::f32s {
+    let (unit, strength) = (b * PER_LEVEL, s * 2.0 - 255.0);
+    let lifted = unit.simd_le(0.25).select(((unit * 16.0 - 12.0) * unit + 4.0) * unit, unit.sqrt());
+    b + strength * strength.simd_le(0.0).select(unit - unit * unit, lifted - unit)
+}
+
+#[inline(always)]
+fn extremes<S: Simd>(_: S, [r, g, b]: Rgb<S>) -> (S::f32s, S::f32s) {
+    (r.min(g).min(b), r.max(g).max(b))
+}
+
+#[inline(always)]
+fn luminosity<S: Simd>(_: S, [r, g, b]: Rgb<S>) -> S::f32s {
+    r * 0.3 + g * 0.59 + b * 0.11
+}
+
+#[inline(always)]
+fn with_saturation<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
+    let ((low, high), (model_low, model_high)) = (extremes(simd, color), extremes(simd, model));
+    let factor = (model_high - model_low) / (high - low).max(TINY);
+    per_channel!(|color| (color - low) * factor)
+}
+
+#[inline(always)]
+fn with_luminosity<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
+    let (own, wanted, (low, high)) = (luminosity(simd, color), luminosity(simd, model), extremes(simd, color));
+    // The colour is drawn towards its grey just far enough for every channel to fit.
+    let fit = (wanted / (own - low).max(TINY)).min((-wanted + 255.0) / (high - own).max(TINY)).min(1.0);
+    per_channel!(|color| wanted + (color - own) * fit)
+}

@@ -1,0 +1,246 @@
+//! The JSON that Aseprite and TexturePacker write beside a sheet. Both use the same form for frames.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rustc_hash::FxHashMap;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::layout::check_count;
+use super::{Cell, SheetLayout, Tag};
+use crate::diagnostic::{choose, excerpt, unknown};
+use crate::files::{Files, sibling};
+use crate::pixels::codec::check_room;
+use crate::pixels::image::check_region;
+use crate::pixels::{Area, Image, LoadOptions, decode};
+
+const MAX_JSON_BYTES: usize = 64 << 20;
+const MAX_TAGGED_CELLS: usize = 1 << 20;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an Aseprite or TexturePacker sheet")]
+struct Atlas {
+    frames: Option<Named<Frame>>,
+    /// TexturePacker's form for several pages.
+    #[serde(default)]
+    textures: Vec<Page>,
+    animations: Option<Named<Vec<String>>>,
+    #[serde(default)]
+    meta: Meta,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a page")]
+struct Page {
+    image: Option<String>,
+    frames: Named<Frame>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
+struct Meta {
+    image: Option<String>,
+    frame_tags: Vec<FrameTag>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a frame")]
+struct Frame {
+    filename: Option<String>,
+    /// Its corner is on the page, but its size is the upright one.
+    frame: Rectangle,
+    #[serde(default)]
+    rotated: bool,
+    sprite_source_size: Option<Rectangle>,
+    source_size: Option<Size>,
+    duration: Option<f64>,
+    pivot: Option<Point>,
+    anchor: Option<Point>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "x, y, w and h")]
+struct Rectangle {
+    x: i32,
+    y: i32,
+    w: u32,
+    h: u32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "w and h")]
+struct Size {
+    w: u32,
+    h: u32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "x and y")]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a tag")]
+struct FrameTag {
+    name: String,
+    from: usize,
+    to: usize,
+    direction: Option<String>,
+    /// Aseprite writes this number as a string.
+    repeat: Option<Value>,
+}
+
+pub fn load(files: &Files, name: &Path, json: &str, room: usize) -> Result<(Vec<Image>, SheetLayout)> {
+    let shown = files.path(name).display().to_string();
+    ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
+    let atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
+        let cause = fault.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(cause), fault.column())
+    })?;
+    atlas.load(files, name, room).map_err(|fault| anyhow!("{shown}: {fault:#}"))
+}
+
+impl Atlas {
+    fn load(mut self, files: &Files, name: &Path, mut room: usize) -> Result<(Vec<Image>, SheetLayout)> {
+        if let Some(frames) = self.frames {
+            self.textures = vec![Page { image: self.meta.image, frames }];
+        }
+        ensure!(!self.textures.is_empty(), "it has no \"frames\", so it is not an Aseprite or TexturePacker sheet");
+        check_count(self.textures.iter().map(|page| page.frames.0.len()).sum())?;
+        let (mut pages, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        for page in self.textures.iter().filter(|page| !page.frames.0.is_empty()) {
+            let image = load_page(files, name, page.image.as_deref(), room)?;
+            for (key, frame) in &page.frames.0 {
+                let name = frame.filename.as_deref().unwrap_or(key);
+                let cell = frame.cell(pages.len(), &image, room);
+                cells.push(cell.with_context(|| format!("cell {} ('{}')", cells.len() + 1, excerpt(name)))?);
+                names.push(name);
+            }
+            room = room.saturating_sub(image.byte_size());
+            pages.push(image);
+        }
+        let tags = tags(&self.meta.frame_tags, &self.animations.map_or(Vec::new(), |named| named.0), &names)?;
+        Ok((pages, SheetLayout { cells, tags }))
+    }
+}
+
+fn load_page(files: &Files, json: &Path, reference: Option<&str>, room: usize) -> Result<Image> {
+    let name = match reference.filter(|reference| !reference.is_empty()) {
+        None => json.with_extension("png"),
+        Some(reference) => {
+            let written = sibling(json, reference);
+            // Older exports hold the path on the artist's own machine.
+            let beside = json.with_file_name(written.file_name().unwrap_or_default());
+            let exists = |name: &Path| files.readable(name).is_ok_and(|path| path.is_file());
+            if !exists(&written) && exists(&beside) { beside } else { written }
+        }
+    };
+    decode(&files.read(&name)?, &files.path(&name).display().to_string(), LoadOptions::default(), room)
+}
+
+impl Frame {
+    fn cell(&self, page: usize, image: &Image, room: usize) -> Result<Cell> {
+        let mut frame = self.frame;
+        let kept = self.sprite_source_size.unwrap_or(Rectangle { x: 0, y: 0, ..frame });
+        // Aseprite counts its inner padding as part of the frame.
+        let padding = frame.w.saturating_sub(kept.w) / 2;
+        if frame.w.checked_sub(kept.w) == Some(2 * padding) && frame.h.checked_sub(kept.h) == Some(2 * padding) {
+            let (x, y) = (frame.x.saturating_add_unsigned(padding), frame.y.saturating_add_unsigned(padding));
+            frame = Rectangle { x, y, ..kept };
+        }
+        let (across, down) = if self.rotated { (frame.h, frame.w) } else { (frame.w, frame.h) };
+        let packed = Area::new(frame.x, frame.y, across, down);
+        check_region(packed, (image.width(), image.height()))?;
+        let size = self.source_size.map_or((frame.w, frame.h), |size| (size.w, size.h));
+        check_room(size, 4, room)?;
+        check_region(Area::new(kept.x, kept.y, frame.w, frame.h), size)
+            .context("its spriteSourceSize does not fit its sourceSize")?;
+        let milliseconds = self.duration.unwrap_or(0.0);
+        ensure!(milliseconds >= 0.0, "its duration is negative: {milliseconds}");
+        Ok(Cell {
+            page,
+            size,
+            pivot: self.pivot.or(self.anchor).map(|point| (point.x, point.y)),
+            seconds: (milliseconds > 0.0).then_some(milliseconds / 1000.0),
+            packed,
+            rotated: self.rotated,
+            trimmed: (kept.x as u32, kept.y as u32),
+        })
+    }
+}
+
+fn tags(ranges: &[FrameTag], animations: &[(String, Vec<String>)], names: &[&str]) -> Result<Vec<Tag>> {
+    let cell_named: FxHashMap<&str, usize> = names.iter().copied().zip(0..names.len()).rev().collect();
+    let animation = |name: &str, frames: &[String]| {
+        ensure!(!frames.is_empty(), "it has no frames");
+        let cell =
+            |frame: &String| cell_named.get(frame.as_str()).copied().ok_or_else(|| unknown("frame", frame, names));
+        Ok(Tag::new(name, frames.iter().map(cell).collect::<Result<_>>()?))
+    };
+    let ranges = ranges.iter().map(|range| (&range.name, range.tag(names.len())));
+    let mut tagged = 0;
+    let checked = |(name, tag): (&String, Result<Tag>)| {
+        let tag = tag.with_context(|| format!("tag '{}'", excerpt(name)))?;
+        tagged += tag.cells.len();
+        ensure!(tagged <= MAX_TAGGED_CELLS, "its tags list more than the limit of {MAX_TAGGED_CELLS} cells in all");
+        Ok(tag)
+    };
+    ranges.chain(animations.iter().map(|(name, frames)| (name, animation(name, frames)))).map(checked).collect()
+}
+
+impl FrameTag {
+    fn tag(&self, count: usize) -> Result<Tag> {
+        const DIRECTIONS: [(&str, (bool, bool)); 4] = [
+            ("forward", (false, false)),
+            ("reverse", (true, false)),
+            ("pingpong", (false, true)),
+            ("pingpong_reverse", (true, true)),
+        ];
+        let Self { from, to, .. } = *self;
+        ensure!(from <= to, "it starts at frame {from}, after its end at frame {to}");
+        ensure!(to < count, "it ends at frame {to}, but the file's frames run from 0 to {}", count - 1);
+        let direction = self.direction.as_deref().unwrap_or("forward").to_lowercase();
+        let (reversed, yoyo) = choose("direction", &direction, &DIRECTIONS)?;
+        let passes = self.repeat.as_ref().map(|repeat| {
+            let written = repeat.as_str().map_or_else(|| repeat.to_string(), String::from);
+            written.trim().parse().map_err(|_| anyhow!("its repeat is not a count: '{}'", excerpt(&written)))
+        });
+        let cells = if reversed { (from..=to).rev().collect() } else { (from..=to).collect() };
+        Ok(Tag { yoyo, loops: passes.transpose()?.filter(|&passes| passes > 0), ..Tag::new(&self.name, cells) })
+    }
+}
+
+/// The items of an object, in file order and with any repeated names, or of an array, with empty names.
+struct Named<T>(Vec<(String, T)>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NamedVisitor(PhantomData))
+    }
+}
+
+struct NamedVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for NamedVisitor<T> {
+    type Value = Named<T>;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object or an array")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<Named<T>, A::Error> {
+        std::iter::from_fn(|| items.next_entry().transpose()).collect::<Result<_, _>>().map(Named)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Named<T>, A::Error> {
+        let items = std::iter::from_fn(|| items.next_element().transpose());
+        items.map(|item| Ok((String::new(), item?))).collect::<Result<_, _>>().map(Named)
+    }
+}
