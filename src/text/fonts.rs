@@ -4,17 +4,19 @@
 //! The second adds the system's fonts, and is made when it is first needed. So start-up does not scan the system,
 //! and no layout depends on whether something else has.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use fontique::{
-    Attributes, Blob, Collection, CollectionOptions, FamilyInfo, FontInfoOverride, GenericFamily, SourceCache,
+    Attributes, Blob, Collection, CollectionOptions, FontInfo, FontInfoOverride, FontStyle, FontWeight, GenericFamily,
+    SourceCache,
 };
 use parley::FontContext;
-use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
+use super::installed::{LOADED_PREFIX, Rescuers, installed_names};
 use super::layout::Layout;
 use super::lines::{Line, Spacing, arrange};
 use super::outlines::draws;
@@ -25,7 +27,7 @@ use crate::diagnostic::{excerpt, nearest};
 /// The extensions of font files. WOFF is among them so that it is refused as such, not looked up as a family.
 pub const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
 pub const DEFAULT_FAMILY: &str = "Inter";
-pub static DEFAULT_FONT: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
+static DEFAULT_FONT: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
 
 /// Stands for a font of the [`Fonts`] that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,8 +41,7 @@ pub struct Fonts {
     faces: Vec<Face>,
     own: FontContext,
     system: Option<FontContext>,
-    /// The installed family that draws a character, where the system's own fallback does not.
-    rescuers: FxHashMap<char, Option<String>>,
+    rescuers: Rescuers,
     shaper: Shaper,
 }
 
@@ -51,6 +52,15 @@ pub(super) struct Face {
     pub space: f64,
     spacing: Spacing,
     installed: bool,
+}
+
+/// The bytes of one font, for text that is shaped elsewhere.
+#[derive(Clone, PartialEq)]
+pub struct FontFile {
+    pub data: Blob<u8>,
+    /// Its place in a collection.
+    pub index: u32,
+    pub italic: bool,
 }
 
 impl Default for Fonts {
@@ -64,7 +74,7 @@ impl Fonts {
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let own = FontContext { collection, source_cache: SourceCache::default() };
         let mut fonts =
-            Self { faces: Vec::new(), own, system: None, rescuers: FxHashMap::default(), shaper: Shaper::default() };
+            Self { faces: Vec::new(), own, system: None, rescuers: Rescuers::default(), shaper: Shaper::default() };
         fonts.register(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
         fonts
     }
@@ -86,7 +96,7 @@ impl Fonts {
 
     fn register(&mut self, data: Blob<u8>) -> Option<FontId> {
         // A family of its own keeps it apart from other files and installed fonts of the same name.
-        let family = format!("moonreel font {}", data.id());
+        let family = format!("{LOADED_PREFIX}{}", data.id());
         let renamed = || Some(FontInfoOverride { family_name: Some(&family), ..FontInfoOverride::default() });
         let registered = self.own.collection.register_fonts(data.clone(), renamed());
         let first = registered.first()?.1.first()?;
@@ -120,8 +130,9 @@ impl Fonts {
         if let Some(known) = self.faces.iter().position(|face| face.family == family.name()) {
             return Ok(FontId(known));
         }
-        let face = regular(&family, source_cache).and_then(|(data, index)| {
-            Face::new(family.name().into(), data.as_ref(), index, Attributes::default(), true)
+        let file = family.default_font().and_then(|font| FontFile::of(font, source_cache));
+        let face = file.and_then(|file| {
+            Face::new(family.name().into(), file.data.as_ref(), file.index, Attributes::default(), true)
         });
         self.faces.push(face.with_context(|| format!("cannot read the installed font '{}'", family.name()))?);
         Ok(FontId(self.faces.len() - 1))
@@ -159,19 +170,36 @@ impl Fonts {
         let system = with_system(&mut self.system, &self.own);
         let shaped = self.shaper.shape(system, &paragraph, &[]);
         // The system's fallback goes by script, which says nothing of symbols, and may choose a colour font.
-        let mut candidates = None;
-        let mut rescues = Vec::new();
-        for (character, bytes) in &shaped.missing {
-            let rescuer = self.rescuers.entry(*character).or_insert_with(|| {
-                let candidates = candidates.get_or_insert_with(|| rescue_candidates(system));
-                candidates
-                    .iter()
-                    .find(|(_, data, index)| draws(data.as_ref(), *index, *character))
-                    .map(|found| found.0.clone())
-            });
-            rescues.extend(rescuer.clone().map(|family| (family, bytes.clone())));
-        }
+        let rescued = |(character, bytes): &(char, Range<usize>)| {
+            Some((self.rescuers.find(system, *character)?.0.clone(), bytes.clone()))
+        };
+        let rescues: Vec<_> = shaped.missing.iter().filter_map(rescued).collect();
         if rescues.is_empty() { shaped } else { self.shaper.shape(system, &paragraph, &rescues) }
+    }
+
+    /// The member of a font's family that is nearest to a weight and a slant.
+    pub fn file(&mut self, font: FontId, weight: f32, italic: bool) -> Option<FontFile> {
+        let face = self.faces.get(font.0)?;
+        let context = if face.installed { self.system.as_mut()? } else { &mut self.own };
+        let family = context.collection.family_by_name(&face.family)?;
+        let style = if italic { FontStyle::Italic } else { FontStyle::Normal };
+        let member = family.match_font(face.attributes.width, style, FontWeight::new(weight), false)?;
+        FontFile::of(member, &mut context.source_cache)
+    }
+
+    /// The embedded font if it has an outline for a character, else an installed one that has.
+    pub fn file_that_draws(&mut self, character: char) -> Option<FontFile> {
+        if draws(DEFAULT_FONT, 0, character) {
+            return self.file(FontId::DEFAULT, FontWeight::NORMAL.value(), false);
+        }
+        self.rescuers.find(with_system(&mut self.system, &self.own), character).map(|(_, file)| file.clone())
+    }
+}
+
+impl FontFile {
+    pub(super) fn of(font: &FontInfo, sources: &mut SourceCache) -> Option<Self> {
+        let italic = font.style() != FontStyle::Normal || font.has_italic_axis() || font.has_slant_axis();
+        Some(Self { data: font.load(Some(sources))?, index: font.index(), italic })
     }
 }
 
@@ -195,28 +223,4 @@ fn with_system<'a>(system: &'a mut Option<FontContext>, own: &FontContext) -> &'
         system.collection.load_system_fonts();
         system
     })
-}
-
-/// Sorted, so that a search gives the same font on every run. Loaded files and the system's hidden fonts are left out.
-fn installed_names(collection: &mut Collection) -> Vec<String> {
-    let public = collection.family_names().filter(|name| !name.starts_with("moonreel font ") && !name.starts_with('.'));
-    let mut names: Vec<String> = public.map(String::from).collect();
-    names.sort();
-    names
-}
-
-/// The regular font of every installed family, those that the system prefers first.
-fn rescue_candidates(system: &mut FontContext) -> Vec<(String, Blob<u8>, u32)> {
-    let FontContext { collection, source_cache } = system;
-    let mut ids: Vec<_> = collection.generic_families(GenericFamily::SansSerif).collect();
-    ids.extend(installed_names(collection).iter().filter_map(|name| collection.family_id(name)));
-    let families = ids.into_iter().filter_map(|id| collection.family(id));
-    families
-        .filter_map(|family| regular(&family, source_cache).map(|(data, index)| (family.name().into(), data, index)))
-        .collect()
-}
-
-fn regular(family: &FamilyInfo, sources: &mut SourceCache) -> Option<(Blob<u8>, u32)> {
-    let font = family.default_font()?;
-    Some((font.load(Some(sources))?, font.index()))
 }

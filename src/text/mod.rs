@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod fonts;
+mod installed;
 mod layout;
 mod lines;
 mod outlines;
@@ -12,6 +13,6 @@ mod style;
 mod tests;
 
 pub use bitmap::bitmap_layout;
-pub use fonts::{DEFAULT_FAMILY, DEFAULT_FONT, FONT_EXTENSIONS, FontId, Fonts};
+pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontFile, FontId, Fonts};
 pub use layout::{Layout, Piece, Unit};
 pub use style::{Align, TextStyle};

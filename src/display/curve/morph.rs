@@ -7,7 +7,7 @@
 
 use std::mem::discriminant;
 
-use kurbo::{Affine, BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 
 use super::Curve;
 use super::contour::{Contour, append_matched, best_starts};
@@ -89,6 +89,21 @@ struct Figure {
     holes: Vec<Contour>,
 }
 
+impl Figure {
+    /// The points of a grid that it fills. They are only of use to a partner with holes.
+    fn inked_points(&self, partner: &Self) -> Vec<Point> {
+        const SIDE: u8 = 15;
+        if partner.holes.is_empty() || !self.outline.is_loop {
+            return Vec::new();
+        }
+        let steps = || (0..SIDE).map(|step| (f64::from(step) + 0.5) / f64::from(SIDE));
+        let grid = steps().flat_map(|y| steps().map(move |x| from_unit_square(self.outline.bounds) * Point::new(x, y)));
+        let within = |contour: &Contour, point: Point| contour.bounds.contains(point) && contour.path.contains(point);
+        grid.filter(|&point| within(&self.outline, point) && !self.holes.iter().any(|hole| within(hole, point)))
+            .collect()
+    }
+}
+
 fn figures(path: &BezPath) -> Vec<Figure> {
     let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
     let mut contours: Vec<Contour> = subpaths
@@ -140,10 +155,14 @@ fn append_figures(from: Figure, mut to: Figure, paths: &mut [BezPath; 2]) {
     append_matched(&from.outline, &to.outline, paths);
 
     let frames = [from.outline.bounds, to.outline.bounds];
-    // A hole without a partner closes up where it would lie in the other figure.
-    let closed_up = |hole: &Contour, own: Rect, other: Rect| {
-        let place = from_unit_square(own).inverse() * hole.bounds.center();
-        Contour::point(if place.is_finite() { from_unit_square(other) * place } else { other.center() })
+    let inked = [from.inked_points(&to), to.inked_points(&from)];
+    // A hole without a partner closes up in the other figure's ink; anywhere else it would show as a blot.
+    let closed_up = |hole: &Contour, own: usize, other: usize| {
+        let place = from_unit_square(frames[own]).inverse() * hole.bounds.center();
+        let place = if place.is_finite() { from_unit_square(frames[other]) * place } else { frames[other].center() };
+        let nearest =
+            inked[other].iter().min_by(|a, b| a.distance_squared(place).total_cmp(&b.distance_squared(place)));
+        Contour::point(nearest.copied().unwrap_or(place))
     };
     let by_direction = |holes: Vec<Contour>| holes.into_iter().partition::<Vec<_>, _>(|hole| hole.area < 0.0);
     let (from, to) = (by_direction(from.holes), by_direction(to.holes));
@@ -151,8 +170,8 @@ fn append_figures(from: Figure, mut to: Figure, paths: &mut [BezPath; 2]) {
         for pair in pair_up(holes, frames, |hole| hole.bounds) {
             match pair {
                 [Some(from), Some(to)] => append_matched(&from, &to, paths),
-                [Some(from), None] => append_matched(&from, &closed_up(&from, frames[0], frames[1]), paths),
-                [None, Some(to)] => append_matched(&closed_up(&to, frames[1], frames[0]), &to, paths),
+                [Some(from), None] => append_matched(&from, &closed_up(&from, 0, 1), paths),
+                [None, Some(to)] => append_matched(&closed_up(&to, 1, 0), &to, paths),
                 [None, None] => {}
             }
         }

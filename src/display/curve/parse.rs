@@ -90,12 +90,8 @@ impl Pen {
     }
 
     fn push(&mut self, element: PathEl) {
-        let closed = self.path.elements().last() == Some(&PathEl::ClosePath);
-        match element {
-            PathEl::MoveTo(start) => self.start = start,
-            PathEl::ClosePath if closed => return,
-            _ if closed => self.path.move_to(self.start),
-            _ => {}
+        if let PathEl::MoveTo(start) = element {
+            self.start = start;
         }
         self.at = element.end_point().unwrap_or(self.start);
         self.path.push(element);

@@ -28,7 +28,7 @@ impl Curve {
             [reach.x0, reach.y0, reach.x1, reach.y1].iter().all(|edge| edge.abs() <= MAX_COORDINATE),
             "a path's coordinates must be no larger than {MAX_COORDINATE:e}"
         );
-        Ok(Self::unchecked(Shared::new(path), None))
+        Ok(Self::unchecked(Shared::new(with_explicit_moves(&path)), None))
     }
 
     /// Reads SVG path data.
@@ -105,6 +105,22 @@ impl Curve {
         }
         self.measure().trimmed(self.path.elements(), from * self.length(), to * self.length())
     }
+}
+
+/// The same path, in which only a move ever follows a close.
+fn with_explicit_moves(path: &BezPath) -> BezPath {
+    let (mut explicit, mut start) = (BezPath::with_capacity(path.elements().len()), Point::ZERO);
+    for element in path {
+        let closed = explicit.elements().last() == Some(&PathEl::ClosePath);
+        match element {
+            PathEl::MoveTo(point) => start = point,
+            PathEl::ClosePath if closed => continue,
+            _ if closed => explicit.move_to(start),
+            _ => {}
+        }
+        explicit.push(element);
+    }
+    explicit
 }
 
 fn unit(fraction: f64) -> f64 {

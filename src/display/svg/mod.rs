@@ -1,1 +1,16 @@
-//! display/svg
+//! SVG files as display items.
+
+mod audit;
+mod convert;
+mod document;
+mod expansion;
+mod filters;
+mod fonts;
+mod notes;
+mod paint;
+mod pattern;
+mod rasters;
+#[cfg(test)]
+mod tests;
+
+pub use document::Svg;

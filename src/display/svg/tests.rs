@@ -1,0 +1,160 @@
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Svg;
+use crate::display::{Draw, Item};
+use crate::files::Files;
+
+const SQUARE: &str = r#"<rect width="10" height="10"/>"#;
+
+fn document(body: &str) -> String {
+    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"40\" height=\"20\">\n{body}</svg>")
+}
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Svg> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.svg"), bytes).unwrap();
+    Svg::load(&Files::new(folder.path()), Path::new("a.svg"))
+}
+
+fn leaves(item: &Item) -> usize {
+    if let Draw::Group(group) = &item.draw { group.items.iter().map(leaves).sum() } else { 1 }
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, expected: &str) {
+    let message = format!("{:#}", load(bytes).map(drop).unwrap_err());
+    assert!(message.contains(expected), "{message}");
+}
+
+#[test]
+fn reads_files_as_they_are_saved() {
+    let plain = document(SQUARE);
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(plain.as_bytes()).unwrap();
+    let decorated = format!("\u{feff}<?xml version=\"1.0\"?>\r\n<!DOCTYPE svg [<!ENTITY a \"b\">]>\r\n{plain}");
+    let bare = format!("<svg viewBox=\"0 0 40 20\">{SQUARE}</svg>");
+    for bytes in [plain.into_bytes(), gzip.finish().unwrap(), decorated.into_bytes(), bare.into_bytes()] {
+        let svg = load(bytes).unwrap();
+        assert_eq!((svg.size, leaves(&svg.item), svg.unsupported.len()), ((40.0, 20.0).into(), 1, 0));
+        assert!(svg.item.gathered().is_some(), "what lies within the viewport needs no mask");
+    }
+}
+
+#[test]
+fn errors_name_the_file_and_line() {
+    assert_refused(document("\n<g></rect>"), "a.svg:3: not well-formed XML");
+    assert_refused("<svg>\n<g>\n<g>", "a.svg:3: not well-formed XML");
+    assert_refused("", "a.svg:1: not well-formed XML");
+    assert_refused("\n<html/>", "a.svg:2: not an SVG file: it starts with <html>");
+    assert_refused("<svg width='0' height='5'/>", "a.svg:1: the SVG's width, height or viewBox");
+    assert_refused(b"<svg>\n\xe9</svg>", "a.svg:2: the file is not UTF-8");
+    assert_refused(b"\x1f\x8b\x08\0\0\0\0\0\0", "gzip");
+}
+
+#[test]
+fn refuses_what_is_too_deep_or_too_many() {
+    assert_refused(document(&("<g>".repeat(100_000) + &"</g>".repeat(100_000))), "nested more than 200 deep");
+    let chain = |links: usize, link: &dyn Fn(usize, usize) -> String| {
+        document(&(0..links).map(|index| link(index, index + 1)).collect::<String>())
+    };
+    assert_refused(chain(5000, &|a, b| format!("<clipPath id='c{a}' clip-path='url(#c{b})'/>")), "200 deep");
+    assert_refused(
+        chain(5000, &|a, b| format!("<style>#m{b}{{mask:url(#m{a})}}</style><mask id='m{a}'/>")),
+        "200 deep",
+    );
+    assert_refused(chain(40, &|a, b| format!("<g id='g{a}'><use href='#g{b}'/><use href='#g{b}'/></g>")), "500000");
+    let path = "d='M0 0 1 1 2 0 3 1 4 0 5 1 6 0 7 1 8 0'";
+    assert_refused(
+        chain(12, &|a, b| format!("<marker id='m{a}'><path {path} marker-mid='url(#m{b})'/></marker>")),
+        "500000",
+    );
+    let deep = load(document(&format!("{}{SQUARE}{}", "<g opacity='.9'>".repeat(190), "</g>".repeat(190)))).unwrap();
+    assert_eq!(leaves(&deep.item.transformed(kurbo::Affine::scale(2.0))), 1);
+}
+
+#[test]
+fn names_what_is_not_drawn() {
+    let filtered = |primitive: &str| format!("<filter id='f'>{primitive}</filter><g filter='url(#f)'>{SQUARE}</g>");
+    for (body, expected) in [
+        ("<foreignObject><p/></foreignObject>", "<foreignObject> at line 2"),
+        ("<g>\n<animateTransform/></g>", "<animateTransform> at line 3"),
+        ("<script/>", "<script>"),
+        ("<style>@keyframes a { to { opacity: 0 } }</style>", "@keyframes"),
+        ("<style>.a { fill: var(--b) }</style>", "'var(--b)' of 'fill'"),
+        ("<path style='vector-effect: non-scaling-stroke'/>", "'vector-effect'"),
+        ("<path d='M0 0H5V5 X'/>", "the rest of a path's data"),
+        ("<rect width='-1' height='5'/>", "'-1' of 'width'"),
+        ("<g transform='spin(4)'/>", "'spin(4)' of 'transform'"),
+        ("<rect fill='url(#gone)'/>", "'#gone'"),
+        ("<use href='other.svg#a'/>", "'other.svg#a'"),
+        ("<g id='a'><use href='#a'/></g>", "a circular reference to '#a'"),
+        ("<image href='gone.png'/>", "gone.png: no such file"),
+        ("<image href='a.svg'/>", "cannot refer to files"),
+        ("<image href='data:image/png;base64,AAAA'/>", "an embedded image"),
+        ("<text font-family='No Such Face'>a</text>", "the font 'No Such Face'"),
+        ("<text>&#x10fffd;</text>", "U+10FFFD"),
+        ("<path d='M0 0H1e9' stroke='red' stroke-dasharray='1'/>", "dashes"),
+        (
+            &format!("<pattern id='p' width='1e-4' height='1e-4'>{SQUARE}</pattern><circle r='9' fill='url(#p)'/>"),
+            "'#p'",
+        ),
+        (&filtered("<feTurbulence/>"), "<feTurbulence>"),
+        (&filtered("<feColorMatrix type='saturate' values='0'/>"), "linearRGB"),
+    ] {
+        let unsupported = load(document(body)).unwrap().unsupported;
+        assert!(unsupported.len() == 1 && unsupported[0].contains(expected), "{body}: {unsupported:?}");
+    }
+}
+
+#[test]
+fn says_nothing_of_what_editors_add() {
+    let body = r#"<title>a</title><metadata><a:b xmlns:a="urn:a"/></metadata><a:view xmlns:a="urn:a" width="wide"/>
+        <style>/* a: b */ .a { fill: #fff !important; stroke: currentColor }</style>
+        <a href="next.html"><rect width="50%" height="1em" style="vector-effect:none;direction:ltr;"/></a>
+        <text x="1 2" y="15">Hi</text>"#;
+    assert_eq!(load(document(body)).unwrap().unsupported, [""; 0]);
+}
+
+#[test]
+fn linked_files_obey_the_root() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("root");
+    std::fs::create_dir_all(root.join("art")).unwrap();
+    std::fs::write(folder.path().join("outside.svg"), document(SQUARE)).unwrap();
+    std::fs::write(root.join("art/my part.svg"), document(SQUARE)).unwrap();
+    std::fs::write(root.join("art/a.svg"), document("<image href='my%20part.svg'/><image href='../../outside.svg'/>"))
+        .unwrap();
+    let load = |files: &Files| Svg::load(files, Path::new("art/a.svg")).unwrap();
+    assert_eq!(leaves(&load(&Files::new(&root)).item), 2);
+    let confined = load(&Files::new(&root).with_rules(Some(&root), false).unwrap());
+    assert_eq!(leaves(&confined.item), 1);
+    assert!(confined.unsupported[0].contains("outside --root"));
+}
+
+#[test]
+fn mutated_files_are_read_or_refused() {
+    let seed = document(
+        r#"<pattern id="p" width="0.5" height="0.5" patternTransform="scale(1 1)"><circle r="3"/></pattern>
+        <filter id="f" x="0"><feDropShadow dx="1" stdDeviation="2"/><feOffset dy="1"/></filter>
+        <mask id="m"><path d="M0 0L9 0 9 9z" fill="white"/></mask><radialGradient id="g" r="1"><stop offset="0"/></radialGradient>
+        <rect width="30" height="10" fill="url(#p)" stroke="url(#g)" stroke-dasharray="0 2" stroke-linecap="round"
+        filter="url(#f)" mask="url(#m)" transform="rotate(5)"/><text y="9" font-size="8">a</text>"#,
+    );
+    let digits: Vec<usize> = seed.match_indices(|letter: char| letter.is_ascii_digit()).map(|(at, _)| at).collect();
+    let (mut random, mut read) = (fastrand::Rng::with_seed(4), 0);
+    for _ in 0..400 {
+        let mut parts: Vec<String> = seed.chars().map(String::from).collect();
+        for _ in 0..3 {
+            let at = if random.u8(..8) == 0 { random.usize(..parts.len()) } else { *random.choice(&digits).unwrap() };
+            parts[at] = random.choice(["0", "-1", "1e30", "1e-30", "1e12", "", "é", "%"]).unwrap().to_owned();
+        }
+        match load(parts.concat()) {
+            Ok(_) => read += 1,
+            Err(fault) => assert!(!fault.to_string().contains("reader failed"), "{}", parts.concat()),
+        }
+    }
+    assert!(read > 100);
+}
