@@ -212,6 +212,27 @@ fn two_files_of_one_family_stay_apart() {
 }
 
 #[test]
+fn a_collection_gives_its_first_font() {
+    let records = FontRef::new(INTER).unwrap().table_directory().table_records().to_vec();
+    let starts = [20, 20 + INTER.len() as u32];
+    let mut collection =
+        [*b"ttcf", [0, 1, 0, 0], [0, 0, 0, 2], starts[0].to_be_bytes(), starts[1].to_be_bytes()].concat();
+    for start in starts {
+        let mut font = INTER.to_vec();
+        for (index, table) in records.iter().enumerate() {
+            font[20 + 16 * index..][..4].copy_from_slice(&(start + table.offset()).to_be_bytes());
+            if table.tag() == "head" && start == starts[0] {
+                font[table.offset() as usize + 18] *= 2;
+            }
+        }
+        collection.extend(font);
+    }
+    let mut fonts = Fonts::new();
+    let font = fonts.load(collection, "a.ttc").unwrap();
+    assert_near(fonts.layout("Hi", font, &STYLE).unwrap().frame.width(), width("Hi") / 2.0);
+}
+
+#[test]
 fn refuses_bad_fonts_and_styles() {
     let mut fonts = Fonts::new();
     for (bytes, cause) in [(&b"wOF2...."[..], "WOFF"), (b"", "not a TTF"), (&INTER[..9000], "cut short")] {
