@@ -6,11 +6,15 @@ use super::Color;
 use super::kernels::{Kernels, SearchTable};
 
 const MEMO_SLOTS: usize = 1 << 16;
+/// Opaque colours are sorted into cubes of this many levels a side, each with its own short list of entries.
+const CUBE_SIDE: usize = 32;
+const CUBES_ACROSS: usize = 256 / CUBE_SIDE;
 
 /// Answers for one palette at a time, and remembers its answers from one call to the next.
 pub struct Matcher {
     palette: Vec<Color>,
     table: SearchTable,
+    cubes: Vec<Option<SearchTable>>,
     spacing: Option<i32>,
     /// The high half of a colour's hash picks a slot, which holds the low half, the generation and the index.
     memo: Box<[u32; MEMO_SLOTS]>,
@@ -22,6 +26,7 @@ thread_local! {
     static MATCHER: RefCell<Matcher> = RefCell::new(Matcher {
         palette: Vec::new(),
         table: SearchTable::default(),
+        cubes: Vec::new(),
         spacing: None,
         memo: bytemuck::zeroed_box(),
         generation: 0,
@@ -41,6 +46,8 @@ impl Matcher {
 
     fn change_to(&mut self, palette: &[Color]) {
         (self.palette, self.table, self.spacing) = (palette.to_vec(), SearchTable::new(palette), None);
+        self.cubes.clear();
+        self.cubes.resize_with(CUBES_ACROSS.pow(3), || None);
         if self.generation == 255 {
             self.memo.fill(0);
         }
@@ -64,11 +71,18 @@ impl Matcher {
         self.memo[slot] as u8
     }
 
-    #[cold]
-    fn search(&self, color: Color) -> u8 {
-        // Translucent colours that differ can be the same once premultiplied.
-        let equal = (color.a < 255).then(|| self.palette.iter().position(|&entry| entry == color)).flatten();
-        equal.map_or_else(|| Kernels::best().search(&self.table, color), |index| index as u8)
+    #[inline(never)]
+    fn search(&mut self, color: Color) -> u8 {
+        if color.a < 255 {
+            // Translucent colours that differ can be the same once premultiplied.
+            let equal = self.palette.iter().position(|entry| entry.to_bits() == color.to_bits());
+            return equal.map_or_else(|| Kernels::best().search(&self.table, color), |index| index as u8);
+        }
+        let [r, g, b] = [color.r, color.g, color.b].map(|level| usize::from(level) / CUBE_SIDE);
+        let table = self.cubes[(r * CUBES_ACROSS + g) * CUBES_ACROSS + b].get_or_insert_with(|| {
+            SearchTable::for_cube(&self.palette, [r, g, b].map(|at| (at * CUBE_SIDE) as i32), CUBE_SIDE as i32)
+        });
+        Kernels::best().search(table, color)
     }
 
     /// The mean step, in levels, from a visible entry to its closest neighbour: how far ordered dithering must reach.

@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::dither::Quantizer;
 use super::rows::Rows;
 use super::{BlitMode, Dither, Job, Painter, faded};
+use crate::pixels::Color;
 use crate::pixels::kernels::{ALPHA, BitRule, Kernels, RGB, Recolor, look_up};
 use crate::pixels::palette::{Matcher, table_of};
-use crate::pixels::{Blend, Color};
 
 pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterator<Item = (i32, Range<usize>)>) {
     if copies_bytes(job, palette) {
@@ -64,11 +64,8 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
 
 /// Whether the blit comes down to copying indices as they are.
 fn copies_bytes(job: &Job, palette: &[Color]) -> bool {
-    let blit = job.blit;
-    let plain = job.equal_palettes && !job.placement.is_scaled() && job.recolor() == Recolor::NONE;
     let opaque = || palette.iter().fold(255, |alpha, entry| alpha & entry.a) == 255;
-    let replaces = || blit.mode == BlitMode::Copy || (blit.mode == BlitMode::Blend(Blend::Over) && opaque());
-    plain && blit.key.is_none() && replaces() && job.cover().is_none()
+    job.equal_palettes && job.is_plain() && job.replaces() && (job.blit.mode == BlitMode::Copy || opaque())
 }
 
 /// The source as stamps, if each of its indices stands for one index of the destination.
@@ -77,7 +74,7 @@ fn stamps<'a>(job: &'a Job, palette: &[Color], matcher: &mut Matcher) -> Option<
     let (bitwise, copies) = (blit.mode.bit_rule().is_some(), blit.mode == BlitMode::Copy);
     let tinted = recolor.tint.to_bits() | if copies { 0 } else { ALPHA } != !0;
     let keeps_indices = job.equal_palettes && !tinted && (bitwise || !blit.invert);
-    let replaces = bitwise || copies || blit.mode == BlitMode::Blend(Blend::Over);
+    let replaces = bitwise || job.replaces();
     if job.source.palette().is_none() || job.smooth || !replaces || !(keeps_indices || blit.dither == Dither::None) {
         return None;
     }

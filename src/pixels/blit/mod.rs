@@ -11,12 +11,14 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
 use super::image::Content;
 use super::kernels::{Kernels, RGB, Recolor};
 use super::palette::same_palette;
-use super::{Area, Color, Image, Pixel, mul255};
+use super::{Area, Blend, Color, Image, Pixel, mul255};
 pub use options::{Blit, BlitMode, Clip, Dither};
 use placement::Placement;
 use rows::{Cover, Rows};
@@ -57,17 +59,29 @@ impl Image {
         let equal_palettes = self.palette().zip(source.palette()).is_some_and(|(a, b)| same_palette(a, b));
         let smooth = blit.smooth && placement.is_scaled() && !equal_palettes;
         let job = Job { blit, source, placement, mask, visible, smooth, equal_palettes };
-        let rows = (visible.y0..).zip(self.spans(visible));
+        let (stride, rows) = (self.width() as usize, (visible.y0..).zip(self.spans(visible)));
         match &mut self.content {
-            Content::Rgba(pixels) => {
-                let (mut painter, mut cover) = (Painter::new(&job), job.cover());
-                for (y, span) in rows {
-                    painter.draw(&mut pixels[span], y, cover.as_mut().map(|cover| cover.row(y)));
-                }
-            }
+            Content::Rgba(pixels) => draw_rgba(&job, pixels, stride, rows),
             Content::Indexed { indices, palette } => indexed::draw(&job, indices, palette, rows),
         }
         Ok(())
+    }
+}
+
+fn draw_rgba(job: &Job, pixels: &mut [u32], stride: usize, rows: impl Iterator<Item = (i32, Range<usize>)>) {
+    let (mode, visible) = (job.blit.mode, job.visible);
+    if let (Content::Rgba(source), true) = (&job.source.content, job.is_plain() && job.replaces()) {
+        let from = job.source.spans(job.placement.needed_for(visible)).map(|span| &source[span]);
+        let to = pixels[visible.y0 as usize * stride + visible.x0 as usize..].chunks_mut(stride);
+        let pairs = to.zip(from).map(|(to, from)| (&mut to[..from.len()], from));
+        return match mode {
+            BlitMode::Copy => pairs.for_each(|(to, from)| to.copy_from_slice(from)),
+            _ => Kernels::best().over_rows(pairs),
+        };
+    }
+    let (mut painter, mut cover) = (Painter::new(job), job.cover());
+    for (y, span) in rows {
+        painter.draw(&mut pixels[span], y, cover.as_mut().map(|cover| cover.row(y)));
     }
 }
 
@@ -95,6 +109,17 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Whether the source's pixels reach the destination just as they are stored.
+    fn is_plain(&self) -> bool {
+        let covered = self.mask.is_some() || matches!(self.blit.clip, Some(Clip::Coverage { .. }));
+        !covered && self.blit.key.is_none() && !self.placement.is_scaled() && self.recolor() == Recolor::NONE
+    }
+
+    /// Whether an opaque source pixel takes the place of what is under it.
+    fn replaces(&self) -> bool {
+        matches!(self.blit.mode, BlitMode::Copy | BlitMode::Blend(Blend::Over))
+    }
+
     fn recolor(&self) -> Recolor {
         let tint = self.blit.tint.unwrap_or(Color::WHITE);
         let tint = Color { a: mul255(tint.a, self.blit.opacity), ..tint };

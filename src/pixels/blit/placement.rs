@@ -72,7 +72,12 @@ impl Axis {
     fn covered(&self) -> Range<i32> {
         let first_to_show = |source: i32| {
             let doubled = 2 * self.to_length * (i64::from(source) - self.from);
-            let at = self.to + (doubled + self.from_length - 1).div_euclid(2 * self.from_length);
+            let along = if self.is_scaled() {
+                (doubled + self.from_length - 1).div_euclid(2 * self.from_length)
+            } else {
+                i64::from(source) - self.from
+            };
+            let at = self.to + along;
             at.clamp((-Area::REACH).into(), Area::REACH.into()) as i32
         };
         if self.present.is_empty() { 0..0 } else { first_to_show(self.present.start)..first_to_show(self.present.end) }

@@ -17,15 +17,16 @@ pub fn straight<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) 
         (to_floats(simd, source), to_floats(simd, under));
     let (top, bottom) = ([r, g, b], [under_r, under_g, under_b]);
     let mixed = mix(simd, mode, bottom, top);
+    // This gives the very same bytes as the general case, so that a pixel does not depend on its neighbours.
     if all_opaque(simd, under) {
-        let share = top_alpha * PER_LEVEL;
+        let share = top_alpha / 255.0;
         let [r, g, b] = per_channel!(|bottom, mixed| bottom + (mixed - bottom) * share);
         return from_floats(simd, [r, g, b, bottom_alpha]);
     }
-    let backed = bottom_alpha * PER_LEVEL;
-    let alpha = top_alpha + bottom_alpha - top_alpha * backed;
+    let bare = (-bottom_alpha + 255.0) * PER_LEVEL;
+    let alpha = bottom_alpha + top_alpha * bare;
     let share = top_alpha / alpha.max(TINY);
-    let [r, g, b] = per_channel!(|top, bottom, mixed| bottom + (top + (mixed - top) * backed - bottom) * share);
+    let [r, g, b] = per_channel!(|top, bottom, mixed| bottom + (mixed + (top - mixed) * bare - bottom) * share);
     from_floats(simd, [r, g, b, alpha])
 }
 

@@ -58,9 +58,29 @@ pub struct SearchTable(Vec<[[i32; 8]; 5]>);
 
 impl SearchTable {
     pub fn new(palette: &[Color]) -> Self {
-        let mut blocks = vec![[[0; 8], [0; 8], [0; 8], [0; 8], [i32::MAX; 8]]; palette.len().div_ceil(8)];
-        for (index, &entry) in palette.iter().enumerate() {
-            let (block, lane, place) = (&mut blocks[index / 8], index % 8, coordinates(entry));
+        Self::of_entries(palette.iter().copied().map(coordinates).enumerate().collect())
+    }
+
+    /// Only the entries that can be the nearest to an opaque colour in the cube from `corner`, `side` levels wide.
+    pub fn for_cube(palette: &[Color], corner: [i32; 3], side: i32) -> Self {
+        let reach = |&entry: &Color| {
+            let place = coordinates(entry);
+            let off_alpha = (2 * 255 - place[3]).pow(2);
+            (0..3).fold((off_alpha, off_alpha), |(least, most), channel| {
+                let (below, above) = (corner[channel] - place[channel], place[channel] - (corner[channel] + side - 1));
+                (least + below.max(above).max(0).pow(2), most + below.min(above).pow(2))
+            })
+        };
+        let reaches: Vec<(i32, i32)> = palette.iter().map(reach).collect();
+        let bound = reaches.iter().fold(i32::MAX, |bound, &(_, most)| bound.min(most));
+        let near = (0..palette.len()).filter(|&index| reaches[index].0 <= bound);
+        Self::of_entries(near.map(|index| (index, coordinates(palette[index]))).collect())
+    }
+
+    fn of_entries(entries: Vec<(usize, [i32; 4])>) -> Self {
+        let mut blocks = vec![[[0; 8], [0; 8], [0; 8], [0; 8], [i32::MAX; 8]]; entries.len().div_ceil(8)];
+        for (at, (index, place)) in entries.into_iter().enumerate() {
+            let (block, lane) = (&mut blocks[at / 8], at % 8);
             for (channel, value) in place.into_iter().enumerate() {
                 block[channel][lane] = -2 * value * 256;
             }

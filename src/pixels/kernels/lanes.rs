@@ -52,7 +52,7 @@ macro_rules! map_row {
             $row,
             ($first, $second),
             #[inline(always)]
-            |$own, $a, $b| $body,
+            move |$own, $a, $b| $body,
         ))
     };
 }

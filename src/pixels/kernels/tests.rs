@@ -99,6 +99,23 @@ fn a_transparent_source_changes_nothing_and_invalid_pixels_do_not_spill_into_alp
 }
 
 #[test]
+fn over_an_opaque_pixel_is_exact_for_every_colour_and_alpha() {
+    let source: Vec<u32> = (0..=0xffff).map(|pair| (pair >> 8) << 24 | ((pair & 0xff) * 0x01_0101)).collect();
+    for (kernels, under) in
+        every_level().into_iter().flat_map(|kernels| [(kernels, 0xff00_80ff), (kernels, 0xff01_7ffe)])
+    {
+        let mut row = vec![under; source.len()];
+        kernels.over_rows(row.chunks_mut(251).zip(source.chunks(251)));
+        for (&got, &source) in row.iter().zip(&source) {
+            assert_eq!(
+                got,
+                blit_pixel(BlitMode::default(), Color::from_bits(under), Color::from_bits(source), 255).to_bits()
+            );
+        }
+    }
+}
+
+#[test]
 fn conversions_equal_those_of_single_colours() {
     let every_pair: Vec<u32> = (0..=0xffff).map(|pair| (pair >> 8) << 24 | ((pair & 0xff) * 0x01_0101)).collect();
     for kernels in every_level() {
@@ -115,7 +132,8 @@ fn conversions_equal_those_of_single_colours() {
 #[test]
 fn the_search_finds_the_nearest_entry_of_one_palette_after_another() {
     let mut random = Rng::with_seed(3);
-    let colors: Vec<_> = (0..24).map(|_| random_color(&mut random)).collect();
+    let colors: Vec<_> =
+        (0..40).map(|at| Color::from_bits(random_color(&mut random).to_bits() | [0, ALPHA][at % 2])).collect();
     // More palettes than the matcher has generations, asked about the same colours.
     for size in (1..=256).chain(1..60) {
         let palette: Vec<_> = (0..size).map(|_| random_color(&mut random)).collect();
