@@ -11,7 +11,7 @@ pub fn check(bytes: &[u8], format: ImageFormat) -> Result<()> {
         ImageFormat::WebP => riff_length(bytes).is_some_and(|length| length <= bytes.len() as u64),
         _ => true,
     };
-    if whole { Ok(()) } else { Err(damaged("its end is missing")) }
+    if whole { Ok(()) } else { Err(damaged("its data does not run to a proper end")) }
 }
 
 fn riff_length(bytes: &[u8]) -> Option<u64> {

@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::lanes::*;
+use super::opaque::over_opaque;
+use super::{ALPHA, RGB};
 use crate::pixels::Blend;
 
 type Rgb<S> = [<S as Simd>::f32s; 3];
@@ -11,21 +13,61 @@ const PER_LEVEL: f32 = 1.0 / 255.0;
 /// Stands in for a divisor of zero: well below one level, and well above rounding errors.
 const TINY: f32 = 0.01;
 
+/// The modes whose mixing function needs no floats, for `straight_bytes`.
+pub const BYTE_MODES: [Blend; 8] = [
+    Blend::Darken,
+    Blend::Lighten,
+    Blend::Multiply,
+    Blend::Screen,
+    Blend::Overlay,
+    Blend::HardLight,
+    Blend::Difference,
+    Blend::Exclusion,
+];
+
+#[inline(always)]
+pub fn straight_bytes<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) -> S::u32s {
+    let (b, s) = (under.bitcast::<S::u8s>(), source.bitcast::<S::u8s>());
+    let mixed = match mode {
+        Blend::Darken => b.min(s).bitcast(),
+        Blend::Lighten => b.max(s).bitcast(),
+        Blend::Difference => (b.max(s) - b.min(s)).bitcast(),
+        Blend::Multiply => multiply(simd, under, source),
+        Blend::Screen => !multiply(simd, !under, !source),
+        Blend::Overlay => hard_light_bytes(simd, s, b),
+        Blend::HardLight => hard_light_bytes(simd, b, s),
+        _ => {
+            let (b, s) = (split(simd, under), split(simd, source));
+            join_products(simd, b.0 * (s.0 ^ 0xff) + s.0 * (b.0 ^ 0xff), b.1 * (s.1 ^ 0xff) + s.1 * (b.1 ^ 0xff))
+        }
+    };
+    compose(simd, under, source, mixed)
+}
+
+#[inline(always)]
+fn hard_light_bytes<S: Simd>(simd: S, b: S::u8s, s: S::u8s) -> S::u32s {
+    // Screening is multiplying with everything inverted.
+    let flip: S::u8s = s.bitcast::<S::i8s>().simd_lt(0).to_vector().bitcast();
+    multiply(simd, (b ^ flip).bitcast(), ((s ^ flip) + (s ^ flip)).bitcast()) ^ flip.bitcast::<S::u32s>()
+}
+
 #[inline(always)]
 pub fn straight<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) -> S::u32s {
-    let ([r, g, b, top_alpha], [under_r, under_g, under_b, bottom_alpha]) =
-        (to_floats(simd, source), to_floats(simd, under));
-    let (top, bottom) = ([r, g, b], [under_r, under_g, under_b]);
-    let mixed = mix(simd, mode, bottom, top);
-    // This gives the very same bytes as the general case, so that a pixel does not depend on its neighbours.
+    let (top, bottom) = (to_floats(simd, source), to_floats(simd, under));
+    let [r, g, b] = mix(simd, mode, per_channel!(|bottom| bottom), per_channel!(|top| top));
+    compose(simd, under, source, from_floats(simd, [r, g, b, S::f32s::splat(simd, 0.0)]))
+}
+
+/// Shows the colour of `mixed` where both straight pixels are present, and each one's own where it is alone.
+#[inline(always)]
+fn compose<S: Simd>(simd: S, under: S::u32s, source: S::u32s, mixed: S::u32s) -> S::u32s {
     if all_opaque(simd, under) {
-        let share = top_alpha / 255.0;
-        let [r, g, b] = per_channel!(|bottom, mixed| bottom + (mixed - bottom) * share);
-        return from_floats(simd, [r, g, b, bottom_alpha]);
+        return over_opaque(simd, under, mixed & RGB | source & ALPHA);
     }
-    let bare = (-bottom_alpha + 255.0) * PER_LEVEL;
-    let alpha = bottom_alpha + top_alpha * bare;
-    let share = top_alpha / alpha.max(TINY);
+    let (top, bottom, mixed) = (to_floats(simd, source), to_floats(simd, under), to_floats(simd, mixed));
+    let bare = (-bottom[3] + 255.0) * PER_LEVEL;
+    let alpha = bottom[3] + top[3] * bare;
+    let share = top[3] / alpha.max(TINY);
     let [r, g, b] = per_channel!(|top, bottom, mixed| bottom + (mixed + (top - mixed) * bare - bottom) * share);
     from_floats(simd, [r, g, b, alpha])
 }
@@ -106,6 +148,9 @@ fn with_saturation<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
 fn with_luminosity<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
     let (own, wanted, (low, high)) = (luminosity(simd, color), luminosity(simd, model), extremes(simd, color));
     // The colour is drawn towards its grey just far enough for every channel to fit.
-    let fit = (wanted / (own - low).max(TINY)).min((-wanted + 255.0) / (high - own).max(TINY)).min(1.0);
+    // It spans at most the whole range, so only one end can stick out.
+    let too_dark = (own - low).simd_gt(wanted);
+    let (room, needed) = (too_dark.select(wanted, -wanted + 255.0), too_dark.select(own - low, high - own));
+    let fit = (room / needed.max(TINY)).min(1.0);
     per_channel!(|color| wanted + (color - own) * fit)
 }

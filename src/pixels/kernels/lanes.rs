@@ -101,6 +101,13 @@ pub fn scale<S: Simd>(simd: S, pixels: S::u32s, factor: S::u16s) -> S::u32s {
     join_products(simd, red_blue * factor, green_alpha * factor)
 }
 
+/// Each channel of `a` times that of `b`, over 255.
+#[inline(always)]
+pub fn multiply<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> S::u32s {
+    let (a, b) = (split(simd, a), split(simd, b));
+    join_products(simd, a.0 * b.0, a.1 * b.1)
+}
+
 #[inline(always)]
 pub fn premultiply<S: Simd>(simd: S, pixels: S::u32s) -> S::u32s {
     scale(simd, pixels | ALPHA, alpha_pairs(simd, pixels))

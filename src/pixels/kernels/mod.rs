@@ -6,6 +6,7 @@ mod css;
 mod filter;
 mod indexed;
 mod lanes;
+mod opaque;
 mod premultiplied;
 #[cfg(test)]
 pub mod reference;

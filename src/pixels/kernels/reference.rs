@@ -38,7 +38,7 @@ pub fn all_modes() -> Vec<BlitMode> {
     Blend::NAMES.iter().map(|&(_, blend)| BlitMode::Blend(blend)).chain(own).collect()
 }
 
-/// How many levels a mode may be off: the CSS modes are computed in single precision, the rest exactly.
+/// How many levels a mode may be off: the CSS modes are computed in single precision or rounded twice.
 pub fn tolerance(mode: BlitMode) -> u8 {
     matches!(mode, BlitMode::Blend(blend) if ![Blend::Over, Blend::Add, Blend::Xor].contains(&blend)).into()
 }

@@ -3,6 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::lanes::*;
+use super::opaque::over_opaque;
 use super::{ALPHA, Kernels, RGB, css};
 use crate::pixels::{Blend, Color};
 
@@ -75,13 +76,10 @@ impl Kernels {
         match mode {
             Blend::Over => map_row!(self, simd, |under = row, source = source| over(simd, under, source)),
             Blend::Add => map_row!(self, simd, |under = row, source = source| add(simd, under, source)),
-            Blend::Darken => {
-                map_row!(self, simd, |under = row, source = source| extreme::<_, false>(simd, under, source))
-            }
-            Blend::Lighten => {
-                map_row!(self, simd, |under = row, source = source| extreme::<_, true>(simd, under, source))
-            }
             Blend::Xor => self.bitwise(BitRule::XOR, row, source),
+            _ if css::BYTE_MODES.contains(&mode) => {
+                map_row!(self, simd, |under = row, source = source| css::straight_bytes(simd, mode, under, source))
+            }
             _ => map_row!(self, simd, |under = row, source = source| css::straight(simd, mode, under, source)),
         }
     }
@@ -95,8 +93,7 @@ fn recolor<S: Simd>(simd: S, source: S::u32s, how: Recolor) -> S::u32s {
         pixels = (source & compared).simd_eq(key.to_bits() & compared).select(pixels & RGB, pixels);
     }
     if how.tint.to_bits() != !0 {
-        let (own, tint) = (split(simd, pixels), split(simd, S::u32s::splat(simd, how.tint.to_bits())));
-        pixels = join_products(simd, own.0 * tint.0, own.1 * tint.1);
+        pixels = multiply(simd, pixels, S::u32s::splat(simd, how.tint.to_bits()));
     }
     pixels
 }
@@ -105,53 +102,6 @@ fn recolor<S: Simd>(simd: S, source: S::u32s, how: Recolor) -> S::u32s {
 fn fade<S: Simd>(_: S, source: S::u32s, cover: S::u32s) -> S::u32s {
     let product = (source >> 24).bitcast::<S::u16s>() * (cover >> 24).bitcast::<S::u16s>() + 128;
     source & RGB | (((product + (product >> 8)) >> 8).bitcast::<S::u32s>() << 24)
-}
-
-/// `source` over opaque pixels.
-#[inline(always)]
-fn over_opaque<S: Simd>(simd: S, under: S::u32s, source: S::u32s) -> S::u32s {
-    #[cfg(target_arch = "x86_64")]
-    if let (Some(avx2), 8) = (simd.level().as_avx2(), S::u32s::LEN) {
-        use fearless_simd::u32x8;
-        let (under, source) = (u32x8::from_slice(avx2, under.as_slice()), u32x8::from_slice(avx2, source.as_slice()));
-        return S::u32s::from_slice(simd, over_opaque_avx2(avx2, under, source).as_slice());
-    }
-    let share = alpha_pairs(simd, source);
-    let (under, source, rest) = (split(simd, under), split(simd, source), share ^ 0xff);
-    join_products(simd, source.0 * share + under.0 * rest, source.1 * share + under.1 * rest) | ALPHA
-}
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    /// The same bytes, with one instruction for both products and their sum. It takes its colours as signed, so each
-    /// is lowered by 128 and the sum raised by 128 * 255; with the 128 that rounds, that flips the top bit.
-    #[inline(always)]
-    fn over_opaque_avx2(
-        avx2: Avx2,
-        under: fearless_simd::u32x8<fearless_simd::Avx2>,
-        source: fearless_simd::u32x8<fearless_simd::Avx2>,
-    ) -> fearless_simd::u32x8<fearless_simd::Avx2> {
-        use std::arch::x86_64::*;
-        let (top, bottom) = (__m256i::from(source ^ 0x8080_8080), __m256i::from(under ^ 0x8080_8080));
-        let mix = |colors: __m256i, first_alpha: i64| {
-            let [first, second] = [first_alpha, first_alpha + 4].map(|byte| byte * 0x0101_0101_0101_0101);
-            let alphas = _mm256_shuffle_epi8(source.into(), _mm256_setr_epi64x(first, second, first, second));
-            let sum = _mm256_maddubs_epi16(_mm256_xor_si256(alphas, _mm256_set1_epi16(0x00ff)), colors);
-            _mm256_mulhi_epu16(_mm256_xor_si256(sum, _mm256_set1_epi16(i16::MIN)), _mm256_set1_epi16(257))
-        };
-        let (low, high) = (mix(_mm256_unpacklo_epi8(bottom, top), 3), mix(_mm256_unpackhi_epi8(bottom, top), 11));
-        fearless_simd::u32x8::simd_from(avx2, _mm256_packus_epi16(low, high)) | ALPHA
-    }
-);
-
-/// Darken or lighten, which on opaque pixels need no floats.
-#[inline(always)]
-fn extreme<S: Simd, const LIGHTEN: bool>(simd: S, under: S::u32s, source: S::u32s) -> S::u32s {
-    if !all_opaque(simd, under) {
-        return css::straight(simd, if LIGHTEN { Blend::Lighten } else { Blend::Darken }, under, source);
-    }
-    let (bottom, top) = ((under & RGB | source & ALPHA).bitcast::<S::u8s>(), source.bitcast::<S::u8s>());
-    over_opaque(simd, under, if LIGHTEN { bottom.max(top) } else { bottom.min(top) }.bitcast())
 }
 
 /// The weighted mean of two colours, whose weights add up to 255 times its alpha. The sums stay below 2^24, so floats
