@@ -9,3 +9,8 @@ mod speaker;
 pub use mix::{Cue, SAMPLE_RATE, Stereo, mix, sample_at};
 pub use sound::{SOUND_EXTENSIONS, Sound};
 pub use speaker::Speaker;
+
+#[cfg(test)]
+pub mod test_tools;
+#[cfg(test)]
+mod tests;

@@ -15,6 +15,8 @@ use super::resample::{resample, resampled_length};
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg", "oga", "mp3", "flac"];
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
+const MOST_PADDING_PACKETS: usize = 16;
+const JOINED: &str = "it is several streams joined end to end; encode it again as one";
 const FORMATS: &str = "WAV, OGG Vorbis, MP3 or FLAC";
 
 /// A decoded sound, in mono or stereo, at the rate of the mix.
@@ -72,11 +74,13 @@ fn read_channels(bytes: Vec<u8>, room: usize) -> Result<(Vec<Vec<f32>>, u32)> {
     ensure!(codec.codec != CODEC_ID_OPUS, "Opus is not supported; convert it to {FORMATS}");
     let options = AudioDecoderOptions::default().gapless(true);
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &options).map_err(explain)?;
-    // An MP3 file's length may be an estimate.
-    let promised = track.num_frames.filter(|_| codec.codec != CODEC_ID_MP3 && !streamed);
+    // Without an encoder's tag, an MP3 file's length is an estimate.
+    let is_estimate = streamed || codec.codec == CODEC_ID_MP3 && track.delay.is_none();
+    let promised = track.num_frames.filter(|_| !is_estimate);
     let track = track.id;
 
     let (mut channels, mut rate, mut block) = (Vec::<Vec<f32>>::new(), 0, Vec::<f32>::new());
+    let mut trimmed_packets = 0;
     loop {
         let packet = match format.next_packet() {
             Ok(Some(packet)) if packet.track_id == track => packet,
@@ -86,6 +90,9 @@ fn read_channels(bytes: Vec<u8>, room: usize) -> Result<(Vec<Vec<f32>>, u32)> {
             Err(fault) => return Err(explain(fault)),
         };
         let decoded = decoder.decode(&packet).map_err(explain)?;
+        // Whatever follows the length in an encoder's tag is trimmed as padding.
+        trimmed_packets += usize::from(decoded.frames() == 0);
+        ensure!(trimmed_packets <= MOST_PADDING_PACKETS, JOINED);
         let gains = speaker_gains(decoded.spec().channels());
         if channels.is_empty() {
             (channels, rate) = (vec![Vec::new(); gains.len().min(2)], decoded.spec().rate());
@@ -145,9 +152,10 @@ fn speaker_gains(channels: &Channels) -> Vec<[f32; 2]> {
 
 fn explain(fault: Error) -> anyhow::Error {
     match fault {
+        Error::Unsupported(what) if what.contains("probe") => anyhow!("it is not a {FORMATS} file"),
         Error::Unsupported(what) => anyhow!("it is not a supported {FORMATS} file ({what})"),
         Error::IoError(_) => anyhow!("the file is cut short, or is not {FORMATS}"),
-        Error::ResetRequired => anyhow!("it is several streams joined end to end; encode it again as one"),
+        Error::ResetRequired => anyhow!(JOINED),
         fault => anyhow!("the file is damaged ({fault})"),
     }
 }

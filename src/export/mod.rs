@@ -21,3 +21,6 @@ pub use cleanup::clean_up_on_interrupt;
 pub use exporter::Exporter;
 pub use format::Format;
 pub use job::Job;
+
+#[cfg(test)]
+mod tests;

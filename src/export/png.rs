@@ -1,11 +1,14 @@
 //! PNG's chunks and image data, tuned for rendered frames. The bytes depend on the pixels alone.
 
-use zlib_rs::{DeflateConfig, ReturnCode, compress_bound, compress_slice, crc32::crc32};
-
 use crate::pixels::{Area, Color, Surface};
 
 /// Lower levels double the size of gradients; higher ones cost more time than they save bytes.
 const LEVEL: i32 = 4;
+/// A row is filtered if at most one pixel in this many differs from its neighbour.
+const FEW: usize = 32;
+/// A frame is busy if more than one pixel in this many does.
+const BUSY: u64 = 10;
+const FILTER_LEFT: u8 = 1;
 const FILTER_UP: u8 = 2;
 
 /// A whole file. An opaque frame has no alpha channel.
@@ -30,39 +33,70 @@ pub fn add_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
     let start = file.len();
     file.extend(name);
     parts.iter().for_each(|part| file.extend_from_slice(part));
-    file.extend(crc32(0, &file[start..]).to_be_bytes());
+    file.extend(libdeflater::crc32(&file[start..]).to_be_bytes());
 }
 
-/// An area's pixels, filtered and compressed.
+/// An area's pixels, filtered and compressed. Rendered colours repeat exactly, and a filter breaks up such repeats,
+/// so a row is filtered only where that leaves nearly all zeros.
 pub fn image_data(frame: &Surface, area: Area, alpha: bool) -> Vec<u8> {
-    let stride = 1 + area.width() as usize * if alpha { 4 } else { 3 };
-    let mut lines = vec![0; stride * area.height() as usize];
-    let row = |y: i32| &frame.row(y as u32)[area.x0 as usize..area.x1 as usize];
+    let (width, pixel_size) = (area.width() as usize, if alpha { 4 } else { 3 });
     let pack = if alpha { straighten } else { drop_alpha };
-    let mut above = vec![0; stride - 1];
-    for (y, line) in (area.y0..).zip(lines.chunks_exact_mut(stride)) {
-        let is_near_copy = y > area.y0 && is_near_copy(row(y - 1), row(y));
-        if is_near_copy {
-            line[0] = FILTER_UP;
-            if row(y - 1) == row(y) {
-                continue;
-            }
+    let row = |y: i32| &frame.row(y as u32)[area.x0 as usize..area.x1 as usize];
+    let mut lines = vec![0; (1 + width * pixel_size) * area.height() as usize];
+    let mut guess = vec![0; width * pixel_size];
+    let mut novel_pixels = 0;
+    for (y, line) in (area.y0..).zip(lines.chunks_exact_mut(1 + width * pixel_size)) {
+        let (filter, bytes) = line.split_at_mut(1);
+        let unlike_above = if y == area.y0 { width } else { differences(row(y - 1), row(y)) };
+        if unlike_above == 0 {
+            filter[0] = FILTER_UP;
+            continue;
         }
-        pack(row(y), &mut line[1..]);
-        if is_near_copy {
-            pack(row(y - 1), &mut above);
-            line[1..].iter_mut().zip(&above).for_each(|(byte, above)| *byte = byte.wrapping_sub(*above));
+        let unlike_left = differences(row(y), &row(y)[1..]);
+        novel_pixels += unlike_above.min(unlike_left);
+        pack(row(y), bytes);
+        if unlike_above <= unlike_left && unlike_above * FEW <= width {
+            filter[0] = FILTER_UP;
+            pack(row(y - 1), &mut guess);
+        } else if unlike_left * FEW <= width {
+            filter[0] = FILTER_LEFT;
+            guess[..pixel_size].fill(0);
+            guess[pixel_size..].copy_from_slice(&bytes[..bytes.len() - pixel_size]);
+        } else {
+            continue;
         }
+        bytes.iter_mut().zip(&guess).for_each(|(byte, guess)| *byte = byte.wrapping_sub(*guess));
     }
-    let mut data = vec![0; compress_bound(lines.len())];
-    let (compressed, status) = compress_slice(&mut data, &lines, DeflateConfig::new(LEVEL));
-    assert_eq!(status, ReturnCode::Ok, "the bound leaves room");
+    let is_busy = novel_pixels as u64 * BUSY > area.pixel_count();
+    if is_busy && haste_costs_little(&lines) { deflate_hastily(&lines) } else { deflate(&lines) }
+}
+
+fn differences(a: &[u32], b: &[u32]) -> usize {
+    a.iter().zip(b).map(|(a, b)| u32::from(a != b)).sum::<u32>() as usize
+}
+
+/// Tries both ways on a few strips. Searching for matches gains nothing on clutter, and half the size on gradients.
+fn haste_costs_little(lines: &[u8]) -> bool {
+    let strips =
+        lines.chunks(lines.len().div_ceil(4)).map(|quarter| &quarter[quarter.len() / 2..][..quarter.len() / 40]);
+    let sample = strips.collect::<Vec<_>>().concat();
+    deflate_hastily(&sample).len() * 5 <= deflate(&sample).len() * 6
+}
+
+/// zlib skips through long runs several times as fast as libdeflate.
+fn deflate(lines: &[u8]) -> Vec<u8> {
+    let mut data = vec![0; zlib_rs::compress_bound(lines.len())];
+    let (compressed, status) = zlib_rs::compress_slice(&mut data, lines, zlib_rs::DeflateConfig::new(LEVEL));
+    assert_eq!(status, zlib_rs::ReturnCode::Ok, "the bound leaves room");
     compressed.to_vec()
 }
 
-/// Rendered colours repeat exactly, and a filter breaks up such repeats. It only pays where it leaves nearly all zeros.
-fn is_near_copy(above: &[u32], row: &[u32]) -> bool {
-    above.iter().zip(row).map(|(above, pixel)| u32::from(above != pixel)).sum::<u32>() as usize * 32 <= row.len()
+/// On short runs, libdeflate's first level takes half of zlib's time.
+fn deflate_hastily(lines: &[u8]) -> Vec<u8> {
+    let mut compressor = libdeflater::Compressor::new(libdeflater::CompressionLvl::new(1).expect("a valid level"));
+    let mut data = vec![0; compressor.zlib_compress_bound(lines.len())];
+    let length = compressor.zlib_compress(lines, &mut data).expect("the bound leaves room");
+    data[..length].to_vec()
 }
 
 fn straighten(pixels: &[u32], line: &mut [u8]) {

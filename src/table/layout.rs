@@ -119,29 +119,23 @@ fn likeliest_separator(text: &str) -> char {
 
 /// How many records stand above the header. The header is the first that is about as wide as the table.
 fn title_count(records: &[Record]) -> usize {
-    let commonest = |size: fn(&Record) -> usize| {
-        let mut counts = BTreeMap::new();
-        records.iter().for_each(|record| *counts.entry(size(record)).or_insert(0) += 1);
-        // Several title lines may outnumber the rows of a short table.
-        let weight = |&(size, count): &(usize, usize)| (size > 1 && count > 1, count);
-        counts.into_iter().max_by_key(weight).map_or(0, |(size, _)| size)
-    };
-    let filled = commonest(|record| record.filled().count());
-    let width = commonest(|record| record.cells.len());
+    let mut counts = BTreeMap::new();
+    records.iter().for_each(|record| *counts.entry(record.filled().count()).or_insert(0) += 1);
+    // Several title lines may outnumber the rows of a short table.
+    let weight = |&(size, count): &(usize, usize)| (size > 1 && count > 1, count);
+    let filled = counts.into_iter().max_by_key(weight).map_or(0, |(size, _)| size);
     let is_wordy = |record: &Record| !record.filled().any(is_number);
-    let is_title = |index: usize| {
-        let record = &records[index];
-        let count = record.filled().count();
-        // A line such as "Exported,2024-05-01" could be a header that lacks names, unless a full header follows.
-        let full_header = || records[index + 1..].iter().find(|later| later.filled().count() >= filled);
-        let is_corner = || record.cells.len() == 2 && record.cells[0].is_empty();
-        let has_names =
-            |header: &Record| is_wordy(header) || count * 2 <= filled || record.cells.len() < width && count == 1;
-        let is_data = |header: &Record| header.filled().all(is_number);
-        count < filled
-            && !is_corner()
-            && (count == 1 || !record.cells[0].is_empty())
-            && full_header().is_some_and(|header| has_names(header) && !is_data(header))
+    let is_corner = |record: &Record| {
+        record.cells[0].is_empty() && record.cells.len() == filled && record.filled().count() + 1 == filled
     };
-    (0..records.len()).take_while(|&index| is_title(index)).count()
+    let Some(header) = records.iter().position(|record| record.filled().count() >= filled || is_corner(record)) else {
+        return 0;
+    };
+    let (titles, names, rows) = (&records[..header], &records[header], &records[header + 1..]);
+    // What is above could also be a header that lacks names, so something has to set the two apart.
+    let is_slight = |title: &Record| title.filled().count() * 2 <= filled;
+    let follows_gap = titles.last().is_some_and(|title| title.line + 1 < names.line);
+    let tops_numbers = is_wordy(names) && !rows.iter().all(is_wordy);
+    let is_set_apart = titles.iter().all(is_slight) || follows_gap || tops_numbers;
+    if is_set_apart && (is_corner(names) || !names.filled().all(is_number)) { header } else { 0 }
 }

@@ -14,12 +14,12 @@ use layout::Table;
 pub fn csv_rows(bytes: &[u8], name: &str) -> Result<Value> {
     let read = |text: &str| {
         let table = Table::read(text)?;
-        let styles = numbers::column_styles(&table);
+        let columns = numbers::Column::all_of(&table);
         let object = |row: &records::Record| {
             let mut object = Map::new();
-            for ((cell, key), style) in row.cells.iter().zip(&table.header.cells).zip(&styles) {
+            for ((cell, key), column) in row.cells.iter().zip(&table.header.cells).zip(&columns) {
                 if !cell.is_empty() {
-                    object.insert(key.clone(), style.value(cell).map_err(|cause| Fault::at(row.line, cause))?);
+                    object.insert(key.clone(), column.value(cell).map_err(|cause| Fault::at(row.line, cause))?);
                 }
             }
             Ok(Value::Object(object))
@@ -48,3 +48,6 @@ impl Fault {
         Self { line, cause: cause.into() }
     }
 }
+
+#[cfg(test)]
+mod tests;

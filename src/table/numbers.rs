@@ -1,5 +1,5 @@
 //! Numbers as spreadsheets write them. `1,234` is read by the other numbers in its column, then by those in the
-//! rest of the file, and is refused where none of them shows which mark is the decimal one.
+//! rest of the file, then by the separator, and is refused where none of them shows which mark is the decimal one.
 
 use serde_json::{Number, Value};
 
@@ -8,7 +8,7 @@ use crate::diagnostic::excerpt;
 
 /// The decimal mark that a column uses.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Style {
+enum Style {
     Point,
     Comma,
     Unknown,
@@ -37,7 +37,7 @@ impl Style {
         if self == Self::Unknown { fallback } else { self }
     }
 
-    pub fn value(self, cell: &str) -> Result<Value, String> {
+    fn value(self, cell: &str) -> Result<Value, String> {
         Ok(match (parse(cell, '.'), parse(cell, ','), self) {
             (None, None, _) => cell.into(),
             (Some(point), Some(comma), Self::Unknown | Self::Mixed) if point != comma => {
@@ -54,16 +54,34 @@ impl Style {
     }
 }
 
-pub fn column_styles(table: &Table) -> Vec<Style> {
-    let cells = |column: usize| table.rows.iter().filter_map(move |row| row.cells.get(column));
-    let columns = 0..table.header.cells.len();
-    let shown = |column| cells(column).map(|cell| Style::of(cell)).fold(Style::Unknown, Style::and);
-    let styles: Vec<Style> = columns.clone().map(shown).collect();
-    let file = styles.iter().copied().fold(Style::Unknown, Style::and);
-    // Between commas, 1.234 is what every program means by a decimal.
-    let is_plain = |column| table.separator == ',' && !cells(column).any(|cell| cell.contains(',') && is_number(cell));
-    let usual = |column| if is_plain(column) { Style::Point } else { Style::Unknown };
-    columns.map(|column| styles[column].or(file).or(usual(column))).collect()
+/// How to read a column's cells.
+pub struct Column {
+    style: Style,
+    has_numbers: bool,
+}
+
+impl Column {
+    pub fn all_of(table: &Table) -> Vec<Self> {
+        let mut columns: Vec<Self> =
+            table.header.cells.iter().map(|_| Self { style: Style::Unknown, has_numbers: false }).collect();
+        for (column, cell) in table.rows.iter().flat_map(|row| row.cells.iter().enumerate()) {
+            if let Some(column) = columns.get_mut(column) {
+                column.style = column.style.and(Style::of(cell));
+                column.has_numbers = column.has_numbers || is_number(cell);
+            }
+        }
+        let file = columns.iter().fold(Style::Unknown, |file, column| file.and(column.style));
+        // Spreadsheets separate with commas where the decimal mark is a point.
+        let usual = if table.separator == ',' { Style::Point } else { Style::Unknown };
+        columns.into_iter().map(|column| Self { style: column.style.or(file).or(usual), ..column }).collect()
+    }
+
+    pub fn value(&self, cell: &str) -> Result<Value, String> {
+        // Among numbers, accountants' (17) and 17- are negative.
+        let bracketed = cell.strip_prefix('(').and_then(|cell| cell.strip_suffix(')'));
+        let negative = bracketed.or(cell.strip_suffix('-')).filter(|_| self.has_numbers).map(|size| format!("-{size}"));
+        self.style.value(negative.as_deref().filter(|negative| is_number(negative)).unwrap_or(cell))
+    }
 }
 
 pub fn is_number(cell: &str) -> bool {
@@ -97,5 +115,7 @@ fn parse(cell: &str, mark: char) -> Option<Number> {
     if !digits.contains(mark) && exponent.is_empty() {
         return format!("{sign}{whole}").parse::<i64>().ok().map(Number::from);
     }
-    Number::from_f64(format!("{sign}{whole}.{fraction}{exponent}").parse().ok()?)
+    let number: f64 = format!("{sign}{whole}.{fraction}{exponent}").parse().ok()?;
+    // 12.0 is the same cell as 12 in another format, and Lua would print it differently.
+    if number.fract() == 0.0 && number.abs() < 1e15 { Some((number as i64).into()) } else { Number::from_f64(number) }
 }

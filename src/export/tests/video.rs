@@ -1,0 +1,88 @@
+use std::process::Command;
+
+use super::*;
+use crate::audio::test_tools::has_program;
+
+const COLORS: [[u8; 4]; 8] = [
+    [255, 0, 0, 255],
+    [0, 255, 0, 255],
+    [0, 0, 255, 255],
+    [255, 255, 255, 255],
+    [16, 24, 40, 255],
+    [255, 99, 71, 255],
+    [200, 100, 0, 128],
+    [0, 0, 0, 0],
+];
+
+fn run(program: &str, before: &str, path: &Path, after: &str) -> Vec<u8> {
+    let mut command = Command::new(program);
+    command.args(["-v", "error"]).args(before.split_whitespace()).arg("-i").arg(path).args(after.split_whitespace());
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+fn streams(path: &Path) -> Vec<serde_json::Value> {
+    let report: serde_json::Value =
+        serde_json::from_slice(&run("ffprobe", "-count_frames -show_streams -of json", path, "")).unwrap();
+    report["streams"].as_array().unwrap().clone()
+}
+
+#[test]
+fn videos_have_true_colours_tags_frames_and_sound() {
+    if !has_program("ffmpeg") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let frames = vec![picture(255, 33, |x, _| COLORS[x as usize / 32]); 15];
+    for (name, decoder, codecs) in [("a.mp4", "h264", ["h264", "aac"]), ("a.webm", "libvpx-vp9", ["vp9", "opus"])] {
+        let path = folder.path().join(name);
+        export(&path, 29.97, &frames, &[beep(0.2)]);
+        let streams = streams(&path);
+        assert_eq!(streams.iter().map(|stream| stream["codec_name"].as_str().unwrap()).collect::<Vec<_>>(), codecs);
+        let facts = [
+            "color_space",
+            "color_primaries",
+            "color_transfer",
+            "color_range",
+            "pix_fmt",
+            "nb_read_frames",
+            "r_frame_rate",
+        ];
+        let expected = ["bt709", "bt709", "bt709", "tv", "yuv420p", "15", "2997/100"];
+        assert_eq!(facts.map(|fact| streams[0][fact].as_str().unwrap()), expected, "{name}");
+        assert_eq!([&streams[0]["width"], &streams[0]["height"]], [256, 34]);
+
+        let pixels = run("ffmpeg", &format!("-c:v {decoder}"), &path, "-pix_fmt rgba -f rawvideo -");
+        for (stripe, color) in COLORS.into_iter().enumerate() {
+            let over_black = (Color::from(color).premultiplied() | 0xff00_0000).to_le_bytes();
+            let meant = if name == "a.mp4" { over_black } else { color };
+            let pixel = &pixels[((14 * 34 + 33) * 256 + stripe * 32 + 16) * 4..][..4];
+            assert!(
+                pixel.iter().zip(meant).all(|(shown, meant)| shown.abs_diff(meant) <= 4),
+                "{name}: {pixel:?}, not {meant:?}"
+            );
+        }
+        let sound = run("ffmpeg", "", &path, "-ac 1 -f s16le -");
+        let onset = sound.as_chunks().0.iter().position(|&sample| i16::from_le_bytes(sample).unsigned_abs() > 8000);
+        assert!(onset.unwrap().abs_diff(9600) <= 48, "{name}: {onset:?}");
+    }
+    let mp4 = std::fs::read(folder.path().join("a.mp4")).unwrap();
+    let place = |name: &[u8]| mp4.windows(4).position(|bytes| bytes == name).unwrap();
+    assert!(place(b"moov") < place(b"mdat"));
+    assert_eq!(names_in(folder.path()), ["a.mp4", "a.webm"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn any_name_is_a_file_name_and_silence_has_no_track() {
+    if !has_program("ffmpeg") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let name = "-y a:b %d $(c) 'd';.mp4";
+    let path = folder.path().join(name).join(name);
+    export(&path, 30.0, &[Surface::new(1, 1)], &[]);
+    assert_eq!(streams(&path).len(), 1);
+    assert_eq!(names_in(path.parent().unwrap()), [name]);
+}
