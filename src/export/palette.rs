@@ -163,10 +163,6 @@ impl Mix {
         let near = allowed().min_by_key(|&index| vectors[index].distance_squared(point).to_bits()).unwrap_or(0);
         let error = point - vectors[near];
         let (mut best, mut best_gain) = (Self { near: near as u8, ..Self::default() }, 0.0);
-        // An error of one level cannot be seen, and a pattern costs bytes.
-        if difference(colors[near], shade.color) <= 1 {
-            return best;
-        }
         for far in allowed() {
             let way = vectors[far] - vectors[near];
             let (along, length) = (error.dot(way), way.length_squared());
