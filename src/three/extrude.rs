@@ -44,7 +44,7 @@ pub fn extruded(outline: &BezPath, depth: f32) -> Result<Mesh> {
         for triangle in &triangles {
             builder.add(triangle.map(|place| vertex(place, -half, Vec3::NEG_Z)), [[0, 2, 1]]);
         }
-        for wall in walls(&triangles) {
+        for wall in walls(triangles) {
             let row = |z: f32| wall.map(|(place, normal)| vertex(place, z, normal.extend(0.0)));
             builder.add_grid(1, 1, [row(-half), row(half)].concat());
         }
@@ -65,11 +65,21 @@ fn flattened(outline: &BezPath, tolerance: f64) -> Path {
 
 /// The edges that only one triangle has, each as two ends with their outward normals. Unlike the outline's own
 /// edges, these leave out what lies inside where contours overlap.
-fn walls(triangles: &[[Vec2; 3]]) -> Vec<[(Vec2, Vec2); 2]> {
+fn walls(mut triangles: Vec<[Vec2; 3]>) -> Vec<[(Vec2, Vec2); 2]> {
     let key = |place: Vec2| place.to_array().map(f32::to_bits);
-    let edges = || triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
-    let known: FxHashSet<_> = edges().map(|(from, to)| (key(from), key(to))).collect();
-    let border: Vec<_> = edges().filter(|&(from, to)| !known.contains(&(key(to), key(from)))).collect();
+    // A triangle whose corners are in line has no sense of its own, so it takes that of its larger neighbours.
+    let area = |&[a, b, c]: &[Vec2; 3]| (b - a).perp_dot(c - a);
+    triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    let (mut edges, mut known) = (Vec::new(), FxHashSet::default());
+    for [a, b, c] in triangles {
+        let mut sides = [(a, b), (b, c), (c, a)];
+        if sides.iter().any(|&(from, to)| known.contains(&(key(from), key(to)))) {
+            sides = sides.map(|(from, to)| (to, from));
+        }
+        known.extend(sides.map(|(from, to)| (key(from), key(to))));
+        edges.extend(sides);
+    }
+    let border: Vec<_> = edges.into_iter().filter(|&(from, to)| !known.contains(&(key(to), key(from)))).collect();
     let outward = |from: Vec2, to: Vec2| (from - to).perp().normalize_or_zero();
     let arriving: FxHashMap<_, _> = border.iter().map(|&(from, to)| (key(to), outward(from, to))).collect();
     let leaving: FxHashMap<_, _> = border.iter().map(|&(from, to)| (key(from), outward(from, to))).collect();

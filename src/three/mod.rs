@@ -20,3 +20,6 @@ pub use obj::{Part, load_obj};
 pub use route::Route;
 pub use solid::{Material, Solid};
 pub use world::{Light, LightSource, World};
+
+#[cfg(test)]
+mod tests;

@@ -16,6 +16,22 @@ pub struct Sampler<'a> {
     repeats: bool,
 }
 
+/// Where eight pixels read a texture.
+#[derive(Clone, Copy)]
+pub struct Lookup<S: Simd> {
+    u: f32x8<S>,
+    v: f32x8<S>,
+    /// The mipmap, in 256ths.
+    level: i32x8<S>,
+}
+
+impl<S: Simd> Lookup<S> {
+    #[inline(always)]
+    pub fn origin(simd: S) -> Self {
+        Self { u: f32x8::splat(simd, 0.0), v: f32x8::splat(simd, 0.0), level: i32x8::splat(simd, 0) }
+    }
+}
+
 impl<'a> Sampler<'a> {
     pub fn new(texture: &'a Texture, smooth: bool, repeats: bool) -> Self {
         let next = |level: &&'a Texture| (smooth && level.surface().pixels.len() > 1).then(|| level.halved());
@@ -24,10 +40,19 @@ impl<'a> Sampler<'a> {
         Self { levels, width: size.width as f32, height: size.height as f32, smooth, repeats }
     }
 
-    /// Premultiplied texels. `slopes` are how u and v change from pixel to pixel: with x, then with y.
+    /// `slopes` are how u and v change from pixel to pixel: with x, then with y.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, u: f32x8<S>, v: f32x8<S>, slopes: [f32x8<S>; 4]) -> u32x8<S> {
-        let (u, v) = (self.within(u), self.within(v));
+    pub fn locate<S: Simd>(&self, simd: S, u: f32x8<S>, v: f32x8<S>, slopes: [f32x8<S>; 4]) -> Lookup<S> {
+        let [ux, vx, uy, vy] = slopes;
+        let (width, height) = (self.width * self.width, self.height * self.height);
+        let footprint = (ux * ux * width + vx * vx * height).max(uy * uy * width + vy * vy * height);
+        let level = (log2(simd, footprint.max_precise(1.0)) * 0.5).max(0.0).min((self.levels.len() - 1) as f32);
+        Lookup { u: self.within(u), v: self.within(v), level: i32x8::truncate_from(level * 256.0) }
+    }
+
+    /// Premultiplied texels.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, &Lookup { u, v, level }: &Lookup<S>) -> u32x8<S> {
         if !self.smooth {
             let x = i32x8::truncate_from((u * self.width).min(self.width - 1.0));
             let y = i32x8::truncate_from((v * self.height).min(self.height - 1.0));
@@ -37,18 +62,11 @@ impl<'a> Sampler<'a> {
             }
             return u32x8::simd_from(simd, texels);
         }
-        let [ux, vx, uy, vy] = slopes;
-        let (width, height) = (self.width * self.width, self.height * self.height);
-        let footprint = (ux * ux * width + vx * vx * height).max(uy * uy * width + vy * vy * height);
-        let last = self.levels.len() as i32 - 1;
-        let detail = (log2(simd, footprint.max_precise(1.0)) * 0.5).max(0.0).min(last as f32);
-        let detail = i32x8::truncate_from(detail * 256.0);
-        let (level, towards_next) = (detail >> 8, detail & 255);
-        let finer = self.bilinear(simd, u, v, level);
+        let (finer, towards_next) = (self.bilinear(simd, u, v, level >> 8), level & 255);
         if towards_next.simd_eq(0).all_true() {
             return finer;
         }
-        mix(finer, self.bilinear(simd, u, v, (level + 1).min(last)), towards_next)
+        mix(finer, self.bilinear(simd, u, v, (level + 255) >> 8), towards_next)
     }
 
     /// A coordinate from 0 to 1, whatever it was.

@@ -12,8 +12,6 @@ use super::planes::Planes;
 use super::{TILE_HEIGHT, TILE_WIDTH};
 
 pub const LANES: usize = 8;
-/// The pixels from one row of a tile's buffers to the next. The spare ones take the lanes that overshoot a row.
-pub const STRIDE: usize = TILE_WIDTH + LANES;
 /// A pixel's four samples, in eighths of a pixel: a rotated grid.
 pub const SAMPLE_PLACES: [[i32; 2]; 4] = [[3, 1], [7, 3], [1, 5], [5, 7]];
 
@@ -61,19 +59,20 @@ impl Edge {
     }
 }
 
-/// The part of a triangle that lies in a tile.
-pub struct Outline {
+/// The part of a triangle that lies in a tile whose pixels have `SAMPLES` samples each.
+pub struct Outline<const SAMPLES: usize> {
     edges: [Edge; 3],
     /// The first pixel, counted from the tile's, and the number of pixels each way.
     first: IVec2,
     size: IVec2,
 }
 
-impl Outline {
+impl<const SAMPLES: usize> Outline<SAMPLES> {
     /// `None` if the triangle misses the tile whose first pixel is `tile`.
     #[inline(always)]
     pub fn new(triangle: &Triangle, [a, b, c]: [&Point; 3], tile: IVec2) -> Option<Self> {
-        let first = triangle.first.as_ivec2().max(tile);
+        // Runs of samples never straddle those of the last triangle, since reading across a fresh store is slow.
+        let first = triangle.first.as_ivec2().max(tile) & ivec2(-((LANES / SAMPLES) as i32), -1);
         let size = (triangle.last.as_ivec2() + 1).min(tile + ivec2(TILE_WIDTH as i32, TILE_HEIGHT as i32)) - first;
         let (a, b, c) = (a.snapped, b.snapped, c.snapped);
         let edges = [Edge::new(a, b, first), Edge::new(b, c, first), Edge::new(c, a, first)];
@@ -83,12 +82,7 @@ impl Outline {
 
     /// Calls `visit` for each run of samples with the first one's index, which are covered, and their depths.
     #[inline(always)]
-    pub fn scan<S: Simd, const SAMPLES: usize>(
-        &self,
-        simd: S,
-        planes: &Planes,
-        mut visit: impl FnMut(usize, mask32x8<S>, f32x8<S>),
-    ) {
+    pub fn scan<S: Simd>(&self, simd: S, planes: &Planes, mut visit: impl FnMut(usize, mask32x8<S>, f32x8<S>)) {
         let run = (LANES / SAMPLES) as i32;
         let x = i32x8::simd_from(simd, const { lane_places(SAMPLES, 0) });
         let y = i32x8::simd_from(simd, const { lane_places(SAMPLES, 1) });
@@ -102,7 +96,7 @@ impl Outline {
         for line in self.first.y..self.first.y + self.size.y {
             let (mut values, mut lanes_x) = (row, lanes_x);
             let row_depth = lanes_y * depth.per_y.w + depth.base.w;
-            let start = (line as usize * STRIDE + self.first.x as usize) * SAMPLES;
+            let start = (line as usize * TILE_WIDTH + self.first.x as usize) * SAMPLES;
             for index in 0..(self.size.x as usize * SAMPLES).div_ceil(LANES) {
                 let covered = (values[0] | values[1] | values[2]).simd_gt(-1);
                 visit(start + index * LANES, covered, lanes_x * depth.per_x.w + row_depth);

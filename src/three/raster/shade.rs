@@ -7,10 +7,10 @@ use fearless_simd::{dispatch, f32x4, f32x8, i32x8, u32x8};
 use glam::{IVec2, Vec2, Vec4, vec2};
 use rustc_hash::FxHashMap;
 
-use super::Frame;
 use super::planes::Planes;
-use super::sampler::Sampler;
-use super::scan::{LANES, SAMPLE_PLACES, STRIDE};
+use super::sampler::{Lookup, Sampler};
+use super::scan::{LANES, SAMPLE_PLACES};
+use super::{Frame, TILE_WIDTH};
 use crate::three::Solid;
 
 /// The part of a pixel in a tile that one triangle shows in.
@@ -18,8 +18,8 @@ use crate::three::Solid;
 pub struct Fragment {
     /// An index of the tile's planes.
     pub triangle: u32,
-    pub x: u8,
-    pub y: u8,
+    /// Counted row by row.
+    pub pixel: u16,
     /// A bit for each sample.
     pub covered: u8,
 }
@@ -27,9 +27,10 @@ pub struct Fragment {
 impl Fragment {
     pub const WHOLE: u8 = 0b1111;
 
+    /// The pixel's top left corner in the tile.
     #[inline(always)]
-    pub fn pixel(&self) -> usize {
-        usize::from(self.y) * STRIDE + usize::from(self.x)
+    pub fn corner(&self) -> Vec2 {
+        vec2((self.pixel % TILE_WIDTH as u16).into(), (self.pixel / TILE_WIDTH as u16).into())
     }
 
     /// The middle of the covered samples. Unlike the pixel's centre, it is always inside the triangle.
@@ -49,7 +50,7 @@ impl Fragment {
             }
             sums
         };
-        vec2(self.x.into(), self.y.into()) + CENTROIDS[usize::from(self.covered & Self::WHOLE)]
+        self.corner() + CENTROIDS[usize::from(self.covered & Self::WHOLE)]
     }
 }
 
@@ -95,8 +96,8 @@ struct Run {
     surface: [Vec4; Self::LONGEST],
     normal: [Vec4; Self::LONGEST],
     color: [Vec4; Self::LONGEST],
-    /// How u and v change with x, then with y, times 1/w.
-    slopes: [Vec4; Self::LONGEST],
+    surface_per_x: [Vec4; Self::LONGEST],
+    surface_per_y: [Vec4; Self::LONGEST],
     x: [f32; Self::LONGEST],
     y: [f32; Self::LONGEST],
 }
@@ -116,14 +117,10 @@ impl Run {
             let place = fragment.centroid();
             let offset = place - planes.anchor;
             (self.x[index], self.y[index]) = (place.x, place.y);
-            let surface = planes.surface.at(offset);
-            self.surface[index] = surface;
+            self.surface[index] = planes.surface.at(offset);
             self.normal[index] = planes.normal_and_depth.at(offset);
             self.color[index] = planes.color.at(offset);
-            let (per_x, per_y) = (planes.surface.per_x, planes.surface.per_y);
-            let uv = Vec4::new(surface.y, surface.z, surface.y, surface.z) / surface.x;
-            self.slopes[index] =
-                Vec4::new(per_x.y, per_x.z, per_y.y, per_y.z) - uv * Vec4::new(per_x.x, per_x.x, per_y.x, per_y.x);
+            (self.surface_per_x[index], self.surface_per_y[index]) = (planes.surface.per_x, planes.surface.per_y);
         }
         count
     }
@@ -139,32 +136,66 @@ fn shade_all<S: Simd>(
     colors: &mut [u32],
 ) {
     let (vectors, numbers) = ([Vec4::ONE; Run::LONGEST], [0.0; Run::LONGEST]);
-    let mut run = Run { surface: vectors, normal: vectors, color: vectors, slopes: vectors, x: numbers, y: numbers };
+    let mut run = Run {
+        surface: vectors,
+        normal: vectors,
+        color: vectors,
+        surface_per_x: vectors,
+        surface_per_y: vectors,
+        x: numbers,
+        y: numbers,
+    };
+    let mut lookups = [Lookup::origin(simd); Run::LONGEST / LANES];
     let mut done = 0;
     while let Some(first) = fragments.get(done) {
         let shader = planes[first.triangle as usize].shader;
         let count = run.fill(planes, &fragments[done..], shader);
-        for at in (0..count).step_by(LANES) {
-            let pixels = shade_lanes(simd, frame, tile, &frame.shaders[shader as usize], &run, at);
-            pixels.store_slice(&mut colors[done + at..][..LANES]);
+        let (shader, groups) = (&frame.shaders[shader as usize], count.div_ceil(LANES));
+        // Step by step over the whole run: the processor overlaps short loops, and would wait in one long one.
+        let mut texels = [u32x8::splat(simd, u32::MAX); Run::LONGEST / LANES];
+        if let Some(sampler) = &shader.sampler {
+            for (group, lookup) in lookups[..groups].iter_mut().enumerate() {
+                *lookup = look_up(simd, sampler, &run, group * LANES);
+            }
+            for (texels, lookup) in texels.iter_mut().zip(&lookups[..groups]) {
+                *texels = sampler.read(simd, lookup);
+            }
+        }
+        for (group, &texels) in texels[..groups].iter().enumerate() {
+            let pixels = light(simd, frame, tile, shader, &run, group * LANES, texels);
+            pixels.store_slice(&mut colors[done + group * LANES..][..LANES]);
         }
         done += count;
     }
 }
 
 #[inline(always)]
-fn shade_lanes<S: Simd>(simd: S, frame: &Frame, tile: IVec2, shader: &Shader, run: &Run, at: usize) -> u32x8<S> {
-    let [shrink, u, v, distance] = columns(simd, &run.surface[at..]);
+fn look_up<S: Simd>(simd: S, sampler: &Sampler, run: &Run, at: usize) -> Lookup<S> {
+    let [shrink, u, v, _] = columns(simd, &run.surface[at..]);
+    let [shrink_x, u_x, v_x, _] = columns(simd, &run.surface_per_x[at..]);
+    let [shrink_y, u_y, v_y, _] = columns(simd, &run.surface_per_y[at..]);
+    let w = f32x8::splat(simd, 1.0) / shrink;
+    let (u, v) = (u * w, v * w);
+    let slopes =
+        [(u_x - u * shrink_x) * w, (v_x - v * shrink_x) * w, (u_y - u * shrink_y) * w, (v_y - v * shrink_y) * w];
+    sampler.locate(simd, u, v, slopes)
+}
+
+#[inline(always)]
+fn light<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    tile: IVec2,
+    shader: &Shader,
+    run: &Run,
+    at: usize,
+    texels: u32x8<S>,
+) -> u32x8<S> {
+    let [shrink, _, _, distance] = columns(simd, &run.surface[at..]);
     let w = f32x8::splat(simd, 1.0) / shrink;
     let [r, g, b, a] = columns(simd, &run.color[at..]);
-    let [texel_r, texel_g, texel_b, texel_a] = match &shader.sampler {
-        Some(sampler) => {
-            let [a, b, c, d] = columns(simd, &run.slopes[at..]);
-            let texels = sampler.sample(simd, u * w, v * w, [a * w, b * w, c * w, d * w]);
-            [channel(texels, 0), channel(texels, 8), channel(texels, 16), channel(texels, 24)]
-        }
-        None => [f32x8::splat(simd, 255.0); 4],
-    };
+    let [texel_r, texel_g, texel_b, texel_a] =
+        [channel(texels, 0), channel(texels, 8), channel(texels, 16), channel(texels, 24)];
     let alpha = (a * w * texel_a).max_precise(0.0).min(255.0);
     let mut rgb = [r * w * texel_r, g * w * texel_g, b * w * texel_b];
     if shader.lit {

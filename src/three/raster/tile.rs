@@ -4,15 +4,15 @@ use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x4, u32x8};
-use glam::{IVec2, ivec2, vec2};
+use glam::{IVec2, ivec2};
 
 use super::geometry::{Batch, Triangle};
 use super::planes::Planes;
-use super::scan::{LANES, Outline, STRIDE};
+use super::scan::{LANES, Outline};
 use super::shade::{Fragment, shade};
-use super::{Frame, TILE_HEIGHT};
+use super::{Frame, TILE_HEIGHT, TILE_WIDTH};
 
-const PIXELS: usize = STRIDE * TILE_HEIGHT;
+const PIXELS: usize = TILE_WIDTH * TILE_HEIGHT;
 /// Depths that differ by less than this share are the same but for rounding.
 const SAME_DEPTH: f32 = 2e-6;
 /// The most translucent fragments that are sorted together. Beyond it, the order is that of their triangles.
@@ -74,7 +74,7 @@ impl Tile<'_> {
             self.shade_nearest::<S, SAMPLES>(simd, frame, buffers);
         }
         self.draw_translucent::<S, SAMPLES>(simd, frame, buffers, translucent);
-        for (row, samples) in self.rows.iter_mut().zip(buffers.samples.chunks(STRIDE * SAMPLES)) {
+        for (row, samples) in self.rows.iter_mut().zip(buffers.samples.chunks(TILE_WIDTH * SAMPLES)) {
             for (pixel, samples) in row.iter_mut().zip(samples.as_chunks::<SAMPLES>().0) {
                 *pixel = average(samples);
             }
@@ -90,14 +90,14 @@ impl Tile<'_> {
         all_planes.clear();
         for (&(batch, triangle), rank) in self.triangles.iter().zip(0..) {
             let corners = batch.corners(triangle);
-            let Some(outline) = Outline::new(triangle, corners, self.origin) else { continue };
+            let Some(outline) = Outline::<SAMPLES>::new(triangle, corners, self.origin) else { continue };
             if frame.shaders[triangle.shader as usize].translucent {
                 translucent.push(rank);
                 continue;
             }
             let planes = Planes::new(triangle, corners, self.origin);
             let id = u32x8::splat(simd, all_planes.len() as u32 + 1);
-            outline.scan::<S, SAMPLES>(
+            outline.scan(
                 simd,
                 &planes,
                 #[inline(always)]
@@ -105,7 +105,8 @@ impl Tile<'_> {
                     let (depths, ids) = (&mut depths[at..at + LANES], &mut samples[at..at + LANES]);
                     let so_far = f32x8::from_slice(simd, depths);
                     let shows = covered & (depth * favour).simd_ge(so_far);
-                    shows.select(depth, so_far).store_slice(depths);
+                    // A select of the old depth would compile to a masked store, which is slow on AMD processors.
+                    shows.select(depth, f32x8::splat(simd, f32::NEG_INFINITY)).max(so_far).store_slice(depths);
                     shows.select(id, u32x8::from_slice(simd, ids)).store_slice(ids);
                 },
             );
@@ -119,23 +120,28 @@ impl Tile<'_> {
     fn shade_nearest<S: Simd, const SAMPLES: usize>(&self, simd: S, frame: &Frame, buffers: &mut Buffers) {
         let Buffers { samples, planes, fragments, colors, .. } = buffers;
         let pixels = samples.as_chunks_mut::<SAMPLES>().0;
-        fragments.resize(PIXELS * SAMPLES, Fragment::default());
+        fragments.resize(fragments.len().max(PIXELS * SAMPLES), Fragment::default());
         let (slots, mut count) = (&mut fragments[..], 0);
-        for (y, row) in self.rows.iter().enumerate() {
-            for (x, ids) in pixels[y * STRIDE..][..row.len()].iter().enumerate() {
+        for (pixel, ids) in pixels[..self.rows.len() * TILE_WIDTH].iter().enumerate() {
+            let (mut id, mut left) = (ids[0], Fragment::WHOLE);
+            loop {
+                let covered = match SAMPLES {
+                    1 => Fragment::WHOLE,
+                    _ => u32x4::from_slice(simd, ids).simd_eq(id).to_bitmask() as u8,
+                };
                 // Written always and kept sometimes, since a branch here could not be predicted.
-                for (sample, &id) in ids.iter().enumerate() {
-                    let same =
-                        if SAMPLES == 1 { 1 } else { u32x4::from_slice(simd, ids).simd_eq(id).to_bitmask() as u8 };
-                    let covered = if SAMPLES == 1 { Fragment::WHOLE } else { same };
-                    slots[count] = Fragment { triangle: id.wrapping_sub(1), x: x as u8, y: y as u8, covered };
-                    count += usize::from((id != 0) & (same & ((1 << sample) - 1) == 0));
+                slots[count] = Fragment { triangle: id.wrapping_sub(1), pixel: pixel as u16, covered };
+                count += usize::from(id != 0);
+                left &= !covered;
+                if left == 0 {
+                    break;
                 }
+                id = ids[left.trailing_zeros() as usize % SAMPLES];
             }
         }
         shade(frame, self.origin, planes, &fragments[..count], colors);
         for (fragment, &color) in fragments[..count].iter().zip(colors.iter()) {
-            let samples = &mut pixels[fragment.pixel()];
+            let samples = &mut pixels[usize::from(fragment.pixel)];
             if SAMPLES == 1 {
                 samples[0] = color;
             } else {
@@ -167,10 +173,10 @@ impl Tile<'_> {
             while let Some(rank) = ranks.next_if(|_| buffers.fragments.len() < MOST_FRAGMENTS) {
                 let (batch, triangle) = self.triangles[rank as usize];
                 let corners = batch.corners(triangle);
-                let Some(outline) = Outline::new(triangle, corners, self.origin) else { continue };
+                let Some(outline) = Outline::<SAMPLES>::new(triangle, corners, self.origin) else { continue };
                 let planes = Planes::new(triangle, corners, self.origin);
                 let triangle = buffers.planes.len() as u32;
-                outline.scan::<S, SAMPLES>(
+                outline.scan(
                     simd,
                     &planes,
                     #[inline(always)]
@@ -182,8 +188,7 @@ impl Tile<'_> {
                             let own = shown as u8 & ((1 << SAMPLES) - 1);
                             if own != 0 {
                                 let covered = if SAMPLES == 1 { Fragment::WHOLE } else { own };
-                                let (x, y) = ((pixel % STRIDE) as u8, (pixel / STRIDE) as u8);
-                                buffers.fragments.push(Fragment { triangle, x, y, covered });
+                                buffers.fragments.push(Fragment { triangle, pixel: pixel as u16, covered });
                             }
                             (shown, pixel) = (shown >> SAMPLES, pixel + 1);
                         }
@@ -203,12 +208,12 @@ impl Buffers {
     fn blend_layers(&mut self, samples_per_pixel: usize) {
         // A counting sort by pixel, after which each pixel's count has become the end of its layers.
         let mut ends = [0_u32; PIXELS];
-        self.fragments.iter().for_each(|fragment| ends[fragment.pixel()] += 1);
+        self.fragments.iter().for_each(|fragment| ends[usize::from(fragment.pixel)] += 1);
         ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         self.layers.resize(self.fragments.len(), Layer::default());
         for (fragment, &color) in self.fragments.iter().zip(&self.colors) {
-            let (triangle, end) = (fragment.triangle as usize, &mut ends[fragment.pixel()]);
-            let depth = self.planes[triangle].depth_at(vec2(fragment.x.into(), fragment.y.into()) + 0.5);
+            let (triangle, end) = (fragment.triangle as usize, &mut ends[usize::from(fragment.pixel)]);
+            let depth = self.planes[triangle].depth_at(fragment.corner() + 0.5);
             self.layers[*end as usize] = Layer { depth, rank: self.ranks[triangle], color, covered: fragment.covered };
             *end += 1;
         }
