@@ -41,7 +41,7 @@ impl Default for Material {
     }
 }
 
-/// A mesh in its place in a world. One whose transform is not finite is nowhere.
+/// A mesh in its place in a world. One whose transform or planes are not finite is nowhere.
 #[derive(Clone, Debug)]
 pub struct Solid {
     pub mesh: Arc<Mesh>,
@@ -85,7 +85,7 @@ impl Solid {
     }
 
     fn each_polygon(&self, mut visit: impl FnMut(&[Corner])) {
-        if !self.transform.is_finite() {
+        if !self.transform.is_finite() || !self.clip_planes.iter().all(|plane| plane.is_finite()) {
             return;
         }
         let placement = Placement::new(self.transform.as_daffine3());

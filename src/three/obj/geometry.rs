@@ -5,6 +5,9 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::materials::Library;
 use super::statement::{Statement, each_statement};
@@ -15,6 +18,7 @@ use crate::three::check_triangle_count;
 const MAX_CORNERS: usize = 10_000;
 const KINDS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 
+#[derive(Default)]
 pub struct Regular {
     pub text: String,
     /// For each material in `text`, which names them by number, its index in the library. The first is none.
@@ -24,13 +28,17 @@ pub struct Regular {
     /// How many of each of `KINDS` there have been.
     counts: [i64; 3],
     triangles: usize,
+    positions: Vec<DVec3>,
+    /// The smoothing group in force, or 0.
+    group: u64,
+    /// For corners without a normal: each vertex's normal in each smoothing group, as an index of `smooth_normals`.
+    smoothed: FxHashMap<(i64, u64), usize>,
+    smooth_normals: Vec<DVec3>,
 }
 
 /// Reads the file `name`, and into `library` the material files that it names.
 pub fn regularise(files: &Files, name: &Path, library: &mut Library) -> Result<Regular> {
-    // The first texture coordinate and the first normal stand in for those that a corner leaves out.
-    let text = "mtllib slots\nvt 0 0\nvn 0 0 0\n".to_owned();
-    let mut regular = Regular { text, materials: vec![None], full_color: 1.0, counts: [0; 3], triangles: 0 };
+    let mut regular = Regular { materials: vec![None], full_color: 1.0, ..Regular::default() };
     let mut slots: HashMap<String, usize> = HashMap::new();
     let mut first_uses = Vec::new();
     each_statement(files, name, |statement| match statement.keyword {
@@ -44,6 +52,10 @@ pub fn regularise(files: &Files, name: &Path, library: &mut Library) -> Result<R
             statement.numbers(3..=3)?;
             regular.counts[2] += 1;
             Ok(writeln!(regular.text, "vn {}", statement.rest)?)
+        }
+        "s" => {
+            regular.group = statement.rest.parse().unwrap_or(statement.rest.eq_ignore_ascii_case("on").into());
+            Ok(())
         }
         "f" => regular.add_face(statement),
         "mtllib" => file_names(statement.rest).try_for_each(|file| library.read(files, &sibling(name, file))),
@@ -67,6 +79,12 @@ pub fn regularise(files: &Files, name: &Path, library: &mut Library) -> Result<R
             .materials
             .push(library.find(&material).map_err(|fault| fault.context(format!("{}:{line}", path.display())))?);
     }
+    // The first texture coordinate and the first normal stand in for those that a corner leaves out.
+    let mut header = "mtllib slots\nvt 0 0\nvn 0 0 0\n".to_owned();
+    for normal in regular.smooth_normals.iter().map(|sum| sum.normalize_or_zero().as_vec3()) {
+        writeln!(header, "vn {} {} {}", normal.x, normal.y, normal.z)?;
+    }
+    regular.text.insert_str(0, &header);
     Ok(regular)
 }
 
@@ -78,7 +96,9 @@ impl Regular {
 
     fn add_vertex(&mut self, statement: &Statement) -> Result<()> {
         self.counts[0] += 1;
-        match statement.numbers(3..=7)?[..] {
+        let numbers = statement.numbers(3..=7)?;
+        self.positions.push(Vec3::from_slice(&numbers).as_dvec3());
+        match numbers[..] {
             [_, _, _] => writeln!(self.text, "v {} 255 255 255", statement.rest)?,
             // The fourth number is a weight, which only curves use.
             [x, y, z, _] => writeln!(self.text, "v {x} {y} {z} 255 255 255")?,
@@ -94,28 +114,45 @@ impl Regular {
     }
 
     fn add_face(&mut self, statement: &Statement) -> Result<()> {
-        let corners = statement.rest.split_whitespace().count();
-        ensure!((3..=MAX_CORNERS).contains(&corners), "a face needs from 3 to {MAX_CORNERS} corners, not {corners}");
-        self.triangles += corners - 2;
+        let size = statement.rest.split_whitespace().count();
+        ensure!((3..=MAX_CORNERS).contains(&size), "a face needs from 3 to {MAX_CORNERS} corners, not {size}");
+        self.triangles += size - 2;
         check_triangle_count(self.triangles)?;
+        let corners = statement.rest.split_whitespace().map(|corner| self.indices(corner));
+        let corners: SmallVec<[_; 4]> = corners.collect::<Result<_>>()?;
+        let offset =
+            |corner: &[i64; 3]| self.positions[corner[0] as usize - 1] - self.positions[corners[0][0] as usize - 1];
+        let area: DVec3 = corners[1..].windows(2).map(|pair| offset(&pair[0]).cross(offset(&pair[1]))).sum();
         self.text.push('f');
-        for corner in statement.rest.split_whitespace() {
-            let malformed = || anyhow!("'{}' is not a face's corner, such as 1, 1/2, 1//3 or 1/2/3", excerpt(corner));
-            let mut indices = [0; 3];
-            for (kind, word) in corner.split('/').enumerate().filter(|&(kind, word)| kind == 0 || !word.is_empty()) {
-                let (index, &count) = word.parse::<i64>().ok().zip(self.counts.get(kind)).ok_or_else(malformed)?;
-                indices[kind] = if index < 0 { count + 1 + index } else { index };
-                let exists = (1..=count).contains(&indices[kind]);
-                ensure!(
-                    exists,
-                    "there is no {} {index}: they count from 1, and the file has {count} so far",
-                    KINDS[kind]
-                );
-            }
-            write!(self.text, " {}/{}/{}", indices[0], indices[1] + 1, indices[2] + 1)?;
+        for [vertex, uv, normal] in corners {
+            let normal = match (normal, self.group) {
+                (0, 0) => 1,
+                (0, group) => {
+                    let index = *self.smoothed.entry((vertex, group)).or_insert(self.smooth_normals.len());
+                    self.smooth_normals.resize(self.smoothed.len(), DVec3::ZERO);
+                    self.smooth_normals[index] += area;
+                    index as i64 + 2
+                }
+                // Counted back, since an unknown number of smooth normals will come before the file's own.
+                _ => normal - 1 - self.counts[2],
+            };
+            write!(self.text, " {vertex}/{}/{normal}", uv + 1)?;
         }
         self.text.push('\n');
         Ok(())
+    }
+
+    /// A corner's index for each of `KINDS`, from 1; 0 for one that it leaves out.
+    fn indices(&self, corner: &str) -> Result<[i64; 3]> {
+        let malformed = || anyhow!("'{}' is not a face's corner, such as 1, 1/2, 1//3 or 1/2/3", excerpt(corner));
+        let mut indices = [0; 3];
+        for (kind, word) in corner.split('/').enumerate().filter(|&(kind, word)| kind == 0 || !word.is_empty()) {
+            let (index, &count) = word.parse::<i64>().ok().zip(self.counts.get(kind)).ok_or_else(malformed)?;
+            indices[kind] = if index < 0 { count + 1 + index } else { index };
+            let exists = (1..=count).contains(&indices[kind]);
+            ensure!(exists, "there is no {} {index}: they count from 1, and the file has {count} so far", KINDS[kind]);
+        }
+        Ok(indices)
     }
 }
 

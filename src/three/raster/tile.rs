@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, u32x4, u32x8};
+use fearless_simd::{dispatch, f32x8, mask32x4, mask32x8, u16x8, u32x4, u32x8};
 use glam::{IVec2, ivec2};
 
 use super::geometry::{Batch, Triangle};
@@ -97,6 +97,7 @@ impl Tile<'_> {
             }
             let planes = Planes::new(triangle, corners, self.origin);
             let id = u32x8::splat(simd, all_planes.len() as u32 + 1);
+            let mut any_shows = mask32x8::splat(simd, false);
             outline.scan(
                 simd,
                 &planes,
@@ -105,12 +106,15 @@ impl Tile<'_> {
                     let (depths, ids) = (&mut depths[at..at + LANES], &mut samples[at..at + LANES]);
                     let so_far = f32x8::from_slice(simd, depths);
                     let shows = covered & (depth * favour).simd_ge(so_far);
+                    any_shows |= shows;
                     // A select of the old depth would compile to a masked store, which is slow on AMD processors.
                     shows.select(depth, f32x8::splat(simd, f32::NEG_INFINITY)).max(so_far).store_slice(depths);
                     shows.select(id, u32x8::from_slice(simd, ids)).store_slice(ids);
                 },
             );
-            all_planes.push(planes);
+            if any_shows.any_true() {
+                all_planes.push(planes);
+            }
         }
         translucent
     }
@@ -145,7 +149,7 @@ impl Tile<'_> {
             if SAMPLES == 1 {
                 samples[0] = color;
             } else {
-                let covered = (u32x4::simd_from(simd, [1, 2, 4, 8]) & u32::from(fragment.covered)).simd_ne(0);
+                let covered = lanes_of(simd, fragment.covered);
                 covered.select(u32x4::splat(simd, color), u32x4::from_slice(simd, samples)).store_slice(samples);
             }
         }
@@ -194,18 +198,21 @@ impl Tile<'_> {
                         }
                     },
                 );
-                buffers.planes.push(planes);
-                buffers.ranks.push(rank);
+                if buffers.fragments.last().is_some_and(|last| last.triangle == triangle) {
+                    buffers.planes.push(planes);
+                    buffers.ranks.push(rank);
+                }
             }
             shade(frame, self.origin, &buffers.planes, &buffers.fragments, &mut buffers.colors);
-            buffers.blend_layers(SAMPLES);
+            buffers.blend_layers::<S, SAMPLES>(simd);
         }
     }
 }
 
 impl Buffers {
     /// Lays the shaded fragments over the samples, in each pixel from the farthest to the nearest.
-    fn blend_layers(&mut self, samples_per_pixel: usize) {
+    #[inline(always)]
+    fn blend_layers<S: Simd, const SAMPLES: usize>(&mut self, simd: S) {
         // A counting sort by pixel, after which each pixel's count has become the end of its layers.
         let mut ends = [0_u32; PIXELS];
         self.fragments.iter().for_each(|fragment| ends[usize::from(fragment.pixel)] += 1);
@@ -217,21 +224,39 @@ impl Buffers {
             self.layers[*end as usize] = Layer { depth, rank: self.ranks[triangle], color, covered: fragment.covered };
             *end += 1;
         }
-        let level = |a: &Layer, b: &Layer| b.depth - a.depth <= a.depth.abs() * SAME_DEPTH;
         let mut start = 0;
-        for (samples, end) in self.samples.chunks_exact_mut(samples_per_pixel).zip(ends) {
+        for (samples, end) in self.samples.as_chunks_mut::<SAMPLES>().0.iter_mut().zip(ends) {
             let layers = &mut self.layers[std::mem::replace(&mut start, end) as usize..end as usize];
-            if layers.windows(2).any(|pair| level(&pair[0], &pair[1])) {
+            if !in_order(layers) {
                 layers.sort_unstable_by(|a, b| a.depth.total_cmp(&b.depth));
                 layers.chunk_by_mut(level).for_each(|same| same.sort_unstable_by_key(|layer| layer.rank));
             }
+            let mut blended = u32x4::from_fn(simd, |lane| samples[lane % SAMPLES]);
             for layer in layers {
-                for (index, sample) in samples.iter_mut().enumerate() {
-                    *sample = over(if layer.covered >> index & 1 == 1 { layer.color } else { 0 }, *sample);
-                }
+                let source =
+                    lanes_of(simd, layer.covered).select(u32x4::splat(simd, layer.color), u32x4::splat(simd, 0));
+                blended = over(source, blended);
             }
+            samples.copy_from_slice(&blended.to_array()[..SAMPLES]);
         }
     }
+}
+
+/// Whether the second of two layers is no nearer than the first, but for rounding.
+fn level(a: &Layer, b: &Layer) -> bool {
+    b.depth - a.depth <= a.depth.abs() * SAME_DEPTH
+}
+
+/// Whether each layer is nearer than the one before, or else no two share a sample, as along a mesh's inner edges.
+#[inline(always)]
+fn in_order(layers: &[Layer]) -> bool {
+    let apart = |seen: u8, layer: &Layer| (seen & layer.covered == 0).then_some(seen | layer.covered);
+    layers.iter().try_fold(0, apart).is_some() || !layers.windows(2).any(|pair| level(&pair[0], &pair[1]))
+}
+
+#[inline(always)]
+fn lanes_of<S: Simd>(simd: S, covered: u8) -> mask32x4<S> {
+    (u32x4::simd_from(simd, [1, 2, 4, 8]) & u32::from(covered)).simd_ne(0)
 }
 
 /// The factor that brings a depth a little nearer, so that the later of two triangles in one plane shows.
@@ -240,12 +265,11 @@ fn favour(frame: &Frame) -> f32 {
 }
 
 #[inline(always)]
-fn over(source: u32, backdrop: u32) -> u32 {
-    let faded = |pair: u32| {
-        let product = (pair & EVEN_BYTES) * (255 - (source >> 24)) + 0x0080_0080;
-        (product + (product >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES
-    };
-    source + (faded(backdrop) | faded(backdrop >> 8) << 8)
+fn over<S: Simd>(source: u32x4<S>, backdrop: u32x4<S>) -> u32x4<S> {
+    let clear = !source >> 24;
+    let (clear, backdrop): (u16x8<S>, u16x8<S>) = ((clear | clear << 16).bitcast(), backdrop.bitcast());
+    let (even, odd) = ((backdrop & 255) * clear + 128, (backdrop >> 8) * clear + 128);
+    source + ((even + (even >> 8)) >> 8 | (odd + (odd >> 8)) & 0xff00).bitcast::<u32x4<S>>()
 }
 
 #[inline(always)]

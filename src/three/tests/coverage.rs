@@ -112,6 +112,14 @@ fn wild_numbers_give_valid_pixels() {
                 }
             }
         }
+        assert!(
+            world
+                .solids
+                .iter()
+                .filter(|solid| !solid.clip_planes.is_empty())
+                .filter_map(Solid::bounds)
+                .all(|(least, greatest)| !(least.is_nan() || greatest.is_nan()))
+        );
         let premultiplied = |pixel: &u32| pixel.to_le_bytes().iter().all(|&channel| u32::from(channel) <= pixel >> 24);
         assert!(world.render(40, 30).pixels.iter().all(premultiplied));
     }

@@ -98,6 +98,22 @@ fn a_concave_face_keeps_its_area_and_its_side() {
 }
 
 #[test]
+fn faces_without_normals_are_smooth_only_within_a_smoothing_group() {
+    let ridge = Vec3::new(1.0, 0.0, 1.0).normalize();
+    for (first, second, expected) in [
+        ("s 1", "", [ridge, ridge]),
+        ("s on", "usemtl other", [ridge, ridge]),
+        ("s 1", "s 2", [Vec3::Z, Vec3::X]),
+        ("s off", "", [Vec3::Z, Vec3::X]),
+    ] {
+        let obj = format!("v 0 0 0\nv 0 1 0\nv -1 0 0\nv 0 0 -1\nvn 0 1 0\n{first}\nf 1 2 3//1\n{second}\nf 1 4 2");
+        let faces = triangles(&load(obj, "").unwrap());
+        assert!(faces.iter().zip(expected).all(|(face, normal)| face[0].normal.abs_diff_eq(normal, 1e-6)), "{first}");
+        assert_eq!(faces[0][2].normal, Vec3::Y);
+    }
+}
+
+#[test]
 fn faults_are_named_with_their_lines() {
     for (from, to, message) in [
         ("v 2 2 0", "v 2 nan 0", "a.obj:4: 'nan' is not a finite number"),
