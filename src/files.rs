@@ -151,6 +151,11 @@ pub fn sibling(file: &Path, reference: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"))
 }
 
+/// Whether a name ends in one of these extensions, in any letter case.
+pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    Path::new(name).extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 /// A temporary file beside `path`, to be persisted over it once it is whole. Makes the folder if needed.
 pub fn draft_of(path: &Path) -> Result<tempfile::NamedTempFile> {
     let draft = || {

@@ -10,9 +10,15 @@ mod table;
 mod text;
 mod three;
 
+mod resources;
+
 mod display;
 
 mod render;
+
+mod motion;
+
+mod scene;
 
 mod export;
 

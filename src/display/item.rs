@@ -147,6 +147,8 @@ pub struct Group {
     pub effects: Option<Effects>,
     /// The union of the items' bounds, before any effect.
     pub content: Area,
+    /// The sum of the items' [`Item::leaf_count`].
+    leaves: usize,
 }
 
 /// Applied to a group's picture: the filters, then each mask.
@@ -166,8 +168,10 @@ pub struct Mask {
 
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
-        let content = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds));
-        Self { items, effects, content }
+        let (content, leaves) = items
+            .iter()
+            .fold((Area::EMPTY, 0), |(all, leaves), item| (all.union(item.bounds), leaves + item.leaf_count()));
+        Self { items, effects, content, leaves }
     }
 }
 
@@ -193,7 +197,22 @@ impl Item {
         }
     }
 
+    /// How many items this stands for once groups that only gather are opened.
+    #[inline]
+    pub fn leaf_count(&self) -> usize {
+        match &self.draw {
+            Draw::Group(group) if self.gathered().is_some() => group.leaves,
+            _ => 1,
+        }
+    }
+
+    /// The items, with the members of each group that only gathers in its place.
+    pub fn leaves(items: &[Self]) -> Vec<Self> {
+        items.iter().flat_map(|item| item.gathered().map_or_else(|| vec![item.clone()], Self::leaves)).collect()
+    }
+
     /// The same item, with `outer` applied after its own transform.
+    #[inline]
     pub fn transformed(&self, outer: Affine) -> Self {
         let draw = match &self.draw {
             Draw::Group(group) => {

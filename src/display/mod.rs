@@ -1,6 +1,7 @@
 //! What there is to draw: items, their geometry and their paint.
 
 pub mod curve;
+mod extent;
 mod filter;
 mod item;
 mod outline;
@@ -9,6 +10,7 @@ mod shared;
 mod space;
 pub mod svg;
 
+pub use extent::{Strokes, extent};
 pub use filter::Filter;
 pub use item::{Draw, Effects, Group, Item, Mask, Source, Sprite, Sprites};
 pub use outline::{Outline, Trace};

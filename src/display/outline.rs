@@ -1,4 +1,4 @@
-use kurbo::{Affine, BezPath, Join, Point, Rect, Shape, Stroke, StrokeOpts};
+use kurbo::{BezPath, Join, Point, Rect, Shape, Stroke, StrokeOpts};
 
 use super::Shared;
 
@@ -34,14 +34,12 @@ impl Outline {
         Self { reach: path.bounding_box().inflate(overhang, overhang), path, trace, layout_box: None }
     }
 
-    /// The border of the area after `transform`, true to about `tolerance` there.
-    pub fn border(&self, transform: Affine, tolerance: f64) -> BezPath {
-        let Trace::Stroke(pen) = &self.trace else {
-            return transform * &*self.path;
-        };
+    /// The border of the area, true to about `tolerance`.
+    pub fn border(&self, tolerance: f64) -> Shared<BezPath> {
+        let Trace::Stroke(pen) = &self.trace else { return self.path.clone() };
         // A tolerance far below the path's own size would never be met.
-        let local = (tolerance / transform.spectral_norm()).max(self.reach.size().max_side() * 1e-7);
-        transform * kurbo::stroke(self.path.iter(), pen, &StrokeOpts::default(), local)
+        let tolerance = tolerance.max(self.reach.size().max_side() * 1e-7);
+        Shared::new(kurbo::stroke(self.path.iter(), pen, &StrokeOpts::default(), tolerance))
     }
 
     pub fn contains(&self, point: Point) -> bool {
@@ -51,7 +49,7 @@ impl Outline {
         if !self.reach.contains(point) {
             return false;
         }
-        let winding = closed(&self.border(Affine::IDENTITY, 0.01)).winding(point);
+        let winding = closed(&self.border(0.01)).winding(point);
         if self.trace == Trace::EvenOdd { winding % 2 != 0 } else { winding != 0 }
     }
 }

@@ -1,4 +1,25 @@
-//! render
+//! Items to pixels.
+//!
+//! `plan` turns items into operations, `compositor` paints those band by band with the `kernels`, and `renderer`
+//! limits the work to what `damage` says has changed. Every pixel is a function of the items and its own position,
+//! so the picture is the same whatever the regions, the caches and the number of threads.
+
+mod cache;
+mod canvas;
+mod compositor;
+mod coverage;
+mod damage;
+mod filters;
+mod kernels;
+mod layer;
+mod op;
+mod parallel;
+mod plan;
+mod renderer;
+mod shader;
+
+pub use canvas::{draw_into, render, render_area};
+pub use renderer::Renderer;
 
 #[cfg(test)]
 mod svg_tests;

@@ -1,0 +1,47 @@
+//! Drawing once, with nothing kept: off-screen images, snapshots and clips.
+
+use anyhow::Result;
+
+use super::cache::Cache;
+use super::compositor::{Base, Target};
+use super::layer::Layer;
+use super::plan::{self, Setting};
+use crate::display::Item;
+use crate::pixels::{Area, Blend, Blit, BlitMode, Image, Surface};
+
+/// Draws items over what `target` holds.
+pub fn render(items: &[Item], target: &mut Surface) {
+    let area = target.area();
+    draw_over(items, area, area, target);
+}
+
+/// The items on nothing, as far as they lie in `area`.
+pub fn render_area(items: &[Item], area: Area) -> Surface {
+    Layer::drawn(items, area, Setting { viewport: area, cache: &Cache::default() }).surface
+}
+
+/// Draws items into an image. Pixels that they do not change keep their exact bytes or indices.
+pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
+    let viewport = image.area();
+    for run in Item::leaves(items).chunk_by(|a, b| a.blend != Blend::Xor && b.blend != Blend::Xor) {
+        let area = run.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(viewport);
+        if area.is_empty() {
+            continue;
+        }
+        if run[0].blend == Blend::Xor {
+            // On the stored bytes or indices, since a trip through premultiplied colour could not be undone.
+            let mut source = Surface::new(area.width(), area.height());
+            draw_over(&[Item { blend: Blend::Over, ..run[0].clone() }], area, viewport, &mut source);
+            let blit = Blit { x: area.x0, y: area.y0, mode: BlitMode::parse("xor")?, ..Blit::default() };
+            image.blit(Some(&Image::from_surface(&source)), &blit)?;
+        } else {
+            image.paint(area, |surface| draw_over(run, area, viewport, surface));
+        }
+    }
+    Ok(())
+}
+
+fn draw_over(items: &[Item], area: Area, viewport: Area, surface: &mut Surface) {
+    let setting = Setting { viewport, cache: &Cache::default() };
+    plan::draw(items, 0..usize::MAX, &[area], Base::Target, Target { pixels: &mut surface.pixels, area }, setting);
+}

@@ -1,0 +1,135 @@
+//! The inner loops, written once on vectors of eight pixels and compiled for each CPU level.
+
+mod pictures;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+
+use super::op::{Form, Op};
+use crate::pixels::{Area, Blend};
+use vector::{LANES, Pixels};
+
+/// Whole rows of a target, which one thread has to itself.
+pub struct Band<'a> {
+    pub pixels: &'a mut [u32],
+    pub area: Area,
+}
+
+impl Band<'_> {
+    #[inline(always)]
+    fn index(&self, x: i32, y: i32) -> usize {
+        (y - self.area.y0) as usize * (self.area.x1 - self.area.x0) as usize + (x - self.area.x0) as usize
+    }
+
+    /// The part of row `y` that lies in `columns`.
+    #[inline(always)]
+    pub fn row(&mut self, columns: Area, y: i32) -> &mut [u32] {
+        let start = self.index(columns.x0, y);
+        &mut self.pixels[start..][..columns.width() as usize]
+    }
+}
+
+/// Paints the part of each operation that lies in `clip`: added if its mode says so, and else laid over.
+pub fn paint(ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
+    paint_at(Level::new(), ops, clip, band);
+}
+
+fn paint_at(level: Level, ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
+    dispatch!(level, simd => {
+        for op in ops {
+            let clip = op.bounds.intersect(clip);
+            if !clip.is_empty() {
+                Brush { simd, band: Band { pixels: band.pixels, area: band.area }, add: op.blend == Blend::Add }.paint(op, clip);
+            }
+        }
+    });
+}
+
+/// Keeps as much of each pixel as its `cover` has alpha, or brightness.
+pub fn mask(pixels: &mut [u32], cover: &[u32], luminance: bool) {
+    dispatch!(Level::new(), simd => {
+        for (pixels, cover) in pixels.chunks_mut(LANES).zip(cover.chunks(LANES)) {
+            let cover = vector::load(simd, cover, 0);
+            let share = if luminance { vector::luminance(cover) } else { cover >> 24 };
+            vector::store(vector::scale(vector::load(simd, pixels, 0), share), pixels);
+        }
+    });
+}
+
+/// Lays `pixels` over `under`, and keeps the result.
+pub fn underlay(pixels: &mut Vec<u32>, mut under: Vec<u32>) {
+    dispatch!(Level::new(), simd => {
+        for (under, top) in under.chunks_mut(LANES).zip(pixels.chunks(LANES)) {
+            vector::store(vector::over(vector::load(simd, top, 0), vector::load(simd, under, 0)), under);
+        }
+    });
+    *pixels = under;
+}
+
+struct Brush<'a, S> {
+    simd: S,
+    band: Band<'a>,
+    add: bool,
+}
+
+impl<S: Simd> Brush<'_, S> {
+    #[inline(always)]
+    fn paint(&mut self, op: &Op<'_>, clip: Area) {
+        // Each in a function of its own: as one, they would share registers badly.
+        let simd = self.simd;
+        macro_rules! apart {
+            ($call:expr) => {
+                simd.vectorize(
+                    #[inline(always)]
+                    || $call,
+                )
+            };
+        }
+        match &op.form {
+            Form::Nothing => {}
+            Form::Disc { center, radius } => apart!(self.disc(op, *center, *radius, clip)),
+            Form::Rect { columns, rows } => apart!(self.rect(op, *columns, *rows, clip)),
+            Form::Path(path) => apart!(self.path(&path.0, path.1, &path.2, op.color, clip)),
+            Form::Blit(texture) => apart!(self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip)),
+            Form::Warp(sampler) => apart!(self.warp(sampler, op.color, clip)),
+            Form::Layer(layer) => apart!(self.blit(&layer.surface, false, layer.area, op.color, clip)),
+        }
+    }
+
+    /// Blends the pixels that `source` gives, for each offset from `x0`, into row `y` up to `x1`.
+    ///
+    /// The last vector runs past `x1` with its source emptied there, which leaves those pixels as they are.
+    #[inline(always)]
+    fn span(&mut self, y: i32, x0: i32, x1: i32, mut source: impl FnMut(usize) -> Pixels<S>) {
+        let (simd, add) = (self.simd, self.add);
+        let length = (x1 - x0).max(0) as usize;
+        let start = self.band.index(x0, y);
+        let (body, rest) = self.band.pixels[start..].split_at_mut(length & !(LANES - 1));
+        for (index, pixels) in body.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            vector::combine(source(index * LANES), Pixels::load_array_ref(simd, pixels), add).store_array(pixels);
+        }
+        if !length.is_multiple_of(LANES) {
+            let last = source(body.len()) & vector::first_lanes(simd, length % LANES);
+            vector::store(vector::combine(last, vector::load(simd, rest, 0), add), rest);
+        }
+    }
+
+    #[inline(always)]
+    fn solid_span(&mut self, y: i32, x0: i32, x1: i32, color: u32) {
+        if color >> 24 == 255 && !self.add && x1 - x0 >= 16 {
+            self.band.row(Area { x0, x1, ..Area::EMPTY }, y).fill(color);
+        } else if x0 < x1 {
+            let color = Pixels::splat(self.simd, color);
+            self.span(
+                y,
+                x0,
+                x1,
+                #[inline(always)]
+                |_| color,
+            );
+        }
+    }
+}

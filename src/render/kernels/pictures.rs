@@ -1,0 +1,146 @@
+//! Pictures: on the pixel grid, turned and scaled, and tiled.
+
+use fearless_simd::{Simd, i32x8, prelude::*};
+
+use super::Brush;
+use super::vector::{self, Floats, Pixels};
+use crate::pixels::{Area, Surface};
+use crate::render::shader::{Mapping, Sampler};
+
+impl<S: Simd> Brush<'_, S> {
+    /// `source` lies on `area`.
+    #[inline(always)]
+    pub(super) fn blit(&mut self, source: &Surface, opaque: bool, area: Area, tint: u32, clip: Area) {
+        let (simd, clip) = (self.simd, clip.intersect(area));
+        let (stride, width) = (source.width as usize, clip.width() as usize);
+        if clip.is_empty() {
+            return;
+        }
+        let mut rows = &source.pixels[(clip.y0 - area.y0) as usize * stride + (clip.x0 - area.x0) as usize..];
+        for y in clip.y0..clip.y1 {
+            if opaque && tint == u32::MAX && !self.add {
+                self.band.row(clip, y).copy_from_slice(&rows[..width]);
+            } else {
+                self.span(
+                    y,
+                    clip.x0,
+                    clip.x1,
+                    #[inline(always)]
+                    |offset| vector::multiply(vector::load(simd, rows, offset), tint),
+                );
+            }
+            rows = rows.get(stride..).unwrap_or_default();
+        }
+    }
+
+    /// Sampling stops at the picture's edge pixels, so nothing bleeds in, and the edge itself is antialiased.
+    #[inline(always)]
+    pub(super) fn warp(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
+        let (simd, mapping) = (self.simd, &sampler.mapping);
+        let size = [sampler.surface.width as f32, sampler.surface.height as f32];
+        let fringe = sampler.sharpness.map(|sharpness| 0.5 / sharpness);
+        let columns_per_texel = mapping.per_column.map(f32::recip);
+        for y in clip.y0..clip.y1 {
+            // The columns where the row can meet the picture. A row that runs along an axis is not narrowed by it.
+            let row = mapping.row(y);
+            let (mut first, mut end) = ((clip.x0 - mapping.origin.0) as f32, (clip.x1 - mapping.origin.0) as f32);
+            for axis in 0..2 {
+                if columns_per_texel[axis].abs() < 100.0 {
+                    let meets = |edge: f32| (edge - row[axis]) * columns_per_texel[axis];
+                    let (near, far) = (meets(-fringe[axis]), meets(size[axis] + fringe[axis]));
+                    let (low, high) = if near < far { (near, far) } else { (far, near) };
+                    first = if low + 0.75 > first { low + 0.75 } else { first };
+                    end = if high + 1.25 < end { high + 1.25 } else { end };
+                }
+            }
+            if first < end {
+                let x0 = mapping.origin.0 + first as i32;
+                self.span(
+                    y,
+                    x0,
+                    mapping.origin.0 + end as i32,
+                    #[inline(always)]
+                    |offset| {
+                        let (u, v) = mapped(simd, mapping, x0 + offset as i32, y);
+                        let pixels =
+                            if sampler.smooth { filtered(sampler, u, v) } else { nearest(sampler.surface, u, v) };
+                        vector::multiply(pixels, tint)
+                    },
+                );
+            }
+        }
+    }
+}
+
+/// Where eight pixels from (x, y) on are taken to.
+#[inline(always)]
+pub(super) fn mapped<S: Simd>(simd: S, mapping: &Mapping, x: i32, y: i32) -> (Floats<S>, Floats<S>) {
+    let (columns, row) = (vector::counting(simd, x - mapping.origin.0), mapping.row(y));
+    (columns * mapping.per_column[0] + row[0], columns * mapping.per_column[1] + row[1])
+}
+
+#[inline(always)]
+fn nearest<S: Simd>(surface: &Surface, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    let inside = u.simd_ge(0.0) & u.simd_lt(surface.width as f32) & v.simd_ge(0.0) & v.simd_lt(surface.height as f32);
+    let indexes = v.to_int::<i32x8<S>>() * surface.width as i32 + u.to_int::<i32x8<S>>();
+    inside.select(vector::gather(&surface.pixels, indexes), Pixels::splat(u.simd, 0))
+}
+
+/// The first of the two texels about each coordinate, and the second's weight of 0-256.
+#[inline(always)]
+fn between<S: Simd>(at: Floats<S>, texels: u32) -> (i32x8<S>, Pixels<S>) {
+    let last = texels as i32 - 1;
+    let fixed = (at * 256.0 - 127.5).min((last * 256) as f32).to_int::<i32x8<S>>().max(0);
+    let first = (fixed >> 8).min((last - 1).max(0));
+    (first, (fixed - (first << 8)).bitcast())
+}
+
+#[inline(always)]
+fn filtered<S: Simd>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    let Surface { width, height, pixels } = sampler.surface;
+    let ((column, across), (row, down)) = (between(u, *width), between(v, *height));
+    let upper = row * *width as i32 + column;
+    let lower = upper + *width as i32;
+    let color = if *width > 1 {
+        let ((a, b), (c, d)) = (vector::gather_pairs(pixels, upper), vector::gather_pairs(pixels, lower));
+        vector::mix(vector::mix(a, b, across), vector::mix(c, d, across), down)
+    } else {
+        vector::mix(vector::gather(pixels, upper), vector::gather(pixels, lower), down)
+    };
+    let cover = within(u, *width, sampler.sharpness[0]) * within(v, *height, sampler.sharpness[1]);
+    vector::scale(color, vector::shares(cover))
+}
+
+/// How much of a pixel lies between two opposite edges of the picture.
+#[inline(always)]
+fn within<S: Simd>(at: Floats<S>, texels: u32, sharpness: f32) -> Floats<S> {
+    let (from_first, extent) = (at * sharpness, Floats::splat(at.simd, texels as f32 * sharpness));
+    (from_first.min(0.5) + (extent - from_first).min(0.5)).max(0.0)
+}
+
+/// A picture that repeats without end.
+#[inline(always)]
+pub(super) fn tiled<S: Simd>(simd: S, sampler: &Sampler<'_>, x: i32, y: i32) -> Pixels<S> {
+    let Surface { width, height, pixels } = sampler.surface;
+    let (u, v) = mapped(simd, &sampler.mapping, x, y);
+    let shift = if sampler.smooth { 0.5 } else { 0.0 };
+    let ((left, right, across), (top, bottom, down)) = (wrapped(u - shift, *width), wrapped(v - shift, *height));
+    let (top, bottom) = (top * *width as i32, bottom * *width as i32);
+    let first = vector::gather(pixels, top + left);
+    if !sampler.smooth {
+        return first;
+    }
+    let upper = vector::mix(first, vector::gather(pixels, top + right), across);
+    let lower = vector::mix(vector::gather(pixels, bottom + left), vector::gather(pixels, bottom + right), across);
+    vector::mix(upper, lower, down)
+}
+
+/// The texel at each coordinate, the next one round, and that one's weight.
+#[inline(always)]
+fn wrapped<S: Simd>(at: Floats<S>, texels: u32) -> (i32x8<S>, i32x8<S>, Pixels<S>) {
+    let whole = at.floor();
+    let turns = ((whole + 0.5) * (1.0 / texels as f32)).floor();
+    let first = (whole - turns * texels as f32).to_int::<i32x8<S>>();
+    let next = (first + 1).simd_eq(texels as i32).select(i32x8::splat(at.simd, 0), first + 1);
+    (first, next, ((at - whole) * 256.0 + 0.5).to_int::<i32x8<S>>().bitcast())
+}

@@ -1,0 +1,164 @@
+//! Discs, rectangles and paths.
+
+use fearless_simd::{Simd, i32x8, prelude::*};
+
+use super::Brush;
+use super::vector::{self, Floats, Pixels};
+use crate::display::Spread;
+use crate::pixels::{Area, mul255};
+use crate::render::coverage::Coverage;
+use crate::render::op::Op;
+use crate::render::shader::{Cone, GradientShader, RAMP_STEPS, Shader};
+
+impl<S: Simd> Brush<'_, S> {
+    /// A pixel is covered by how far its centre is inside the circle, over an edge one pixel wide.
+    #[inline(always)]
+    pub(super) fn disc(&mut self, op: &Op<'_>, center: [f32; 2], radius: f32, clip: Area) {
+        /// A shorter run of wholly covered pixels is not worth a span of its own.
+        const LONG_RUN: f32 = 24.0;
+        let (simd, corner, outer) = (self.simd, op.bounds, radius + 0.5);
+        let (color, middle) = (Pixels::splat(simd, op.color), center[0] - 0.5);
+        for y in clip.y0..clip.y1 {
+            let rise = (y - corner.y0) as f32 + 0.5 - center[1];
+            let chord = |radius: f32| (radius * radius - rise * rise).max(0.0).sqrt();
+            let columns = |half: f32| {
+                [middle - half, middle + half].map(|at| (corner.x0 + (at + 1.0) as i32).max(clip.x0).min(clip.x1))
+            };
+            let [first, end] = columns(chord(outer));
+            let [solid, solid_end] = if radius > LONG_RUN && chord(radius - 1.0) > LONG_RUN {
+                columns(chord(radius - 1.0))
+            } else {
+                [end; 2]
+            };
+            for (from, to) in [(first, solid), (solid_end, end)] {
+                if from < to {
+                    self.span(
+                        y,
+                        from,
+                        to,
+                        #[inline(always)]
+                        |offset| {
+                            let run = vector::counting(simd, from - corner.x0 + offset as i32) - middle;
+                            let inside = Floats::splat(simd, outer) - (run * run + rise * rise).sqrt();
+                            vector::scale(color, vector::shares(inside.max(0.0).min(1.0)))
+                        },
+                    );
+                }
+            }
+            self.solid_span(y, solid, solid_end, op.color);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn rect(&mut self, op: &Op<'_>, columns: [u8; 2], rows: [u8; 2], clip: Area) {
+        let runs = |start: i32, end: i32, edges: [u8; 2]| {
+            let inner = start + i32::from(edges[0] < 255);
+            let inner_end = (end - i32::from(edges[1] < 255)).max(inner);
+            [(start, inner, edges[0]), (inner, inner_end, 255), (inner_end, end, edges[1])]
+        };
+        for (y0, y1, down) in runs(op.bounds.y0, op.bounds.y1, rows) {
+            for (x0, x1, across) in runs(op.bounds.x0, op.bounds.x1, columns) {
+                let part = Area { x0, y0, x1, y1 }.intersect(clip);
+                if !part.is_empty() {
+                    let color = u32::from_le_bytes(op.color.to_le_bytes().map(|c| mul255(c, mul255(across, down))));
+                    for y in part.y0..part.y1 {
+                        self.solid_span(y, part.x0, part.x1, color);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn path(&mut self, coverage: &Coverage, offset: (i32, i32), shader: &Shader<'_>, tint: u32, clip: Area) {
+        let simd = self.simd;
+        match shader {
+            Shader::Solid(color) => {
+                let color = vector::multiply(Pixels::splat(simd, *color), tint);
+                self.covered(
+                    coverage,
+                    offset,
+                    clip,
+                    Some(color[0]),
+                    #[inline(always)]
+                    |_, _| color,
+                );
+            }
+            _ => self.covered(
+                coverage,
+                offset,
+                clip,
+                None,
+                #[inline(always)]
+                |x, y| vector::multiply(shade(simd, shader, x, y), tint),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn covered(
+        &mut self,
+        coverage: &Coverage,
+        offset: (i32, i32),
+        clip: Area,
+        solid: Option<u32>,
+        shade: impl Fn(i32, i32) -> Pixels<S>,
+    ) {
+        let (simd, area) = (self.simd, coverage.area.translate(offset.0, offset.1));
+        for y in clip.y0.max(area.y0)..clip.y1.min(area.y1) {
+            for span in coverage.row((y - area.y0) as usize) {
+                let start = area.x0 + i32::from(span.x);
+                let (x0, x1) = (start.max(clip.x0), (start + i32::from(span.length)).min(clip.x1));
+                match (span.alphas(), solid) {
+                    _ if x0 >= x1 => {}
+                    (None, Some(color)) => self.solid_span(y, x0, x1, color),
+                    (alphas, _) => self.span(
+                        y,
+                        x0,
+                        x1,
+                        #[inline(always)]
+                        |offset| {
+                            let pixels = shade(x0 + offset as i32, y);
+                            let Some(first) = alphas else { return pixels };
+                            let bytes = &coverage.alphas[first + (x0 - start) as usize + offset..];
+                            vector::scale(pixels, vector::shares_from_bytes(simd, bytes))
+                        },
+                    ),
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn shade<S: Simd>(simd: S, shader: &Shader<'_>, x: i32, y: i32) -> Pixels<S> {
+    match shader {
+        Shader::Solid(color) => Pixels::splat(simd, *color),
+        Shader::Gradient(gradient) => shade_gradient(simd, gradient, x, y),
+        Shader::Tiles(sampler) => super::pictures::tiled(simd, sampler, x, y),
+        Shader::Pattern(rows) => vector::load(simd, &rows[(y & 7) as usize], (x & 7) as usize),
+    }
+}
+
+#[inline(always)]
+fn shade_gradient<S: Simd>(simd: S, gradient: &GradientShader, x: i32, y: i32) -> Pixels<S> {
+    let (u, v) = super::pictures::mapped(simd, &gradient.mapping, x, y);
+    let (along, shown) = match gradient.cone {
+        None => (u, u.simd_eq(u)),
+        // The largest t whose circle passes through the point: a t² - 2 b t + c = 0.
+        Some(Cone { travel, radius, growth }) => {
+            let a = travel[0] * travel[0] + travel[1] * travel[1] - growth * growth;
+            let (b, c) = (u * travel[0] + v * travel[1] + radius * growth, u * u + v * v - radius * radius);
+            let t =
+                if a.abs() < 1e-6 { c / (b * 2.0) } else { b * (1.0 / a) + (b * b - c * a).sqrt() * (1.0 / a.abs()) };
+            (t, (t * growth + radius).simd_ge(-1e-4))
+        }
+    };
+    let within = match gradient.spread {
+        Spread::Pad => along,
+        Spread::Repeat => along - along.floor(),
+        Spread::Reflect => (along - (along * 0.5 + 0.5).floor() * 2.0).abs(),
+    };
+    let steps = (vector::unit(within) * (RAMP_STEPS - 1) as f32 + 0.5).to_int::<i32x8<S>>();
+    shown.select(vector::gather(&gradient.ramp[..], steps), Pixels::splat(simd, 0))
+}

@@ -1,0 +1,158 @@
+//! Arithmetic on eight premultiplied pixels at once. Every product is rounded as [`crate::pixels::mul255`] does.
+
+use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
+
+pub const LANES: usize = 8;
+
+pub type Pixels<S> = u32x8<S>;
+pub type Floats<S> = f32x8<S>;
+/// A number from 0 to 255 for each pixel.
+pub type Shares<S> = u32x8<S>;
+
+/// Eight pixels from `start` on; past the end of the slice they are empty.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, pixels: &[u32], start: usize) -> Pixels<S> {
+    match pixels.get(start..start + LANES) {
+        Some(whole) => Pixels::from_slice(simd, whole),
+        None => Pixels::load_array(simd, padded(&pixels[start..])),
+    }
+}
+
+#[cold]
+fn padded(pixels: &[u32]) -> [u32; LANES] {
+    std::array::from_fn(|lane| pixels.get(lane).copied().unwrap_or(0))
+}
+
+/// Stores as many of the pixels as fit.
+#[inline(always)]
+pub fn store<S: Simd>(vector: Pixels<S>, pixels: &mut [u32]) {
+    match pixels.first_chunk_mut() {
+        Some(whole) => vector.store_array(whole),
+        None => pixels.copy_from_slice(&vector.to_array()[..pixels.len()]),
+    }
+}
+
+#[inline(always)]
+pub fn first_lanes<S: Simd>(simd: S, count: usize) -> Pixels<S> {
+    const RAMP: [u32; 2 * LANES] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
+    Pixels::from_slice(simd, &RAMP[LANES - count..][..LANES])
+}
+
+/// The numbers from `first` on.
+#[inline(always)]
+pub fn counting<S: Simd>(simd: S, first: i32) -> Floats<S> {
+    Floats::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + first as f32
+}
+
+/// Limits each number to 0-1, and NaN to 0.
+#[inline(always)]
+pub fn unit<S: Simd>(numbers: Floats<S>) -> Floats<S> {
+    numbers.simd_gt(0.0).select(numbers, Floats::splat(numbers.simd, 0.0)).min(1.0)
+}
+
+/// Numbers of 0-1 as shares.
+#[inline(always)]
+pub fn shares<S: Simd>(fractions: Floats<S>) -> Shares<S> {
+    (fractions * 255.0 + 0.5).to_int::<i32x8<S>>().bitcast()
+}
+
+#[inline(always)]
+pub fn shares_from_bytes<S: Simd>(simd: S, bytes: &[u8]) -> Shares<S> {
+    let bytes: [u8; LANES] = bytes[..LANES].try_into().unwrap_or_default();
+    Shares::load_array(simd, bytes.map(u32::from))
+}
+
+/// Red and blue, then green and alpha, each in sixteen bits.
+#[inline(always)]
+fn split<S: Simd>(pixels: Pixels<S>) -> (u16x16<S>, u16x16<S>) {
+    let pairs: u16x16<S> = pixels.bitcast();
+    (pairs & 0xff, pairs >> 8)
+}
+
+#[inline(always)]
+fn doubled<S: Simd>(shares: Shares<S>) -> u16x16<S> {
+    (shares | shares << 16).bitcast()
+}
+
+#[inline(always)]
+fn products<S: Simd>(pixels: Pixels<S>, red_blue: u16x16<S>, green_alpha: u16x16<S>) -> Pixels<S> {
+    let (low, high) = split(pixels);
+    let (low, high) = (low * red_blue + 128, high * green_alpha + 128);
+    ((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast()
+}
+
+#[inline(always)]
+pub fn scale<S: Simd>(pixels: Pixels<S>, shares: Shares<S>) -> Pixels<S> {
+    let shares = doubled(shares);
+    products(pixels, shares, shares)
+}
+
+/// Channel by channel.
+#[inline(always)]
+pub fn multiply<S: Simd>(pixels: Pixels<S>, by: u32) -> Pixels<S> {
+    if by == u32::MAX {
+        return pixels;
+    }
+    let (low, high) = split(Pixels::splat(pixels.simd, by));
+    products(pixels, low, high)
+}
+
+#[inline(always)]
+fn sum<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
+}
+
+#[inline(always)]
+pub fn over<S: Simd>(source: Pixels<S>, under: Pixels<S>) -> Pixels<S> {
+    sum(source, scale(under, !source >> 24))
+}
+
+#[inline(always)]
+pub fn combine<S: Simd>(source: Pixels<S>, under: Pixels<S>, add: bool) -> Pixels<S> {
+    if add { sum(source, under) } else { over(source, under) }
+}
+
+/// From `a` towards `b` by a weight of 0-256.
+#[inline(always)]
+pub fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weight: u32x8<S>) -> Pixels<S> {
+    let (to_b, (a_low, a_high), (b_low, b_high)) = (doubled(weight), split(a), split(b));
+    let to_a = u16x16::splat(a.simd, 256) - to_b;
+    ((a_low * to_a + b_low * to_b + 128) >> 8 | (a_high * to_a + b_high * to_b + 128) & 0xff00).bitcast()
+}
+
+/// By the weights that SVG gives a mask's channels.
+#[inline(always)]
+pub fn luminance<S: Simd>(pixels: Pixels<S>) -> Shares<S> {
+    ((pixels & 0xff) * 54 + (pixels >> 8 & 0xff) * 183 + (pixels >> 16 & 0xff) * 19 + 128) >> 8
+}
+
+/// The entries of `table` at `indexes`, which are limited to it.
+#[inline(always)]
+pub fn gather<S: Simd>(table: &[u32], indexes: i32x8<S>) -> Pixels<S> {
+    let Some(last) = table.len().checked_sub(1) else { return Pixels::splat(indexes.simd, 0) };
+    let (simd, indexes) = (indexes.simd, indexes.to_array());
+    Pixels::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| table[(indexes[lane] as usize).min(last)],
+    )
+}
+
+/// The entries of `table` at `indexes`, and those after them, with half the reads of two gathers.
+/// The table has at least two, and the indexes are limited to it.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn gather_pairs<S: Simd>(table: &[u32], indexes: i32x8<S>) -> (Pixels<S>, Pixels<S>) {
+    let last = table.len().checked_sub(2).and_then(|last| u32::try_from(last).ok()).expect("a table of pairs");
+    let (simd, indexes) = (indexes.simd, indexes.bitcast::<u32x8<S>>().min(last).to_array());
+    let four = |first: usize| {
+        fearless_simd::u64x4::from_fn(
+            simd,
+            // SAFETY: no index is past `last`, so both entries are in the table. Checking each read again would
+            // take as long as the filtering.
+            #[inline(always)]
+            |lane| unsafe { table.as_ptr().add(indexes[first + lane] as usize).cast::<u64>().read_unaligned() },
+        )
+    };
+    four(0).bitcast::<Pixels<S>>().deinterleave(four(4).bitcast::<Pixels<S>>())
+}

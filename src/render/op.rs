@@ -1,0 +1,119 @@
+//! Operations: items with their kernel chosen and their numbers worked out.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Size, Vec2};
+
+use super::coverage::Coverage;
+use super::layer::Layer;
+use super::shader::{Sampler, Shader};
+use crate::display::touched;
+use crate::pixels::{Area, Blend, Color, Texture, mul255};
+
+pub struct Op<'a> {
+    pub bounds: Area,
+    /// Premultiplied, and multiplied into the source: the colour of a plain shape, else tint and opacity.
+    pub color: u32,
+    pub blend: Blend,
+    pub form: Form<'a>,
+}
+
+pub enum Form<'a> {
+    /// Stands in for one that is still being prepared.
+    Nothing,
+    /// The centre is counted from the corner of the bounds.
+    Disc {
+        center: [f32; 2],
+        radius: f32,
+    },
+    /// How much of the first and last column, and the first and last row, is covered.
+    Rect {
+        columns: [u8; 2],
+        rows: [u8; 2],
+    },
+    Path(Box<(Arc<Coverage>, (i32, i32), Shader<'a>)>),
+    /// A picture on the pixel grid, which fills the bounds.
+    Blit(&'a Texture),
+    Warp(Box<Sampler<'a>>),
+    Layer(Arc<Layer>),
+}
+
+/// `color` at `opacity`, premultiplied.
+#[inline]
+pub fn faded(color: Color, opacity: u8) -> u32 {
+    Color { a: mul255(color.a, opacity), ..color }.premultiplied()
+}
+
+impl<'a> Op<'a> {
+    /// A circle that stays one under `transform`, and is small enough for `f32`.
+    #[inline]
+    pub fn disc(radius: f64, transform: Affine, bounds: Area, color: Color, opacity: u8) -> Option<Self> {
+        let [a, b, c, d, x, y] = transform.as_coeffs();
+        let squared = radius * radius * (a * a + b * b);
+        let round = (a == d && b == -c) || (a == -d && b == c);
+        // An edge that fades over one pixel adds 1/12 to the square of the radius, so that much comes off.
+        // A disc smaller than a pixel fades instead of shrinking.
+        let (radius, share) = (((squared - 1.0 / 12.0) as f32).max(0.25).sqrt(), (squared * 3.0).min(1.0));
+        (round && squared < 4e6).then(|| {
+            let bounds = if share < 1.0 { touched(Rect::new(x, y, x, y), 0.5).intersect(bounds) } else { bounds };
+            let center = [(x - f64::from(bounds.x0)) as f32, (y - f64::from(bounds.y0)) as f32];
+            let color = faded(color, (f64::from(opacity) * share + 0.5) as u8);
+            Self { bounds, color, blend: Blend::Over, form: Form::Disc { center, radius } }
+        })
+    }
+
+    /// A rectangle whose sides stay level and upright under `transform`.
+    #[inline]
+    pub fn rect(size: Size, transform: Affine, bounds: Area, color: Color, opacity: u8) -> Option<Self> {
+        let [a, b, c, d, ..] = transform.as_coeffs();
+        ((b == 0.0 && c == 0.0) || (a == 0.0 && d == 0.0)).then(|| {
+            let exact = transform.transform_rect_bbox(size.to_rect());
+            let ends = |low: f64, high: f64, first: i32, end: i32| {
+                [first, end - 1].map(f64::from).map(|at| ((high.min(at + 1.0) - low.max(at)) * 255.0 + 0.5) as u8)
+            };
+            let form = Form::Rect {
+                columns: ends(exact.x0, exact.x1, bounds.x0, bounds.x1),
+                rows: ends(exact.y0, exact.y1, bounds.y0, bounds.y1),
+            };
+            Self { bounds, color: faded(color, opacity), blend: Blend::Over, form }
+        })
+    }
+
+    /// `placement` takes the texture's pixels to the target's; nothing is drawn outside `limit`.
+    #[inline]
+    pub fn picture(texture: &'a Texture, placement: Affine, smooth: bool, color: u32, limit: Area) -> Self {
+        let [a, b, c, d, x, y] = placement.as_coeffs();
+        if [a, b, c, d] == [1.0, 0.0, 0.0, 1.0]
+            && let Some(op) = Self::blit(texture, Vec2::new(x, y), smooth, color)
+        {
+            return op;
+        }
+        let bounds = touched(placement.transform_rect_bbox(texture.size().to_rect()), 0.5).intersect(limit);
+        let form = if bounds.is_empty() || placement.determinant().abs() < 1e-12 {
+            Form::Nothing
+        } else {
+            Form::Warp(Box::new(Sampler::new(texture, placement, smooth, (bounds.x0, bounds.y0))))
+        };
+        Self { bounds, color, blend: Blend::Over, form }
+    }
+
+    /// An unscaled, upright picture, if it falls on the pixel grid or may be snapped to it.
+    #[inline]
+    pub fn blit(texture: &'a Texture, corner: Vec2, smooth: bool, color: u32) -> Option<Self> {
+        // Nearer than filtering could show.
+        const ON_GRID: f64 = 1.0 / 512.0;
+        const FAR: f64 = (Area::REACH / 2) as f64;
+        // Halves go down, as they do when a pixel's centre picks the nearest texel.
+        let nearest = |at: f64| (FAR as i32).wrapping_sub((FAR + 0.5 - at) as i32);
+        let (x, y) = (nearest(corner.x), nearest(corner.y));
+        let slack = if smooth { ON_GRID } else { 1.0 };
+        let (width, height) = (texture.surface().width as i32, texture.surface().height as i32);
+        let on_grid = (f64::from(x) - corner.x).abs() <= slack && (f64::from(y) - corner.y).abs() <= slack;
+        (on_grid && corner.x > -FAR && corner.y > -FAR).then(|| Self {
+            bounds: Area { x0: x, y0: y, x1: x + width, y1: y + height },
+            color,
+            blend: Blend::Over,
+            form: Form::Blit(texture),
+        })
+    }
+}

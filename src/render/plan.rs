@@ -1,0 +1,183 @@
+//! Turns items into operations, and has them painted.
+
+use kurbo::{Affine, Circle, Shape, Vec2};
+
+use super::cache::Cache;
+use super::compositor::{self, Base, Target};
+use super::coverage::Coverage;
+use super::layer::Layer;
+use super::op::{Form, Op, faded};
+use super::parallel;
+use super::shader::Shader;
+use crate::display::{Draw, Item, Outline, Shared, Sprites, Trace};
+use crate::pixels::{Area, Blend, Color};
+
+/// Operations are painted once their preparation could hold this many bytes, so that memory stays bounded.
+const BATCH_BYTES: u64 = 96 << 20;
+
+/// What a drawing depends on, beside its items.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// The whole picture, of which only regions may be drawn; larger within a group that is to be blurred.
+    pub viewport: Area,
+    pub cache: &'a Cache,
+}
+
+/// Draws the leaves of `items` that are numbered within `leaves`, on `base`, in regions that do not overlap.
+pub fn draw(
+    items: &[Item],
+    leaves: std::ops::Range<usize>,
+    regions: &[Area],
+    base: Base<'_>,
+    target: Target<'_>,
+    setting: Setting<'_>,
+) {
+    let hull = regions.iter().fold(Area::EMPTY, |hull, &region| hull.union(region));
+    let ops = Vec::with_capacity(items.iter().map(Item::leaf_count).sum::<usize>().min(leaves.len()).min(1 << 16));
+    let mut plan = Plan { regions, hull, leaves, next_leaf: 0, base, target, setting, ops, waiting: vec![], bytes: 0 };
+    plan.walk(items);
+    plan.flush();
+}
+
+struct Plan<'a, 't> {
+    regions: &'a [Area],
+    hull: Area,
+    leaves: std::ops::Range<usize>,
+    next_leaf: usize,
+    base: Base<'a>,
+    target: Target<'t>,
+    setting: Setting<'a>,
+    ops: Vec<Op<'a>>,
+    /// The operations that take real work to prepare, by index, with their items.
+    waiting: Vec<(usize, &'a Item)>,
+    bytes: u64,
+}
+
+impl<'a> Plan<'a, '_> {
+    #[inline]
+    fn shows(&self, bounds: Area) -> bool {
+        bounds.overlaps(self.hull) && (self.regions.len() == 1 || self.regions.iter().any(|r| r.overlaps(bounds)))
+    }
+
+    fn walk(&mut self, items: &'a [Item]) {
+        for item in items {
+            let end = self.next_leaf + item.leaf_count();
+            if end > self.leaves.start
+                && self.next_leaf < self.leaves.end
+                && item.opacity > 0
+                && self.shows(item.bounds)
+            {
+                match item.gathered() {
+                    Some(members) => self.walk(members),
+                    None => self.leaf(item),
+                }
+            }
+            self.next_leaf = end;
+        }
+    }
+
+    #[inline]
+    fn leaf(&mut self, item: &'a Item) {
+        let Item { transform, bounds, opacity, .. } = *item;
+        let direct = match &item.draw {
+            Draw::Circle { radius, color } => Op::disc(*radius, transform, bounds, *color, opacity),
+            Draw::Rect { size, color } => Op::rect(*size, transform, bounds, *color, opacity),
+            Draw::Image { source, tint, smooth } => {
+                let limit = bounds.intersect(self.setting.viewport);
+                Some(Op::picture(source.texture(), transform, *smooth, faded(*tint, opacity), limit))
+            }
+            Draw::Sprites(sprites) => return self.sprites(sprites, item),
+            Draw::Path { .. } | Draw::Group(_) => None,
+        };
+        let op = direct.unwrap_or_else(|| {
+            make_deferred_pictures(item);
+            self.waiting.push((self.ops.len(), item));
+            let shown = bounds.intersect(self.setting.viewport).pixel_count();
+            self.bytes += if matches!(item.draw, Draw::Group(_)) { shown * 4 } else { shown / 8 };
+            Op { bounds, color: faded(Color::WHITE, opacity), blend: Blend::Over, form: Form::Nothing }
+        });
+        self.push(op, item.blend);
+    }
+
+    fn sprites(&mut self, batch: &'a Sprites, item: &Item) {
+        let shift = item.transform.translation();
+        let unturned = item.transform == Affine::translate(shift);
+        let (plain, limit) = (faded(Color::WHITE, item.opacity), item.bounds.intersect(self.setting.viewport));
+        self.ops.reserve(batch.sprites.len().min(1 << 16));
+        for sprite in &batch.sprites {
+            let color = if sprite.tint == Color::WHITE { plain } else { faded(sprite.tint, item.opacity) };
+            let (texture, origin) = &batch.cells[sprite.cell as usize];
+            let corner = Vec2::new(sprite.x.into(), sprite.y.into()) - *origin + shift;
+            let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0;
+            let op = upright.then(|| Op::blit(texture, corner, batch.smooth, color)).flatten().unwrap_or_else(|| {
+                Op::picture(texture, item.transform * batch.placed(sprite).1, batch.smooth, color, limit)
+            });
+            if self.shows(op.bounds) {
+                self.push(op, item.blend);
+            }
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, op: Op<'a>, blend: Blend) {
+        self.ops.push(Op { blend, ..op });
+        self.bytes += 256;
+        if self.bytes > BATCH_BYTES {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        let (setting, hull) = (self.setting, self.hull);
+        let mut forms: Vec<Form<'a>> = self.waiting.iter().map(|_| Form::Nothing).collect();
+        // In runs, since most are found in the cache at once.
+        let run = (self.waiting.len() / 32).max(1);
+        parallel::for_each(
+            self.waiting.chunks(run).zip(forms.chunks_mut(run)),
+            self.waiting.len() > 8,
+            |(items, forms)| {
+                items.iter().zip(forms).for_each(|((_, item), form)| *form = prepare(item, hull, setting));
+            },
+        );
+        for ((index, _), form) in self.waiting.drain(..).zip(forms) {
+            self.ops[index].form = form;
+        }
+        compositor::paint(&self.ops, self.regions, self.base, &mut self.target);
+        self.ops.clear();
+        (self.base, self.bytes) = (Base::Target, 0);
+    }
+}
+
+fn prepare<'a>(item: &'a Item, needed: Area, setting: Setting<'_>) -> Form<'a> {
+    let path = |outline: &Shared<Outline>, antialias: bool, shader: Shader<'a>, cache: &Cache| {
+        let (coverage, offset) = Coverage::of(outline, item.transform, antialias, setting.viewport, cache);
+        Form::Path(Box::new((coverage, offset, shader)))
+    };
+    let plain = |shape: kurbo::BezPath, color: &Color| {
+        let outline = Shared::new(Outline::new(Shared::new(shape), Trace::NonZero));
+        path(&outline, true, Shader::Solid(color.premultiplied()), &Cache::default())
+    };
+    match &item.draw {
+        Draw::Circle { radius, color } => plain(Circle::new((0.0, 0.0), *radius).to_path(radius * 1e-5), color),
+        Draw::Rect { size, color } => plain(size.to_rect().to_path(0.0), color),
+        Draw::Path { outline, paint, antialias } => {
+            let shown = item.bounds.intersect(setting.viewport);
+            let shader = Shader::new(paint, item.transform, (shown.x0, shown.y0), setting.cache);
+            path(outline, *antialias, shader, setting.cache)
+        }
+        Draw::Group(group) => Form::Layer(Layer::of(group, item, needed, setting)),
+        Draw::Image { .. } | Draw::Sprites(_) => Form::Nothing,
+    }
+}
+
+/// A deferred picture is made with the thread pool, so a job of that pool must never find one half made.
+fn make_deferred_pictures(item: &Item) {
+    match &item.draw {
+        Draw::Image { source, .. } => _ = source.texture(),
+        Draw::Group(group) => {
+            let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
+            group.items.iter().chain(masks).for_each(make_deferred_pictures);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,71 @@
+//! Draws frame after frame on one surface, redrawing only what changed.
+
+use super::cache::Cache;
+use super::compositor::{Base, Target};
+use super::damage::Damage;
+use super::plan::{self, Setting};
+use crate::display::Item;
+use crate::pixels::{Area, Color, Surface};
+
+/// The most that the caches hold, however much memory is free.
+const CACHE_BYTES: usize = 192 << 20;
+/// How many frames the bottom of the picture must be still for, and how many leaves it must gain, to be kept.
+const STILL_FRAMES: usize = 4;
+const WORTH_KEEPING: usize = 8;
+
+pub struct Renderer {
+    frame: Surface,
+    /// What `frame` shows.
+    shown: Option<(Vec<Item>, Color)>,
+    full_redraw: bool,
+    cache: Cache,
+    /// The background with this many of the lowest leaves on it.
+    bottom: Option<(usize, Surface)>,
+    recent_unchanged: [usize; STILL_FRAMES],
+}
+
+impl Renderer {
+    pub fn new(width: u32, height: u32, full_redraw: bool) -> Self {
+        let (frame, cache) = (Surface::new(width, height), Cache::default());
+        Self { frame, shown: None, full_redraw, cache, bottom: None, recent_unchanged: [0; STILL_FRAMES] }
+    }
+
+    pub fn frame(&self) -> &Surface {
+        &self.frame
+    }
+
+    /// Brings the frame up to date, and returns the regions that it redrew. Caches stay within `room` bytes.
+    pub fn draw(&mut self, items: Vec<Item>, background: Color, room: usize) -> Vec<Area> {
+        let canvas = self.frame.area();
+        let damage = match self.shown.take() {
+            Some((old, color)) if color == background => Damage::between(&old, &items, canvas),
+            _ => Damage { regions: vec![canvas], unchanged_leaves: 0 },
+        };
+        let (budget, frame_bytes) = (room.min(CACHE_BYTES), size_of_val(&self.frame.pixels[..]));
+        let fits = budget >= 2 * frame_bytes;
+        self.bottom.take_if(|(leaves, _)| *leaves > damage.unchanged_leaves || !fits);
+        self.recent_unchanged.rotate_left(1);
+        self.recent_unchanged[STILL_FRAMES - 1] = damage.unchanged_leaves;
+
+        if !damage.regions.is_empty() {
+            self.cache.begin_frame(if self.full_redraw { 0 } else { budget - if fits { frame_bytes } else { 0 } });
+            let setting = Setting { viewport: canvas, cache: &self.cache };
+            let plain = Base::Color(background.premultiplied());
+            let still = self.recent_unchanged.into_iter().min().unwrap_or(0);
+            let kept = self.bottom.as_ref().map_or(0, |(leaves, _)| *leaves);
+            if fits && still >= kept + kept / 8 + WORTH_KEEPING {
+                let (base, mut picture) = match self.bottom.take() {
+                    Some((_, picture)) => (Base::Target, picture),
+                    None => (plain, Surface::new(self.frame.width, self.frame.height)),
+                };
+                plan::draw(&items, kept..still, &[canvas], base, Target::whole(&mut picture), setting);
+                self.bottom = Some((still, picture));
+            }
+            let (first, base) =
+                self.bottom.as_ref().map_or((0, plain), |(kept, picture)| (*kept, Base::Picture(picture)));
+            plan::draw(&items, first..usize::MAX, &damage.regions, base, Target::whole(&mut self.frame), setting);
+        }
+        self.shown = (!self.full_redraw).then_some((items, background));
+        damage.regions
+    }
+}

@@ -1,0 +1,149 @@
+//! Paints, made ready to be asked for the colour at a target pixel.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point, Size, Vec2};
+
+use super::cache::{Cache, Recipe};
+use crate::display::{Gradient, GradientShape, Paint, Spread};
+use crate::pixels::{Color, Surface, Texture};
+
+/// Enough steps that a hard stop lands within a pixel of its place on a full-screen gradient.
+pub const RAMP_STEPS: usize = 2048;
+
+pub enum Shader<'a> {
+    Solid(u32),
+    Gradient(Box<GradientShader>),
+    Tiles(Box<Sampler<'a>>),
+    /// Eight rows of pixels, each twice over so that eight can be read from any phase.
+    Pattern(Box<[[u32; 16]; 8]>),
+}
+
+pub struct GradientShader {
+    /// From target pixels to a space where a linear gradient is `x`, and a radial one has its focus at the origin.
+    pub mapping: Mapping,
+    pub cone: Option<Cone>,
+    pub spread: Spread,
+    pub ramp: Arc<[u32; RAMP_STEPS]>,
+}
+
+/// The circles of a radial gradient: at `t`, the centre is `t * travel` and the radius `radius + t * growth`.
+#[derive(Clone, Copy)]
+pub struct Cone {
+    pub travel: [f32; 2],
+    pub radius: f32,
+    pub growth: f32,
+}
+
+/// An affine map from the centres of target pixels, worked from a near origin so that `f32` is exact enough.
+#[derive(Clone, Copy)]
+pub struct Mapping {
+    pub origin: (i32, i32),
+    pub at_origin: [f32; 2],
+    pub per_column: [f32; 2],
+    pub per_row: [f32; 2],
+}
+
+impl Mapping {
+    #[inline]
+    pub fn new(from_target: Affine, origin: (i32, i32)) -> Self {
+        let [a, b, c, d, ..] = from_target.as_coeffs().map(|coefficient| coefficient as f32);
+        let start = from_target * Point::new(f64::from(origin.0) + 0.5, f64::from(origin.1) + 0.5);
+        Self { origin, at_origin: [start.x as f32, start.y as f32], per_column: [a, b], per_row: [c, d] }
+    }
+
+    /// Where row `y` is in the origin's column.
+    #[inline(always)]
+    pub fn row(&self, y: i32) -> [f32; 2] {
+        let rows = (y - self.origin.1) as f32;
+        [self.at_origin[0] + rows * self.per_row[0], self.at_origin[1] + rows * self.per_row[1]]
+    }
+}
+
+/// A texture as a target sees it.
+#[derive(Clone, Copy)]
+pub struct Sampler<'a> {
+    pub surface: &'a Surface,
+    /// To the surface's pixels.
+    pub mapping: Mapping,
+    pub smooth: bool,
+    /// Target pixels to a surface pixel, across its upright and its level edges.
+    pub sharpness: [f32; 2],
+}
+
+impl<'a> Sampler<'a> {
+    /// `placement` takes the texture's pixels to the target's. A smooth picture that is shrunk by more than 2 is
+    /// read from a mipmap, since sampling would skip pixels.
+    #[inline]
+    pub fn new(mut texture: &'a Texture, placement: Affine, smooth: bool, origin: (i32, i32)) -> Self {
+        let mut from_target = placement.inverse();
+        let strides = |map: Affine| {
+            let [a, b, c, d, ..] = map.as_coeffs();
+            Vec2::new((a * a + c * c).sqrt(), (b * b + d * d).sqrt())
+        };
+        let too_fine = |stride: Vec2| stride.x.max(stride.y) > 2.0 && stride.x.min(stride.y) >= 1.4;
+        while smooth && too_fine(strides(from_target)) && texture.size() != Size::new(1.0, 1.0) {
+            let (full, half) = (texture.size(), texture.halved().size());
+            from_target = from_target.then_scale_non_uniform(half.width / full.width, half.height / full.height);
+            texture = texture.halved();
+        }
+        let stride = strides(from_target);
+        let sharpness = [stride.x, stride.y].map(|stride| 1.0 / stride as f32);
+        Self { surface: texture.surface(), mapping: Mapping::new(from_target, origin), smooth, sharpness }
+    }
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(paint: &'a Paint, transform: Affine, origin: (i32, i32), cache: &Cache) -> Self {
+        match paint {
+            Paint::Solid(color) => Self::Solid(color.premultiplied()),
+            Paint::Gradient(gradient) => {
+                let ramp = cache
+                    .get(gradient, Recipe::Ramp)
+                    .unwrap_or_else(|| cache.put(gradient, Recipe::Ramp, Arc::new(ramp(gradient)), RAMP_STEPS * 4));
+                let Some((unit, cone)) = unit_space(gradient.shape) else { return Self::Solid(ramp[RAMP_STEPS - 1]) };
+                let mapping = Mapping::new((transform * gradient.placement * unit).inverse(), origin);
+                Self::Gradient(Box::new(GradientShader { mapping, cone, spread: gradient.spread, ramp }))
+            }
+            Paint::Image { texture, placement, smooth } => {
+                Self::Tiles(Box::new(Sampler::new(texture, transform * **placement, *smooth, origin)))
+            }
+            Paint::Pattern(pattern) => Self::Pattern(Box::new(std::array::from_fn(|y| {
+                let bits = pattern.rows[(y as i32).wrapping_sub(pattern.phase.1) as usize % 8];
+                std::array::from_fn(|x| {
+                    let on = bits << ((x as i32).wrapping_sub(pattern.phase.0) & 7) >= 0x80;
+                    if on { pattern.on } else { pattern.off }.premultiplied()
+                })
+            }))),
+        }
+    }
+}
+
+/// The transform from a gradient's unit space to its own. A gradient of no length has none, and is its last colour.
+fn unit_space(shape: GradientShape) -> Option<(Affine, Option<Cone>)> {
+    match shape {
+        GradientShape::Linear { from, to } => {
+            let along = to - from;
+            (from != to).then(|| (Affine::new([along.x, along.y, -along.y, along.x, from.x, from.y]), None))
+        }
+        GradientShape::Radial { center, radius, focus, focus_radius } => (radius > 0.0).then(|| {
+            let (travel, start) = ((center - focus) / radius, (focus_radius / radius) as f32);
+            let cone = Cone { travel: [travel.x as f32, travel.y as f32], radius: start, growth: 1.0 - start };
+            (Affine::scale(radius).then_translate(focus.to_vec2()), Some(cone))
+        }),
+    }
+}
+
+fn ramp(gradient: &Gradient) -> [u32; RAMP_STEPS] {
+    let stops = &gradient.stops;
+    let mut next = 0;
+    std::array::from_fn(|step| {
+        let at = step as f64 / (RAMP_STEPS - 1) as f64;
+        // The first step is what lies before the gradient, so a hard stop at 0 has not been passed there.
+        next += stops[next..].iter().take_while(|stop| step > 0 && stop.0 <= at).count();
+        let (before, after) = (stops[next.saturating_sub(1)], stops[next.min(stops.len() - 1)]);
+        let share = if after.0 > before.0 { (at - before.0) / (after.0 - before.0) } else { 0.0 };
+        let (from, to) = (before.1.channels().map(f64::from), after.1.channels().map(f64::from));
+        Color::from(std::array::from_fn(|i| (from[i] + (to[i] - from[i]) * share + 0.5) as u8)).premultiplied()
+    })
+}

@@ -1,0 +1,114 @@
+//! The `text` kind.
+
+use std::borrow::Cow;
+
+use anyhow::{Result, anyhow, ensure};
+use kurbo::{Affine, Vec2};
+
+use super::shapes::{Inks, inked};
+use super::{Look, Making, frame_item};
+use crate::diagnostic::excerpt;
+use crate::display::{Draw, Item, Shared, Source};
+use crate::resources::Sheet;
+use crate::scene::walk::Walker;
+use crate::scene::{Element, Field, Value};
+use crate::text::{Align, FontId, Layout, TextStyle, bitmap_layout};
+
+/// The characters that a text shows.
+pub fn wording(element: &Element) -> Result<Cow<'_, str>> {
+    let Some(number) = element.maybe_number(Field::Text) else { return Ok(element.text(Field::Text).into()) };
+    // Fourteen digits, as Lua shows a number.
+    let plain = || format!("{number:.13e}").parse().unwrap_or(number).to_string();
+    if !element.has(Field::Format) {
+        return Ok(plain().into());
+    }
+    let format = element.text(Field::Format);
+    let specifiers = format.split('%').skip(1).map(|rest| rest.split(char::is_alphabetic).next().unwrap_or_default());
+    let is_modest = |digits: &str| digits.trim_start_matches('0').len() <= 2;
+    let widths_are_modest = specifiers
+        .flat_map(|rest| rest.split([' ', '.', '-', '+', '#']).take(3))
+        .all(|part| !part.bytes().all(|byte| byte.is_ascii_digit()) || is_modest(part));
+    ensure!(widths_are_modest, "the format '{}' asks for more than 99 digits", excerpt(format));
+    // A whole-number format rounds, so that it can show a number that is being tweened.
+    let (whole, text) = (number.round() as i64, plain());
+    let arguments: [&dyn sprintf::Printf; 3] = [&number, &whole, &text];
+    let shown = arguments.into_iter().find_map(|argument| sprintf::vsprintf(format, &[argument]).ok());
+    Ok(shown
+        .ok_or_else(|| anyhow!("the format '{}' needs one place for the number, such as %d or %.1f", excerpt(format)))?
+        .into())
+}
+
+fn bitmap_font(look: Look<'_>) -> Option<(&Sheet, &str)> {
+    let Some(Value::Record(font)) = look.get(Field::Font) else { return None };
+    let Some(Value::Sheet(sheet)) = font.get(Field::Sheet) else { return None };
+    Some((sheet, font.text(Field::Chars)))
+}
+
+/// The text's glyphs, and where in its own space their origin is. `size` stands in for its own.
+pub(in crate::scene) fn layout(
+    walker: &Walker<'_>,
+    look: Look<'_>,
+    size: Option<(f64, f64)>,
+) -> Result<(Layout, Vec2)> {
+    let element = look.own;
+    if let Some(Value::Piece(piece)) = element.get(Field::Derived) {
+        return Ok((piece.layout.clone(), piece.origin.to_vec2()));
+    }
+    let (text, bitmap) = (wording(element)?, bitmap_font(look));
+    let cell_height =
+        bitmap.map(|(sheet, _)| f64::from(sheet.layout.cells.iter().map(|cell| cell.size.1).max().unwrap_or(1)));
+    let own_size = look.get(Field::Size).and_then(Value::as_number).or(cell_height).unwrap_or(look.number(Field::Size));
+    let (size, magnification) = size.unwrap_or((own_size, 1.0));
+    let (align, share) = match element.text(Field::Align) {
+        "center" => (Align::Center, 0.5),
+        "right" => (Align::Right, 1.0),
+        "justify" => (Align::Justify, 0.0),
+        _ => (Align::Left, 0.0),
+    };
+    let style = TextStyle {
+        size: size.max(0.0),
+        weight: element.maybe_number(Field::Weight),
+        align,
+        width: element.maybe_number(Field::W).map(|width| width.max(0.0) * magnification),
+        line_height: element.maybe_number(Field::LineHeight),
+    };
+    let mut layout = match (bitmap.zip(cell_height), look.get(Field::Font)) {
+        (Some(((sheet, chars), height)), _) => {
+            let widths: Vec<f64> = sheet.layout.cells.iter().map(|cell| cell.size.0.into()).collect();
+            bitmap_layout(&text, chars, &widths, height, &style)?
+        }
+        (_, Some(Value::Font(font))) => walker.scene.resources.fonts().layout(&text, *font, &style)?,
+        _ => walker.scene.resources.fonts().layout(&text, FontId::DEFAULT, &style)?,
+    };
+    for &missing in &layout.missing {
+        let shown = missing.escape_debug();
+        walker.warn(element.place, format!("no font has a glyph for '{shown}' (U+{:04X})", u32::from(missing)));
+    }
+    if let Some(Value::Path(path)) = element.get(Field::Along) {
+        let start =
+            element.number(Field::Start) + if style.width.is_none() { share * path.curve.length() } else { 0.0 };
+        layout = layout.along(|distance| path.curve.at_distance(start + distance));
+    }
+    Ok((layout, Vec2::ZERO))
+}
+
+pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
+    ensure!(!matches!(look.own.get(Field::Along), Some(Value::Route(_))), "text can only follow a 3D path in a world");
+    let (layout, origin) = layout(walker, look, None)?;
+    let frame = layout.frame + origin;
+    // A piece is turned and scaled about its middle.
+    let pivot = look.own.has(Field::Derived).then(|| frame.center().into());
+    if let Some((sheet, _)) = bitmap_font(look) {
+        let (tint, smooth) =
+            (look.get(Field::Fill).and_then(Value::as_color).unwrap_or(look.color()), look.flag(Field::Smooth));
+        let mut items = vec![frame_item(frame)];
+        for (id, (cell, placement)) in layout.cells().into_iter().enumerate() {
+            let source = Source::Ready(sheet.texture(sheet.index(cell as f64 + 1.0)?, &mut walker.uses).into());
+            items.push(Item::new(id as u64, placement.then_translate(origin), Draw::Image { source, tint, smooth }));
+        }
+        let bytes = size_of_val(&items[..]);
+        return Ok((Item::group(0, Affine::IDENTITY, items, None), pivot, bytes));
+    }
+    let path = Shared::new(Affine::translate(origin) * layout.path());
+    Ok((inked(&path, Inks::of(walker, look), look, Some(frame))?, pivot, size_of_val(path.elements())))
+}

@@ -1,0 +1,314 @@
+//! The tweens that are waiting or running, and which of them has which field.
+//!
+//! A tween of a node's own fields with a built-in ease is applied here, without the script. Any other is `scripted`:
+//! it yields values for the script's side to apply. `Held` is a value of the script's, which is opaque here.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
+use smallvec::SmallVec;
+
+use super::{Component, Fault, Field, Leg, NodeId, Place, Scene, Span, Value};
+use crate::motion::{Ease, Timing};
+
+slotmap::new_key_type! {
+    pub struct TweenId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Target {
+    Node(NodeId),
+    /// A table of the script's, by its address.
+    Table(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Key {
+    Field(Field),
+    /// A primitive's own field, or a key of a table.
+    Name(Rc<String>),
+    Index(i64),
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Field(field) => out.write_str(field.name()),
+            Self::Name(name) => out.write_str(name),
+            Self::Index(index) => write!(out, "{index}"),
+        }
+    }
+}
+
+/// Where a field is going. The first three become the others once the start value is known.
+#[derive(Debug)]
+pub enum Goal<Held> {
+    To(Value),
+    From(Value),
+    /// Each with the share of the whole at which it is reached, and the ease of the way there.
+    Keys(Rc<[(f64, Value, Ease<Held>)]>),
+    Span(Span),
+    Legs(Rc<[Leg<Held>]>),
+}
+
+#[derive(Debug)]
+pub struct Track<Held> {
+    pub key: Key,
+    pub goal: Goal<Held>,
+}
+
+impl<Held> Track<Held> {
+    pub fn along(field: Field, path: &Value, component: Component) -> Self {
+        Self { key: Key::Field(field), goal: Goal::Span(Span::along(path.clone(), component)) }
+    }
+
+    /// Whether it has to be told where the field starts.
+    pub fn needs_start(&self) -> bool {
+        matches!(self.goal, Goal::To(_) | Goal::From(_) | Goal::Keys(_))
+    }
+
+    pub fn start_from(&mut self, current: Option<Value>) -> Result<()> {
+        let resolve = || {
+            let current = || current.clone().context("it has no value to start from; set it first");
+            Ok::<_, anyhow::Error>(match &self.goal {
+                Goal::To(end) => Goal::Span(Span::new(&current()?, end)?),
+                Goal::From(start) => Goal::Span(Span::new(start, &current()?)?),
+                Goal::Keys(keys) => {
+                    let mut from = if keys[0].0 > 0.0 { current()? } else { keys[0].1.clone() };
+                    let legs = keys.iter().map(|(end, to, ease)| {
+                        let span = Span::new(&std::mem::replace(&mut from, to.clone()), to)?;
+                        Ok(Leg { end: *end, span, ease: ease.clone() })
+                    });
+                    Goal::Legs(legs.collect::<Result<_>>()?)
+                }
+                Goal::Span(span) => Goal::Span(span.clone()),
+                Goal::Legs(legs) => Goal::Legs(legs.clone()),
+            })
+        };
+        self.goal = resolve().with_context(|| format!("cannot tween '{}'", self.key))?;
+        Ok(())
+    }
+
+    /// Its value at `share` of the way. `ask` works out a custom ease.
+    #[inline]
+    pub fn at(&self, share: f64, ask: &mut impl FnMut(&Held, f64) -> Result<f64>) -> Result<Option<Value>> {
+        Ok(match &self.goal {
+            Goal::Span(span) => Some(span.at(share)),
+            Goal::Legs(legs) => {
+                let index = legs.partition_point(|leg| leg.end <= share + 1e-12).min(legs.len() - 1);
+                let (start, leg) = (index.checked_sub(1).map_or(0.0, |before| legs[before].end), &legs[index]);
+                let along = if leg.end > start { ((share - start) / (leg.end - start)).clamp(0.0, 1.0) } else { 1.0 };
+                Some(leg.span.at(leg.ease.at(along).or_else(|custom| ask(custom, along))?))
+            }
+            _ => None,
+        })
+    }
+
+    fn is_scripted(&self) -> bool {
+        let is_custom = |(_, _, ease): &(f64, Value, Ease<Held>)| matches!(ease, Ease::Custom(_));
+        !matches!(self.key, Key::Field(_)) || matches!(&self.goal, Goal::Keys(keys) if keys.iter().any(is_custom))
+    }
+}
+
+impl<Held> Clone for Track<Held> {
+    fn clone(&self) -> Self {
+        let goal = match &self.goal {
+            Goal::To(value) => Goal::To(value.clone()),
+            Goal::From(value) => Goal::From(value.clone()),
+            Goal::Keys(keys) => Goal::Keys(keys.clone()),
+            Goal::Span(span) => Goal::Span(span.clone()),
+            Goal::Legs(legs) => Goal::Legs(legs.clone()),
+        };
+        Self { key: self.key.clone(), goal }
+    }
+}
+
+/// How a tween moves: the same for all the targets of one call.
+pub struct Motion<Held> {
+    pub timing: Timing,
+    pub ease: Ease<Held>,
+    pub place: Place,
+    /// The call that made it, and the first call of its chain.
+    pub job: u64,
+    pub chain: u64,
+}
+
+pub struct Tween<Held> {
+    pub target: Target,
+    /// Keeps a table that is the target alive.
+    pub table: Option<Rc<Held>>,
+    pub motion: Rc<Motion<Held>>,
+    /// In seconds.
+    pub start: f64,
+    pub tracks: Vec<Track<Held>>,
+}
+
+impl<Held> Tween<Held> {
+    /// The share of the way that it has gone at `now`.
+    #[inline]
+    pub fn share(&self, now: f64, ask: &mut impl FnMut(&Held, f64) -> Result<f64>) -> Result<f64> {
+        let progress = self.motion.timing.progress(now - self.start);
+        self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))
+    }
+
+    pub fn copy(&self) -> Self {
+        Self { table: self.table.clone(), motion: self.motion.clone(), tracks: self.tracks.clone(), ..*self }
+    }
+
+    #[inline]
+    fn apply(&self, now: f64, scene: &mut Scene) -> Result<()> {
+        let Target::Node(node) = self.target else { return Ok(()) };
+        let no_custom = &mut |_: &Held, share| Ok(share);
+        let share = self.share(now, no_custom)?;
+        for track in &self.tracks {
+            if let Key::Field(field) = track.key {
+                let set = scene.set(node, field, track.at(share, no_custom)?);
+                set.map_err(|error| Fault { place: self.motion.place, cause: format!("{error:#}") })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Waiting,
+    Native,
+    Scripted,
+}
+
+pub struct Tweens<Held> {
+    all: SlotMap<TweenId, (Tween<Held>, Stage)>,
+    waiting: BTreeSet<(Target, TweenId)>,
+    running: FxHashMap<Target, SmallVec<[TweenId; 2]>>,
+    /// In the order that they started; those that have ended are dropped as it is read.
+    scripted: Vec<TweenId>,
+}
+
+impl<Held> Default for Tweens<Held> {
+    fn default() -> Self {
+        Self { all: SlotMap::default(), waiting: BTreeSet::new(), running: FxHashMap::default(), scripted: vec![] }
+    }
+}
+
+impl<Held> Tweens<Held> {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn get(&self, id: TweenId) -> Option<&Tween<Held>> {
+        self.all.get(id).map(|(tween, _)| tween)
+    }
+
+    pub fn is_scripted(&self, id: TweenId) -> bool {
+        self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Scripted)
+    }
+
+    #[inline]
+    pub fn is_moving(&self, target: Target) -> bool {
+        !self.running.is_empty() && self.running.contains_key(&target)
+    }
+
+    pub fn add(&mut self, tween: Tween<Held>) -> TweenId {
+        let target = tween.target;
+        let id = self.all.insert((tween, Stage::Waiting));
+        self.waiting.insert((target, id));
+        id
+    }
+
+    /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
+    pub fn start(&mut self, id: TweenId, starts: Vec<Option<Value>>) -> Result<Vec<TweenId>> {
+        let (tween, stage) = &mut self.all[id];
+        let is_scripted = matches!(tween.motion.ease, Ease::Custom(_)) || tween.tracks.iter().any(Track::is_scripted);
+        tween.tracks.iter_mut().zip(starts).try_for_each(|(track, start)| track.start_from(start))?;
+        *stage = if is_scripted { Stage::Scripted } else { Stage::Native };
+        let (target, chain) = (tween.target, tween.motion.chain);
+        let mut idle = Vec::new();
+        if self.is_moving(target) {
+            let keys: Vec<_> = self.all[id].0.tracks.iter().map(|track| track.key.clone()).collect();
+            keys.iter().for_each(|key| idle.extend(self.release(target, key, Some(chain))));
+        }
+        self.waiting.remove(&(target, id));
+        self.running.entry(target).or_default().push(id);
+        self.scripted.extend(is_scripted.then_some(id));
+        Ok(idle)
+    }
+
+    /// Takes a field from the running tween that has it, and from the rest of that one's chain unless it is `heir`.
+    /// Returns the endless tweens that this leaves with nothing to move.
+    pub fn release(&mut self, target: Target, key: &Key, heir: Option<u64>) -> Vec<TweenId> {
+        let has_key = |id: &&TweenId| self.all[**id].0.tracks.iter().any(|track| track.key == *key);
+        let Some(&loser) = self.running.get(&target).and_then(|running| running.iter().find(has_key)) else {
+            return vec![];
+        };
+        let (chain, mut losers) = (self.all[loser].0.motion.chain, vec![loser]);
+        if heir != Some(chain) {
+            losers.extend(self.waiting_on(target).filter(|&id| self.all[id].0.motion.chain == chain));
+        }
+        losers.retain(|&id| {
+            let tween = &mut self.all[id].0;
+            tween.tracks.retain(|track| track.key != *key);
+            tween.tracks.is_empty() && tween.motion.timing.passes.is_none()
+        });
+        // One that has nothing left to move only waits for its end, and need not be looked at again.
+        if self.all[loser].0.tracks.is_empty() {
+            self.stop_running(target, loser);
+            self.waiting.insert((target, loser));
+            self.all[loser].1 = Stage::Waiting;
+        }
+        losers
+    }
+
+    fn stop_running(&mut self, target: Target, id: TweenId) {
+        if let Some(running) = self.running.get_mut(&target) {
+            running.retain(|other| *other != id);
+            if running.is_empty() {
+                self.running.remove(&target);
+            }
+        }
+    }
+
+    fn waiting_on(&self, target: Target) -> impl Iterator<Item = TweenId> {
+        // Keys are ordered by their slot first, and no key has slot 0.
+        let lowest = TweenId::from(slotmap::KeyData::from_ffi(0));
+        self.waiting.range((target, lowest)..).take_while(move |entry| entry.0 == target).map(|entry| entry.1)
+    }
+
+    pub fn of(&self, target: Target) -> Vec<TweenId> {
+        self.running.get(&target).into_iter().flatten().copied().chain(self.waiting_on(target)).collect()
+    }
+
+    pub fn remove(&mut self, id: TweenId) -> Option<Tween<Held>> {
+        let (tween, _) = self.all.remove(id)?;
+        self.waiting.remove(&(tween.target, id));
+        self.stop_running(tween.target, id);
+        Some(tween)
+    }
+
+    pub fn scripted(&mut self) -> Vec<TweenId> {
+        self.scripted.retain(|&id| self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Scripted));
+        self.scripted.clone()
+    }
+
+    /// Applies one tween, unless it is scripted or waiting.
+    pub fn apply(&self, id: TweenId, now: f64, scene: &mut Scene) -> Result<()> {
+        self.all
+            .get(id)
+            .filter(|(_, stage)| *stage == Stage::Native)
+            .map_or(Ok(()), |(tween, _)| tween.apply(now, scene))
+    }
+
+    /// Applies the tweens of one node, the scripted ones aside.
+    pub fn apply_to(&self, node: NodeId, now: f64, scene: &mut Scene) -> Result<()> {
+        self.running.get(&Target::Node(node)).into_iter().flatten().try_for_each(|&id| self.apply(id, now, scene))
+    }
+
+    /// Applies all tweens, the scripted ones aside, and returns those that failed.
+    pub fn apply_all(&self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
+        let native = self.all.iter().filter(|(_, (_, stage))| *stage == Stage::Native);
+        native.filter_map(|(id, (tween, _))| tween.apply(now, scene).err().map(|error| (id, error))).collect()
+    }
+}
