@@ -1,0 +1,70 @@
+//! Keys and the pointer, recorded by frame so that a seek or a reload can replay them.
+
+use anyhow::Result;
+
+use crate::diagnostic::unknown;
+
+/// Positions are in stage pixels. Buttons count from 1: left, right, middle.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    KeyDown(&'static str),
+    KeyUp(&'static str),
+    Press { x: f64, y: f64, button: u8 },
+    Release { x: f64, y: f64, button: u8 },
+    Move { x: f64, y: f64 },
+    /// Positive `dy` is away from the user.
+    Wheel { dx: f64, dy: f64 },
+}
+
+impl Event {
+    /// The names that `input.on` takes.
+    pub const NAMES: [&str; 6] = ["key", "key_up", "press", "release", "move", "wheel"];
+
+    pub fn name(&self) -> &'static str {
+        Self::NAMES[match self {
+            Self::KeyDown(_) => 0,
+            Self::KeyUp(_) => 1,
+            Self::Press { .. } => 2,
+            Self::Release { .. } => 3,
+            Self::Move { .. } => 4,
+            Self::Wheel { .. } => 5,
+        }]
+    }
+}
+
+/// The keys that a window can report, under LÖVE's names.
+const KEY_NAMES: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
+    space return escape backspace tab delete insert home end pageup pagedown up down left right \
+    lshift rshift lctrl rctrl lalt ralt lgui rgui capslock numlock scrolllock pause menu \
+    f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 f13 f14 f15 ' ` \\ , = [ ] - . ; / \
+    kp0 kp1 kp2 kp3 kp4 kp5 kp6 kp7 kp8 kp9 kp. kp/ kp* kp- kp+ kpenter";
+
+/// A key's name, if there is such a key.
+pub fn key(name: &str) -> Result<&'static str> {
+    let meant = [("enter", "return"), (" ", "space")].into_iter().find(|(common, _)| *common == name);
+    KEY_NAMES.split(' ').find(|known| *known == name).ok_or_else(|| match meant {
+        Some((_, meant)) => anyhow::anyhow!("unknown key '{name}'; did you mean '{meant}'?"),
+        None => unknown("key", name, KEY_NAMES.split(' ')),
+    })
+}
+
+/// Events, each with the frame that it arrives on, in order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recording(Vec<(u64, Event)>);
+
+impl Recording {
+    /// Adds an event. What was recorded for later frames followed from another past, and is dropped.
+    pub fn add(&mut self, frame: u64, event: Event) {
+        self.forget_after(frame);
+        self.0.push((frame, event));
+    }
+
+    pub fn forget_after(&mut self, frame: u64) {
+        self.0.truncate(self.0.partition_point(|(at, _)| *at <= frame));
+    }
+
+    pub fn at(&self, frame: u64) -> impl Iterator<Item = &Event> {
+        let from = self.0.partition_point(|(at, _)| *at < frame);
+        self.0[from..].iter().take_while(move |(at, _)| *at == frame).map(|(_, event)| event)
+    }
+}
