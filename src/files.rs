@@ -1,6 +1,6 @@
 //! Every read and write that a scene causes, with the rules on where it may reach and the set of files to watch.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
@@ -11,6 +11,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use crate::diagnostic::nearest;
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
+/// Of one scene's files, [`Watched::keeping_content`] keeps this much. The rest is read again.
+const MAX_KEPT_BYTES: usize = 256 << 20;
 
 /// A scene's view of the file system. Relative names are relative to the scene's folder.
 #[derive(Clone)]
@@ -54,8 +56,12 @@ impl Files {
     pub fn read(&self, name: impl AsRef<Path>) -> Result<Vec<u8>> {
         let path = self.path(name);
         self.confine(&path, "read")?;
+        if let Some(bytes) = self.watched.kept(&path) {
+            return Ok(bytes);
+        }
         let bytes = read_regular_file(&path);
         self.watched.note(&path, bytes.as_ref().ok().map(hash));
+        bytes.iter().for_each(|bytes| self.watched.keep(&path, bytes));
         bytes.with_context(|| format!("cannot read {}", path.display()))
     }
 
@@ -65,7 +71,11 @@ impl Files {
 
     /// The names in a folder, sorted; none if it is absent. A name that appears later counts as a change.
     pub fn list(&self, name: impl AsRef<Path>) -> Vec<String> {
-        self.readable(name).map(|path| names_in(&path)).unwrap_or_default()
+        let Ok(path) = self.readable(name) else { return Vec::new() };
+        match &mut self.watched.lock().kept {
+            Some(kept) => kept.folders.entry(path).or_insert_with_key(|path| names_in(path)).clone(),
+            None => names_in(&path),
+        }
     }
 
     /// The real path of a file that may be written. Whatever it holds from now on is the scene's own doing,
@@ -80,8 +90,7 @@ impl Files {
             "cannot write {}: it is outside the scene's folder and the current one (--trust allows that)",
             path.display()
         );
-        self.watched.lock().outputs.push(real.clone());
-        self.watched.lock().outputs.dedup();
+        self.watched.lock().outputs.insert(real.clone());
         Ok(real)
     }
 
@@ -107,10 +116,43 @@ pub struct Watched(Arc<Mutex<WatchedFiles>>);
 #[derive(Default)]
 struct WatchedFiles {
     inputs: BTreeMap<PathBuf, Option<u64>>,
-    outputs: Vec<PathBuf>,
+    outputs: BTreeSet<PathBuf>,
+    kept: Option<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    bytes: usize,
+    folders: BTreeMap<PathBuf, Vec<String>>,
 }
 
 impl Watched {
+    /// A set under which each file goes on reading as it first did, unless the scene itself writes it.
+    /// So a scene can be run again after a broken save has replaced its files.
+    pub fn keeping_content() -> Self {
+        Self(Arc::new(Mutex::new(WatchedFiles { kept: Some(Kept::default()), ..WatchedFiles::default() })))
+    }
+
+    fn kept(&self, path: &Path) -> Option<Vec<u8>> {
+        let bytes = self.lock().kept.as_ref()?.files.get(path)?.clone();
+        (!self.is_output(path)).then_some(bytes)
+    }
+
+    fn keep(&self, path: &Path, bytes: &[u8]) {
+        if let Some(kept) = &mut self.lock().kept
+            && kept.bytes + bytes.len() <= MAX_KEPT_BYTES
+            && !kept.files.contains_key(path)
+        {
+            kept.bytes += bytes.len();
+            kept.files.insert(path.to_owned(), bytes.to_vec());
+        }
+    }
+
+    fn is_output(&self, path: &Path) -> bool {
+        real_path(path).is_ok_and(|real| self.lock().outputs.contains(&real))
+    }
+
     fn lock(&self) -> MutexGuard<'_, WatchedFiles> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -128,11 +170,13 @@ impl Watched {
 
     /// Whether a file now holds something else than when it was read. What the scene itself writes does not count.
     pub fn changed(&self) -> bool {
-        let (inputs, outputs) = {
-            let files = self.lock();
-            (files.inputs.clone(), files.outputs.clone())
-        };
-        let is_output = |path: &Path| real_path(path).is_ok_and(|real| outputs.contains(&real));
+        self.changed_apart_from(self)
+    }
+
+    /// The same, while another run plays, whose writing does not count either.
+    pub fn changed_apart_from(&self, writer: &Self) -> bool {
+        let inputs = self.lock().inputs.clone();
+        let is_output = |path: &Path| self.is_output(path) || writer.is_output(path);
         inputs.iter().any(|(path, content)| !is_output(path) && fingerprint(path) != *content)
     }
 }

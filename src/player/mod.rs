@@ -125,7 +125,7 @@ impl Player {
         self.frame += 1;
         self.vm.set_manner(self.launch.replayed_to.is_some_and(|last| self.frame <= last), self.launch.tolerant);
         self.vm.run_frame(self.frame, &self.launch.recording)?;
-        self.script_time = began.elapsed();
+        (self.script_time, self.frame_time, self.redrawn) = (began.elapsed(), Duration::ZERO, 0);
         Ok(())
     }
 

@@ -1,0 +1,140 @@
+//! Waits for saves. Events only say when to look: whether anything changed is decided by content.
+//!
+//! Folders are watched, since a save by rename replaces the file.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, ModifyKind};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::files::{has_extension, real_path};
+
+/// A save is over once its files have been left alone for this long.
+const QUIET: Duration = Duration::from_millis(25);
+/// The same, for a file that is gone, empty or still open for writing.
+const QUIET_IF_UNFINISHED: Duration = Duration::from_millis(500);
+/// A file that is written without a break is read anyway after this long.
+const LONGEST_SAVE: Duration = Duration::from_secs(2);
+/// How often to look for files that have been read for the first time.
+const REVIEW: Duration = Duration::from_millis(250);
+
+pub struct Watcher {
+    system: Option<RecommendedWatcher>,
+    events: Receiver<notify::Result<Event>>,
+    /// Keeps `events` open where there is no system watcher.
+    _sender: Sender<notify::Result<Event>>,
+    /// The paths and the links on the way to them, as events name them. It only grows, so that a scene that is
+    /// still loading misses nothing.
+    interests: BTreeSet<PathBuf>,
+    /// Whether the system refused to watch something, so that content is compared at each review.
+    polling: bool,
+}
+
+impl Watcher {
+    pub fn new() -> Self {
+        let (sender, events) = mpsc::channel();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let system = RecommendedWatcher::new(sender.clone(), config).ok();
+        Self { system, events, _sender: sender, interests: BTreeSet::new(), polling: false }
+    }
+
+    /// Returns once `changed` holds at a moment when nothing is writing to `paths`.
+    pub fn wait(&mut self, paths: impl Fn() -> Vec<PathBuf>, changed: impl Fn() -> bool) {
+        let mut covered = Vec::new();
+        loop {
+            let first = self.next_event(Instant::now() + if covered.is_empty() { 2 * QUIET } else { REVIEW });
+            let current = paths();
+            if first.is_none() && current == covered && !self.polling {
+                continue;
+            }
+            self.cover(&current);
+            if self.settle(first) {
+                // Folders and links may have come or gone.
+                self.cover(&current);
+            }
+            covered = current;
+            if changed() {
+                return;
+            }
+        }
+    }
+
+    fn cover(&mut self, paths: &[PathBuf]) {
+        let places: BTreeSet<PathBuf> = paths.iter().flat_map(|path| places_of(path)).collect();
+        let holders = places.iter().filter_map(|place| place.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let listed = paths.iter().filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok());
+        let folders: BTreeSet<PathBuf> = holders.map(Path::to_owned).chain(listed).collect();
+        self.polling = false;
+        for folder in folders {
+            // Asked for each time, since a folder that was replaced has lost its watch.
+            let watched = self.system.as_mut().map(|system| system.watch(&folder, RecursiveMode::NonRecursive));
+            self.polling |= !matches!(watched, Some(Ok(())));
+        }
+        self.interests.extend(places);
+    }
+
+    /// Waits for the end of a save, and returns whether there was one.
+    fn settle(&mut self, first: Option<Event>) -> bool {
+        let limit = Instant::now() + LONGEST_SAVE;
+        let (mut touched, mut open) = (BTreeSet::new(), BTreeSet::new());
+        let mut next = first.or_else(|| self.next_event(Instant::now()));
+        let any = next.is_some();
+        while let Some(event) = next.filter(|_| Instant::now() < limit) {
+            for path in event.paths.into_iter().filter(|path| self.concerns(path)) {
+                match event.kind {
+                    // Only Linux reports that a file was closed.
+                    EventKind::Modify(ModifyKind::Data(_)) if cfg!(target_os = "linux") => open.insert(path.clone()),
+                    EventKind::Access(AccessKind::Close(_)) | EventKind::Remove(_) => open.remove(&path),
+                    _ => false,
+                };
+                touched.insert(path);
+            }
+            let is_hollow = |path: &PathBuf| !path.metadata().is_ok_and(|about| about.is_dir() || about.len() > 0);
+            let unfinished = !open.is_empty() || touched.iter().any(is_hollow);
+            next = self.next_event(Instant::now() + if unfinished { QUIET_IF_UNFINISHED } else { QUIET });
+        }
+        any
+    }
+
+    fn next_event(&self, deadline: Instant) -> Option<Event> {
+        loop {
+            match self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()? {
+                Ok(event) if event.need_rescan() || event.paths.iter().any(|path| self.concerns(path)) => {
+                    return Some(event);
+                }
+                Ok(_) => {}
+                // Events may have been lost.
+                Err(_) => return Some(Event::new(EventKind::Any)),
+            }
+        }
+    }
+
+    /// Whether this is a path of interest, a folder on the way to one, or a script in a folder that was listed.
+    fn concerns(&self, path: &Path) -> bool {
+        let is_listed = || path.parent().is_some_and(|folder| self.interests.contains(folder));
+        self.interests.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
+            || is_listed() && has_extension(&path.to_string_lossy(), &["lua"])
+    }
+}
+
+/// Where a change to what `path` holds can happen: its real place, and each link on the way there.
+fn places_of(path: &Path) -> Vec<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut places = Vec::new();
+    let mut routes = vec![path.to_owned()];
+    while let Some(route) = routes.pop().filter(|_| places.len() < MOST_LINKS) {
+        for step in route.ancestors() {
+            if let (Ok(target), Some(folder), Some(name)) = (step.read_link(), step.parent(), step.file_name())
+                && let Ok(folder) = real_path(folder)
+            {
+                places.push(folder.join(name));
+                routes.push(folder.join(target));
+            }
+        }
+    }
+    places.extend(real_path(path));
+    places
+}

@@ -1,0 +1,11 @@
+//! The real window, under Xvfb, with real key and mouse events.
+
+#![cfg(target_os = "linux")]
+
+mod desk;
+mod input;
+mod picture;
+mod reload;
+mod survival;
+mod timeline;
+mod watching;

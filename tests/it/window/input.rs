@@ -1,0 +1,84 @@
+use super::desk::{BLUE, Desk, LIME, RED, WHITE, scene};
+
+const ECHO: &str = "for _, name in ipairs { 'key', 'key_up' } do input.on(name, function(e) print(name, e.key) end) end\n\
+    for _, name in ipairs { 'press', 'release' } do\n\
+      input.on(name, function(e) print(('%s %d %g %g'):format(name, e.button, e.x, e.y)) end)\n\
+    end\n\
+    input.on('wheel', function(e) print(('wheel %g %g'):format(e.dx, e.dy)) end)";
+
+#[test]
+fn the_briefest_taps_and_clicks_arrive_and_the_windows_own_keys_do_not() {
+    let Some(desk) = Desk::playing(&scene("red", "", ECHO)) else { return };
+    desk.keys("a F2 F2 Return Escape Left");
+    desk.hears("key_up\tleft");
+    desk.xdotool("mousemove 30 40 click --repeat 2 --delay 0 1 mousemove 50 60 click --delay 0 3 click 4 click 5");
+    desk.hears("wheel 0 -1");
+    let keys = ["a", "return", "escape", "left"].map(|key| format!("key\t{key}\nkey_up\t{key}\n")).concat();
+    let clicks = "press 1 30 40\nrelease 1 30 40\n".repeat(2) + "press 2 50 60\nrelease 2 50 60\n";
+    assert_eq!(desk.stdout(), keys + &clicks + "wheel 0 1\nwheel 0 -1\n");
+}
+
+#[test]
+fn the_pointer_is_in_stage_pixels_at_any_window_size() {
+    let Some(desk) = Desk::playing(&scene("red", "", ECHO)) else { return };
+    // Twice the size, 55 and 21 pixels in.
+    desk.xdotool("windowsize WINDOW 911 643");
+    desk.sees_at(854, 620, RED);
+    desk.xdotool("mousemove 255 121 click 1");
+    desk.hears("release 1 100 50\n");
+    // Half the size, 25 pixels down.
+    desk.xdotool("windowsize WINDOW 200 200 mousemove 30 45 click 1");
+    desk.hears("release 1 60 40\n");
+}
+
+#[test]
+fn a_key_that_is_lifted_during_a_pause_or_a_restart_does_not_stick() {
+    let code = "timer.frame(function() stage.background = input.down('a') and 'lime' or 'red' end)";
+    let Some(desk) = Desk::playing(&scene("red", "", code)) else { return };
+    desk.xdotool("keydown a");
+    desk.sees(LIME);
+    desk.plays_for(5);
+    desk.pause();
+    desk.xdotool("keyup a");
+    desk.keys("ctrl+Left ctrl+Left ctrl+space");
+    desk.sees(RED);
+
+    desk.xdotool("keydown a");
+    desk.sees(LIME);
+    desk.keys("ctrl+r");
+    desk.xdotool("keyup a");
+    desk.sees(RED);
+}
+
+#[test]
+fn recorded_input_survives_reloads_and_seeks_until_new_input_replaces_it() {
+    let code = |rest: &str| {
+        let keys = "input.on('key', function(e) stage.background = ({ a = 'lime', b = 'blue' })[e.key] or stage.background end)";
+        scene("red", "", &format!("{keys}\n{rest}"))
+    };
+    let Some(desk) = Desk::playing(&code("")) else { return };
+    desk.plays_for(100);
+    desk.keys("a");
+    desk.sees(LIME);
+    let typed_by = desk.pause();
+    desk.save("scene.lua", code("draw.rect { x = 100, y = 100, w = 9, h = 9 }"));
+    desk.sees_at(104, 104, WHITE);
+    assert_eq!(desk.pixel(2, 150), LIME);
+
+    let rewind = || {
+        desk.xdotool("mousemove 10 265 click 1");
+        desk.sees_frame(0);
+        desk.sees(RED);
+    };
+    rewind();
+    desk.keys("b");
+    desk.xdotool("mousemove 390 265 click 1");
+    desk.until("it is at the far end", || desk.frame() >= 600);
+    desk.sees(LIME);
+
+    rewind();
+    desk.keys("ctrl+space b");
+    desk.sees(BLUE);
+    desk.until("the old key's frame has passed", || desk.frame() > typed_by);
+    assert_eq!(desk.pixel(2, 150), BLUE);
+}

@@ -1,0 +1,119 @@
+use super::desk::{BLUE, Desk, LIME, RED, WHITE, scene};
+
+const BROKEN: &str = "stage {}\nlayers.objects:rect { fil = 'red' }\n";
+
+#[test]
+fn a_save_shows_at_the_same_frame_and_a_broken_one_leaves_the_scene_playing() {
+    let Some(desk) = Desk::playing(&scene("red", "", "print('top level')")) else { return };
+    desk.plays_for(20);
+    let before = desk.frame();
+    desk.save("scene.lua", scene("lime", "", "print('top level')"));
+    desk.sees(LIME);
+    assert!(desk.frame() >= before);
+    assert_eq!(desk.stdout(), "top level\n");
+
+    desk.save("scene.lua", BROKEN);
+    desk.sees_error(true);
+    desk.plays_for(10);
+    desk.sees(LIME);
+    assert_eq!(desk.stderr().matches("scene.lua:2:").count(), 1, "{}", desk.stderr());
+
+    desk.save("scene.lua", scene("blue", "", ""));
+    desk.sees(BLUE);
+    desk.sees_error(false);
+    assert_eq!(desk.reloads(), 2);
+}
+
+#[test]
+fn a_paused_scene_stays_on_its_frame_and_can_step_back_through_a_broken_save() {
+    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    desk.plays_for(5);
+    let frame = desk.pause();
+    desk.save("scene.lua", BROKEN);
+    desk.sees_error(true);
+    assert_eq!(desk.frame(), frame);
+    desk.keys("ctrl+Left");
+    desk.sees_frame(frame - 1);
+    desk.sees_error(true);
+    desk.save("scene.lua", scene("blue", "", ""));
+    desk.sees(BLUE);
+    desk.sees_error(false);
+    assert_eq!(desk.settled_frame(), frame - 1);
+    desk.hears(&format!("reloaded at frame {}\n", frame - 1));
+}
+
+#[test]
+fn a_scene_with_an_end_starts_afresh_even_after_a_broken_save() {
+    let Some(desk) = Desk::new() else { return };
+    desk.save("words.lua", "return 'pass'");
+    let counts = "local word = require 'words'; timer.frame(function() print(word, stage.frame) end)";
+    let desk = desk.play(&scene("red", "fps = 20, duration = 0.25", counts), &[]);
+    desk.save("words.lua", "return return");
+    desk.sees_error(true);
+    let passes = || desk.stdout().matches("pass\t4").count();
+    let before = passes();
+    desk.until("it has looped", || passes() > before + 2);
+    desk.sees(RED);
+    // Frame 0 of the next pass is run ahead of time.
+    let printed = desk.stdout().replace("pass\t0\n", "");
+    assert!(printed.starts_with(&"pass\t1\npass\t2\npass\t3\npass\t4\n".repeat(3)), "{printed}");
+}
+
+#[test]
+fn an_auto_duration_loops_and_forgets_input() {
+    let code = "timer.after(0.4, function() end)\n\
+        input.on('key', function() stage.background = 'lime'; print('heard') end)";
+    let Some(desk) = Desk::playing(&scene("red", "duration = 'auto'", code)) else { return };
+    desk.until("a key is heard", || {
+        desk.keys("a");
+        desk.stdout().contains("heard")
+    });
+    desk.sees(RED);
+    desk.pause();
+    desk.keys("ctrl+r");
+    desk.sees_frame(0);
+    desk.keys(&["ctrl+Right"; 30].join(" "));
+    assert!((23..=24).contains(&desk.settled_frame()));
+    desk.sees(RED);
+}
+
+#[test]
+fn the_old_scene_plays_during_a_long_replay_which_a_newer_save_supersedes() {
+    let Some(desk) = Desk::new() else { return };
+    let desk = desk.play(&scene("red", "", ""), &["--frame", "6000"]);
+    assert!(desk.frame() >= 6000);
+    desk.save("scene.lua", scene("lime", "", "timer.frame(function() for _ = 1, 2e7 do end end)"));
+    desk.plays_for(30);
+    desk.sees(RED);
+    desk.save("scene.lua", scene("blue", "", ""));
+    desk.sees(BLUE);
+    assert_eq!((desk.reloads(), desk.stderr().lines().count()), (1, 1), "{}", desk.stderr());
+}
+
+#[test]
+fn restart_mode_starts_at_frame_0_with_what_is_kept() {
+    let counts = "stage.keep.runs = (stage.keep.runs or 0) + 1; print('run ' .. stage.keep.runs)";
+    let Some(desk) = Desk::playing(&scene("red", "reload = 'restart'", counts)) else { return };
+    desk.plays_for(5);
+    desk.save("scene.lua", BROKEN);
+    desk.sees_error(true);
+    for (name, color) in [("lime", LIME), ("blue", BLUE)] {
+        desk.save("scene.lua", scene(name, "reload = 'restart'", counts));
+        desk.sees(color);
+    }
+    assert_eq!(desk.stdout(), "run 1\nrun 2\nrun 3\n");
+    assert_eq!(desk.stderr().matches("reloaded at frame 0\n").count(), 2);
+}
+
+#[test]
+fn a_new_size_title_and_rate_take_effect() {
+    let Some(desk) = Desk::playing(&scene("red", "fps = 0.01", "")) else { return };
+    assert_eq!((desk.xdotool("getwindowname WINDOW").as_str(), desk.frame()), ("scene.lua", 0));
+    let code = "stage { width = 250, height = 100, window_scale = 2, title = 'Renamed', background = 'white' }\n\
+        timer.after(0.2, function() print('ran', stage.frame) end)";
+    desk.save("scene.lua", code);
+    desk.sees_at(499, 199, WHITE);
+    assert!(desk.xdotool("getwindowgeometry WINDOW").contains("500x200"));
+    assert_eq!(desk.xdotool("getwindowname WINDOW"), "Renamed");
+    desk.hears("ran\t12");
+}

@@ -1,0 +1,116 @@
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::symlink;
+use std::time::Duration;
+
+use super::desk::{BLUE, Desk, LIME, RED, WHITE, scene};
+
+/// Longer than the watcher waits for a save that looks finished.
+const HESITATION: Duration = Duration::from_millis(100);
+
+fn png(color: u32) -> Vec<u8> {
+    let [_, r, g, b] = color.to_be_bytes();
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_pixel(1, 1, image::Rgb([r, g, b])).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn each_way_of_saving_reloads_once() {
+    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    let path = desk.path("scene.lua");
+    let reloaded = |color, count| {
+        desk.sees(color);
+        desk.plays_for(20);
+        assert_eq!((desk.reloads(), desk.stderr().lines().count()), (count, count), "{}", desk.stderr());
+    };
+    desk.save("scene.lua", scene("lime", "", ""));
+    reloaded(LIME, 1);
+
+    let (mut file, code) = (File::create(&path).unwrap(), scene("blue", "", ""));
+    for part in [&code[..20], &code[20..]] {
+        std::thread::sleep(HESITATION);
+        file.write_all(part.as_bytes()).unwrap();
+    }
+    drop(file);
+    reloaded(BLUE, 2);
+
+    fs::remove_file(&path).unwrap();
+    std::thread::sleep(HESITATION);
+    fs::write(&path, scene("white", "", "")).unwrap();
+    reloaded(WHITE, 3);
+
+    for name in ["lime", "blue", "gray", "red"] {
+        fs::write(&path, scene(name, "", "")).unwrap();
+    }
+    reloaded(RED, 4);
+
+    fs::write(&path, fs::read(&path).unwrap()).unwrap();
+    desk.save("unrelated.txt", "text");
+    reloaded(RED, 4);
+}
+
+#[test]
+fn a_link_reloads_when_its_target_is_saved_and_when_it_is_pointed_elsewhere() {
+    let Some(desk) = Desk::new() else { return };
+    desk.save("one/real.lua", scene("red", "", ""));
+    desk.save("two/real.lua", scene("blue", "", ""));
+    symlink("one/real.lua", desk.path("scene.lua")).unwrap();
+    let desk = desk.open(&[]);
+    desk.save("one/real.lua", scene("lime", "", ""));
+    desk.sees(LIME);
+    symlink("two/real.lua", desk.path("link")).unwrap();
+    fs::rename(desk.path("link"), desk.path("scene.lua")).unwrap();
+    desk.sees(BLUE);
+    desk.save("two/real.lua", scene("white", "", ""));
+    desk.sees(WHITE);
+    assert_eq!(desk.reloads(), 3);
+}
+
+#[test]
+fn missing_files_and_folders_are_picked_up_when_they_appear() {
+    let code = scene("red", "", "layers.objects:sheet_of { color = require 'lib.deep.color' }");
+    let Some(desk) = Desk::playing(&code) else { return };
+    desk.sees_error(true);
+    desk.save("lib/deep/color.lua", "return 'lime'");
+    desk.hears("sheet_of");
+    desk.save("shapes/sheet_of.lua", "return function(p) draw.rect { w = 400, h = 300, fill = p.color } end");
+    desk.sees(LIME);
+    desk.sees_error(false);
+
+    fs::remove_dir_all(desk.path("lib")).unwrap();
+    desk.save("lib/deep/color.lua", "return 'blue'");
+    desk.sees(BLUE);
+    desk.save("lib/deep/color.lua", "return 'white'");
+    desk.sees(WHITE);
+}
+
+#[test]
+fn an_asset_first_read_in_the_middle_is_watched_and_the_scenes_own_writes_are_not() {
+    let Some(desk) = Desk::new() else { return };
+    desk.save("art/late.png", png(LIME));
+    desk.save("own.png", png(RED));
+    let code = "input.on('key', function() layers.objects:image { 'art/late.png', w = 400, h = 300, smooth = false } end)\n\
+        local own = image.load('own.png'):copy()\n\
+        timer.every(0.1, function() own:set(0, 0, { stage.frame % 256, 9, 9 }); own:save('own.png') end)";
+    let desk = desk.play(&scene("red", "", code), &[]);
+    desk.plays_for(30);
+    desk.keys("a");
+    desk.sees(LIME);
+    assert_ne!(fs::read(desk.path("own.png")).unwrap(), png(RED));
+    desk.save("art/late.png", png(BLUE));
+    desk.sees(BLUE);
+    desk.plays_for(30);
+    assert_eq!(desk.reloads(), 1, "{}", desk.stderr());
+}
+
+#[test]
+fn a_save_made_while_the_scene_loads_is_not_lost() {
+    let Some(desk) = Desk::playing(&scene("red", "reload = 'restart'", "")) else { return };
+    desk.save("color.lua", "return 'lime'");
+    let slow = "stage.background = require 'color'; print('read'); for _ = 1, 5e7 do end";
+    desk.save("scene.lua", scene("red", "reload = 'restart'", slow));
+    desk.hears("read");
+    desk.save("color.lua", "return 'blue'");
+    desk.sees(BLUE);
+}
