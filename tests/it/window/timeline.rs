@@ -24,18 +24,18 @@ fn pauses_steps_both_ways_repeats_and_restarts() {
 
 #[test]
 fn f1_shows_a_bar_that_scrubs() {
-    let Some(desk) = Desk::playing(&scene("red", "duration = 60.02", "")) else { return };
+    let Some(desk) = Desk::playing(&scene("red", "duration = 60.35", "")) else { return };
     desk.keys("F1");
     desk.sees_timeline(true);
-    // The bar runs from 20 to 380, for frames 0 to 3600.
+    // The bar runs from 19 to 381, for frames 0 to 3620.
     desk.xdotool("mousemove 200 265 mousedown 1");
-    desk.sees_frame(1800);
+    desk.sees_frame(1810);
     desk.xdotool("mousemove 700 100");
-    desk.sees_frame(3600);
+    desk.sees_frame(3620);
     let drag: Vec<_> = (6..38).rev().map(|x| format!("mousemove {x}0 200")).collect();
     desk.xdotool(&(drag.join(" ") + " mouseup 1 mousemove 300 265"));
-    desk.sees_frame(400);
-    assert_eq!(desk.settled_frame(), 400);
+    desk.sees_frame(410);
+    assert_eq!(desk.settled_frame(), 410);
     desk.keys("F1");
     desk.sees_timeline(false);
 }
