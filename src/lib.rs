@@ -1,7 +1,11 @@
-//! Moonreel is an animation runtime that is scripted in Lua.
+//! Moonreel is an animation runtime that is scripted in Lua. This library is its command line, and no more: scenes
+//! and the `moonreel` command are what it promises to keep.
+
+// In layers: a module uses only those above it.
 
 mod diagnostic;
 mod files;
+mod input;
 
 mod pixels;
 
@@ -20,7 +24,17 @@ mod motion;
 
 mod scene;
 
+mod script;
+
+mod player;
+
 mod export;
+mod live;
+mod testing;
+
+mod cli;
 
 #[cfg(test)]
 mod test_support;
+
+pub use cli::main;

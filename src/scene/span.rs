@@ -54,6 +54,11 @@ impl Span {
         let way = match (from, to) {
             (Value::Number(from), Value::Number(to)) => return Ok(Self::Number(*from, *to)),
             (Value::Color(from), Value::Color(to)) => return Ok(Self::Color(*from, *to)),
+            // In a plain table, a colour may be a list of numbers at one end.
+            (Value::Color(from), Value::Numbers(to)) if matches!(to.len(), 3 | 4) => {
+                let to = std::array::from_fn(|index| to.get(index).map_or(255, |channel| (channel + 0.5) as u8));
+                return Ok(Self::Color(*from, to.into()));
+            }
             // "none" fades as if it were clear.
             (Value::Flag(false), Value::Color(to)) => return Ok(Self::Color(Color::TRANSPARENT, *to)),
             (Value::Color(from), Value::Flag(false)) => return Ok(Self::Color(*from, Color::TRANSPARENT)),

@@ -12,7 +12,7 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::{Component, Fault, Field, Leg, NodeId, Place, Scene, Span, Value};
-use crate::motion::{Ease, Timing};
+use crate::motion::{Ease, Time, Timing};
 
 slotmap::new_key_type! {
     pub struct TweenId;
@@ -65,12 +65,16 @@ impl<Held> Track<Held> {
         Self { key: Key::Field(field), goal: Goal::Span(Span::along(path.clone(), component)) }
     }
 
-    /// Whether it has to be told where the field starts.
-    pub fn needs_start(&self) -> bool {
-        matches!(self.goal, Goal::To(_) | Goal::From(_) | Goal::Keys(_))
+    /// A value that it will pass through, as long as it has yet to be told where the field starts.
+    pub fn aim(&self) -> Option<&Value> {
+        match &self.goal {
+            Goal::To(value) | Goal::From(value) => Some(value),
+            Goal::Keys(keys) => keys.first().map(|(_, value, _)| value),
+            Goal::Span(_) | Goal::Legs(_) => None,
+        }
     }
 
-    pub fn start_from(&mut self, current: Option<Value>) -> Result<()> {
+    fn start_from(&mut self, current: Option<Value>) -> Result<()> {
         let resolve = || {
             let current = || current.clone().context("it has no value to start from; set it first");
             Ok::<_, anyhow::Error>(match &self.goal {
@@ -141,7 +145,8 @@ pub struct Tween<Held> {
     /// Keeps a table that is the target alive.
     pub table: Option<Rc<Held>>,
     pub motion: Rc<Motion<Held>>,
-    /// In seconds.
+    pub start_time: Time,
+    /// The same in seconds.
     pub start: f64,
     pub tracks: Vec<Track<Held>>,
 }
@@ -220,10 +225,13 @@ impl<Held> Tweens<Held> {
     }
 
     /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
-    pub fn start(&mut self, id: TweenId, starts: Vec<Option<Value>>) -> Result<Vec<TweenId>> {
-        let (tween, stage) = &mut self.all[id];
+    pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>) -> Result<Vec<TweenId>> {
+        let Some((tween, stage)) = self.all.get_mut(id) else { return Ok(vec![]) };
         let is_scripted = matches!(tween.motion.ease, Ease::Custom(_)) || tween.tracks.iter().any(Track::is_scripted);
-        tween.tracks.iter_mut().zip(starts).try_for_each(|(track, start)| track.start_from(start))?;
+        let mut starts = starts.into_iter();
+        for track in &mut tween.tracks {
+            track.start_from(starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start))?;
+        }
         *stage = if is_scripted { Stage::Scripted } else { Stage::Native };
         let (target, chain) = (tween.target, tween.motion.chain);
         let mut idle = Vec::new();

@@ -1,0 +1,73 @@
+//! `img:blit`.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use kurbo::Affine;
+use mlua::Value as Lua;
+
+use super::Image;
+use super::image::pixel_value;
+use crate::diagnostic::choose;
+use crate::display::{Draw, Item, Paint};
+use crate::pixels::{Area, Blit, BlitMode, Clip, Color, Dither};
+use crate::render::render_area;
+use crate::scene::{Type, Value};
+use crate::script::{Args, Cx, args};
+
+const OPTIONS: [&str; 14] = ["x", "y", "region", "w", "h", "blend", "invert", "mask", "clip", "key", "tint", "opacity", "smooth", "dither"];
+const DITHERS: [(&str, Dither); 5] = [
+    ("none", Dither::None),
+    ("ordered", Dither::Ordered),
+    ("bayer", Dither::Ordered),
+    ("diffusion", Dither::Diffusion),
+    ("floyd_steinberg", Dither::Diffusion),
+];
+
+pub(super) fn area(value: &Lua) -> Result<Area> {
+    let [x, y, w, h] = args::tuple(value)?.map(f64::floor);
+    anyhow::ensure!(w >= 0.0 && h >= 0.0, "its width and height cannot be negative");
+    Ok(Area::new(x as i32, y as i32, w as u32, h as u32))
+}
+
+fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
+    if value.is_table() {
+        return area(value).map(Clip::Area);
+    }
+    let Value::Path(path) = cx.read(Type::Path, value)? else { anyhow::bail!("a clip is a path or {{x, y, w, h}}") };
+    let item = Item::new(0, Affine::IDENTITY, Draw::Path { outline: path.filled(), paint: Paint::Solid(Color::WHITE), antialias: true });
+    let area = Some(item.bounds.intersect(within)).filter(|area| !area.is_empty()).unwrap_or_default();
+    Ok(Clip::Coverage { area, alpha: render_area(&[item], area).pixels.iter().map(|pixel| (pixel >> 24) as u8).collect() })
+}
+
+pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
+    let (target, source, options) = (a.this::<Image>()?.0, a.read(1, "src", |source| cx.picture(source))?, a.options(2, &OPTIONS)?);
+    let length = |name| options.get(name, args::within(0.0, 1e9)).map(|length| length.map(|length| length as u32));
+    let dither = |dither: &Lua| match dither.as_boolean() {
+        Some(is_on) => Ok(if is_on { Dither::Ordered } else { Dither::None }),
+        None => choose("mode", &args::text(dither)?.replace('-', "_"), &DITHERS),
+    };
+    let mask = options.get("mask", |mask| cx.picture(mask))?;
+    // The target is about to be written, so a mask that is the target is read from a copy.
+    let copied_mask = mask.as_ref().filter(|mask| Rc::ptr_eq(mask, &target)).map(|mask| mask.image().clone());
+    let other_mask = mask.as_ref().filter(|_| copied_mask.is_none()).map(|mask| mask.image());
+    let (plain, whole) = (Blit::default(), target.image().area());
+    let blit = Blit {
+        x: options.get("x", args::pixel)?.unwrap_or(0),
+        y: options.get("y", args::pixel)?.unwrap_or(0),
+        region: options.get("region", area)?,
+        w: length("w")?,
+        h: length("h")?,
+        mode: options.get("blend", |mode| BlitMode::parse(&args::text(mode)?))?.unwrap_or(plain.mode),
+        invert: options.get("invert", args::flag)?.unwrap_or(plain.invert),
+        mask: copied_mask.as_ref().or(other_mask.as_deref()),
+        clip: options.get("clip", |given| clip(cx, given, whole))?,
+        key: options.get("key", |key| pixel_value(cx, key))?,
+        tint: options.get("tint", |tint| cx.color(tint))?,
+        opacity: options.get("opacity", args::number)?.map_or(plain.opacity, |opacity| (opacity * 255.0 + 0.5) as u8),
+        smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
+        dither: options.get("dither", dither)?.unwrap_or(plain.dither),
+    };
+    let source = (!Rc::ptr_eq(&source, &target)).then(|| source.image());
+    target.edit(|image| image.blit(source.as_deref(), &blit))
+}

@@ -1,0 +1,78 @@
+//! `draw` and `paint`.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use mlua::{Function, Value as Lua};
+
+use crate::diagnostic::unknown;
+use crate::scene::{Command, Kind, Move, Type, Value, kinds};
+use crate::script::convert::Opaque;
+use crate::script::extensions::Family;
+use crate::script::primitives::built_in_kind;
+use crate::script::{Args, Cx, args};
+
+pub fn install(cx: Cx<'_>) -> Result<()> {
+    let (draw, shapes) = (cx.members("draw.")?, cx.members_of("Shape.", cx.built_ins(Family::Shape)?.clone()));
+    draw.add("push", |cx, _| cx.emit(Command::Push))?;
+    draw.add("pop", |cx, _| cx.emit(Command::Pop))?;
+    draw.add("translate", |cx, a| {
+        let (x, y) = (a.read(0, "x", args::number)?, a.read(1, "y", args::number)?);
+        cx.emit(Command::Move(Move::Translate([x, y, number_or(&a, 2, "z", 0.0)?])))
+    })?;
+    draw.add("rotate", |cx, a| {
+        let axis = [number_or(&a, 1, "x", 0.0)?, number_or(&a, 2, "y", 0.0)?, number_or(&a, 3, "z", 0.0)?];
+        cx.emit(Command::Move(Move::Rotate(a.read(0, "degrees", args::number)?, axis)))
+    })?;
+    draw.add("scale", |cx, a| {
+        let across = a.read(0, "sx", args::number)?;
+        let deep = number_or(&a, 2, "sz", if a.get(1).is_nil() { across } else { 1.0 })?;
+        cx.emit(Command::Move(Move::Scale([across, number_or(&a, 1, "sy", across)?, deep])))
+    })?;
+    draw.add("style", |cx, a| cx.emit(Command::Style(Rc::new(cx.record_of(&kinds::ANY_STYLE, a.get(0))?))))?;
+    draw.add("apply", |cx, a| cx.emit(Command::Apply(a.read(0, "list", |list| cx.list_id(list))?, cx.place())))?;
+    for kind in kinds::DRAWABLE {
+        shapes.add(kind.name, move |cx, a| draw_built_in(cx, kind, a.get(0)))?;
+        draw.table.raw_set(kind.name, drawer(cx, kind.name.into())?)?;
+    }
+    let commands: Vec<String> = args::entries(&draw.table)?.iter().filter_map(|(name, _)| name.to_string().ok()).collect();
+    draw.publish_with(Some(cx.function("draw", move |cx, a| {
+        let name = a.read(0, "key", args::text)?;
+        if cx.added(Family::Shape, &name)?.is_some() {
+            return drawer(cx, name);
+        }
+        Err(unknown("kind", &name, cx.extension_names(Family::Shape)?.iter().chain(&commands)))
+    })?))?;
+
+    let paint = cx.members("paint.")?;
+    for kind in kinds::PAINTS {
+        paint.add(kind.name, move |cx, a| cx.object(Opaque(cx.read(Type::Record(kind), a.get(0))?)))?;
+    }
+    let label = |opaque: &Opaque| match opaque.0 {
+        Value::Font(_) => "a font".into(),
+        Value::Svg(_) => "an SVG".into(),
+        Value::Model(_) => "a model".into(),
+        _ => "a paint".into(),
+    };
+    cx.members("")?.class::<Opaque>(&[], |_, _, _| Ok(Lua::Nil), Opaque::eq, label)?;
+    paint.publish()
+}
+
+fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
+    Ok(a.optional(index, name, args::number)?.unwrap_or(default))
+}
+
+/// `draw.K`.
+fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
+    let built_in = built_in_kind(&name);
+    cx.function(&format!("draw.{name}"), move |cx, a| match (cx.primitive(&name)?, built_in) {
+        (Some(shape), _) => cx.draw_primitive(&name, &shape, a.get(0)),
+        (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.get(0))),
+    })
+}
+
+fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {
+    let mut element = cx.given(kind, fields, cx.is_handed_on(fields)?)?.for_command()?;
+    element.settle(cx.now())?;
+    cx.emit(Command::Draw(Rc::new(element)))
+}

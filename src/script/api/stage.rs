@@ -1,0 +1,103 @@
+//! `stage`.
+
+use anyhow::{Result, bail, ensure};
+use kurbo::Size;
+use mlua::{Function, IntoLua, Table, Value as Lua};
+
+use crate::diagnostic::{choose, unknown};
+use crate::pixels::check_size;
+use crate::scene::{Type, kinds};
+use crate::script::convert::number_to_lua;
+use crate::script::{Args, Cx, Options, Stage, args};
+
+const SETTINGS: [&str; 9] = ["width", "height", "fps", "duration", "background", "title", "seed", "window_scale", "reload"];
+const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
+
+pub fn install(cx: Cx<'_>) -> Result<()> {
+    let (metatable, face) = (cx.lua.create_table()?, cx.lua.create_table()?);
+    metatable.raw_set("__call", cx.function("stage", |cx, a| configure(cx, &a.options(1, &SETTINGS)?))?)?;
+    metatable.raw_set("__index", cx.function("", get)?)?;
+    metatable.raw_set("__newindex", cx.function("stage", set)?)?;
+    metatable.raw_set("__pairs", cx.library::<Function>("pairs_by")?.call::<Function>(cx.function("", |_, _| Ok(names()))?)?)?;
+    metatable.raw_set("__metatable", "stage")?;
+    let id = cx.rt.scene.borrow().stage;
+    cx.make_face(id, &face, metatable)?;
+    cx.shared_table()?.raw_set("args", cx.lua.create_table_from(cx.rt.settings.args.clone())?)?;
+    reseed(cx, 1)?;
+    configure(cx, &Options::new(&Lua::Nil, &[])?)?;
+    cx.publish("stage", face)
+}
+
+fn names() -> Vec<&'static str> {
+    SETTINGS.into_iter().chain(STATE).collect()
+}
+
+fn reseed(cx: Cx<'_>, seed: i64) -> Result<()> {
+    cx.rt.scene.borrow_mut().seed = seed as u64;
+    Ok(cx.library::<Function>("reseed")?.call(seed)?)
+}
+
+fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
+    ensure!(cx.rt.is_loading.get(), "it can only be set up at the scene's top level");
+    let mut stage = cx.rt.stage.borrow().clone();
+    let side = |name, kept: u32| given.get(name, args::whole(1, 16_384)).map(|side| side.map_or(kept, |side| side as u32));
+    (stage.width, stage.height) = (side("width", stage.width)?, side("height", stage.height)?);
+    check_size(stage.width.into(), stage.height.into())?;
+    let fps = given.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?;
+    stage.fps = cx.rt.settings.fps.or(fps).unwrap_or(stage.fps);
+    stage.title = given.get("title", args::text)?.or(stage.title);
+    stage.window_scale = given.get("window_scale", args::within(0.1, 64.0))?.unwrap_or(stage.window_scale);
+    let restarts = given.get("reload", |mode| choose("mode", &args::text(mode)?, &[("replay", false), ("restart", true)]))?;
+    stage.restarts_on_reload = restarts.unwrap_or(stage.restarts_on_reload);
+    let duration = given.get("duration", |duration| match args::text(duration) {
+        Ok(word) => choose("duration", &word, &[("auto", None)]),
+        Err(_) => args::within(1e-9, crate::motion::Time::MAX_SECONDS)(duration).map(Some),
+    })?;
+    if let Some(duration) = duration {
+        stage.ends_by_itself = duration.is_none();
+        cx.rt.duration.set(duration);
+    }
+    let id = cx.rt.scene.borrow().stage;
+    given.get("background", |color| cx.assign(id, &kinds::STAGE.own[0], color).map_err(|error| anyhow::anyhow!("{}", error.root_cause())))?;
+    given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
+    cx.rt.scene.borrow_mut().size = Size::new(stage.width.into(), stage.height.into());
+    cx.rt.stage.replace(stage);
+    Ok(())
+}
+
+fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
+    let Some(name) = a.get(1).as_string() else { return Ok(Lua::Nil) };
+    let (name, lua, stage) = (name.to_string_lossy(), cx.lua, cx.rt.stage.borrow().clone());
+    Ok(match name.as_str() {
+        "frame" => Lua::Integer(cx.rt.clock.get().frame as i64),
+        "time" => Lua::Number(cx.now()),
+        "width" => Lua::Integer(stage.width.into()),
+        "height" => Lua::Integer(stage.height.into()),
+        "fps" => number_to_lua(stage.fps),
+        "window_scale" => number_to_lua(stage.window_scale),
+        "duration" if stage.ends_by_itself => "auto".into_lua(lua)?,
+        "duration" => cx.rt.duration.get().map_or(Lua::Nil, number_to_lua),
+        "title" => stage.title.into_lua(lua)?,
+        "seed" => Lua::Integer(cx.rt.scene.borrow().seed as i64),
+        "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
+        "args" | "keep" => cx.library(&name)?,
+        "camera" => Lua::Table(cx.face({ cx.rt.scene.borrow().camera })?),
+        "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
+        _ => return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}")))),
+    })
+}
+
+fn set(cx: Cx<'_>, a: Args) -> Result<()> {
+    let (name, (stage, camera)) = (a.read(1, "key", args::text)?, {
+        let scene = cx.rt.scene.borrow();
+        (scene.stage, scene.camera)
+    });
+    match name.as_str() {
+        "background" => cx.assign(stage, &kinds::STAGE.own[0], a.get(2)),
+        "camera" => cx.assign_record(camera, Some(&a.read(2, "camera", |fields| cx.read(Type::Record(&kinds::CAMERA), fields))?)),
+        "keep" => Ok(cx.shared_table()?.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
+        name if SETTINGS.contains(&name) => bail!("'{name}' cannot be assigned; set it with stage {{ {name} = ... }}"),
+        name if STATE.contains(&name) => bail!("'{name}' can only be read"),
+        name => Err(unknown("key", name, names())),
+    }
+}

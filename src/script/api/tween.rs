@@ -1,0 +1,198 @@
+//! `tween`, and the methods `to`, `from`, `keys` and `follow`.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+use mlua::Value as Lua;
+
+use super::{Handle, Members};
+use crate::motion::{Ease, NAMED_EASES, Time, Timing};
+use crate::scene::{Component, Field, Goal, Key, Motion, Role, Target, Track, Tween, Type, Value, kinds};
+use crate::script::extensions::Family;
+use crate::script::jobs::{Task, Work};
+use crate::script::primitives::key_of;
+use crate::script::runtime::Held;
+use crate::script::{Args, Cx, Options, args};
+
+const OPTIONS: [&str; 7] = ["ease", "delay", "stagger", "loops", "yoyo", "on_done", "orient"];
+
+/// What a tween moves: a node, or a table that it keeps alive.
+pub type Subject = (Target, Option<Rc<Held>>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verb {
+    To,
+    From,
+    Keys,
+    Follow,
+}
+
+const VERBS: [(&str, Verb); 4] = [("to", Verb::To), ("from", Verb::From), ("keys", Verb::Keys), ("follow", Verb::Follow)];
+
+pub fn install(cx: Cx<'_>) -> Result<()> {
+    let node = cx.members_of("node:", cx.built_ins(Family::Node)?.clone());
+    for (name, verb) in VERBS {
+        node.add(name, move |cx, a| start(cx, verb, Rc::new([(Target::Node(cx.this_node(&a)?), None)]), None, &a))?;
+    }
+    cx.publish("tween", cx.function("tween", |cx, a| start(cx, Verb::To, a.read(0, "target", |target| subjects(cx, target))?, None, &a))?)
+}
+
+/// Lets handles chain.
+pub fn add_links(handle: &Members<'_>) -> Result<()> {
+    VERBS.into_iter().try_for_each(|(name, verb)| {
+        handle.add(name, move |cx, a| {
+            let before: Handle = a.this()?;
+            start(cx, verb, before.subjects.clone().context("only a tween can be chained")?, Some(before), &a)
+        })
+    })
+}
+
+fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
+    let one = |target: &Lua| match (cx.node_id(target), target) {
+        (Ok(_), _) => Ok((Target::Node(cx.node(target)?), None)),
+        (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.hold(table)?)))),
+        _ => Err(args::expected("a node, a table or a list of nodes", target)),
+    };
+    let is_list = args::table(target).is_ok_and(|table| {
+        (table.is_empty() && !table.has_metatable()) || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table())
+    });
+    Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })
+}
+
+fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<Held>> {
+    let custom = match ease {
+        Lua::Function(function) => function.clone(),
+        Lua::Table(_) => {
+            let points = args::tuple::<4>(ease)?;
+            ensure!([points[0], points[2]].iter().all(|x| (0.0..=1.0).contains(x)), "x1 and x2 of a Bézier ease are from 0 to 1");
+            return Ok(Ease::Bezier(Rc::new(points)));
+        }
+        _ => {
+            let name = args::text(ease).map_err(|_| args::expected("a name, {x1, y1, x2, y2} or a function", ease))?;
+            match (cx.added(Family::Ease, &name)?, NAMED_EASES.iter().find(|(known, _)| *known == name)) {
+                (None, Some(&(_, curve))) => return Ok(Ease::Named(curve)),
+                _ => cx.require_extension(Family::Ease, &name)?,
+            }
+        }
+    };
+    Ok(Ease::Custom(Rc::new(cx.hold(custom)?)))
+}
+
+/// The keys of a table of fields, with the values that they are to have.
+fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
+    let aim = |(key, value): (Lua, Lua)| match target {
+        Target::Node(id) if !cx.is_own_field(id, &key)? => {
+            let spec = cx.spec(cx.kind_of(id)?, &key)?;
+            let name = spec.field.name();
+            ensure!(spec.field != Field::Camera, "tween the camera itself: world.camera:to(...)");
+            let is_fixed = matches!(spec.takes, Type::Content | Type::Flag | Type::Text | Type::Word(_) | Type::Blend | Type::Loops | Type::Cells);
+            ensure!(!is_fixed && spec.field != Field::Steps, "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween");
+            Ok((Key::Field(spec.field), cx.read(spec.takes, &value).context(name)?))
+        }
+        _ => key_of(&key).and_then(|key| Ok((key.clone(), cx.tweenable(&value, None).with_context(|| key.to_string())?))),
+    };
+    args::entries(&args::table(fields).context("fields")?)?.into_iter().map(aim).collect()
+}
+
+/// Each key's time, fields and ease.
+fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<Held>)>> {
+    let keys = args::list(keys, |key| {
+        let table = args::table(key)?;
+        let names = ["time", "fields", "ease"];
+        for (name, _) in args::entries(&table)?.iter().filter(|(name, _)| !matches!(name, Lua::Integer(1..=3))) {
+            ensure!(names.contains(&name.to_string()?.as_str()), crate::diagnostic::unknown("key", &name.to_string()?, names));
+        }
+        let part = |place: usize| table.raw_get(place + 1).and_then(|given: Lua| if given.is_nil() { table.raw_get(names[place]) } else { Ok(given) });
+        let parts = Args((0..3).map(part).collect::<mlua::Result<_>>()?);
+        Ok((parts.read(0, "time", args::seconds)?, parts.get(1).clone(), parts.optional(2, "ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR)))
+    })?;
+    ensure!(!keys.is_empty(), "there has to be at least one key");
+    ensure!(keys.is_sorted_by(|a, b| a.0 <= b.0), "the keys have to be in order of time");
+    Ok(keys)
+}
+
+fn keyed_tracks(cx: Cx<'_>, target: Target, keys: &[(f64, Lua, Ease<Held>)], seconds: f64) -> Result<Vec<Track<Held>>> {
+    let mut by_field: Vec<(Key, Vec<_>)> = Vec::new();
+    for (time, fields, ease) in keys {
+        for (key, value) in aims(cx, target, fields)? {
+            let index = by_field.iter().position(|(known, _)| *known == key).unwrap_or(by_field.len());
+            by_field.resize_with(by_field.len().max(index + 1), || (key.clone(), vec![]));
+            by_field[index].1.push((if seconds > 0.0 { time / seconds } else { 0.0 }, value, ease.clone()));
+        }
+    }
+    Ok(by_field.into_iter().map(|(key, stops)| Track { key, goal: Goal::Keys(stops.into()) }).collect())
+}
+
+fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> Result<Vec<Track<Held>>> {
+    let Target::Node(id) = target else { bail!("only a node can follow a path") };
+    let (kind, in_world) = (cx.kind_of(id)?, cx.rt.scene.borrow().world_of(id).is_some());
+    let (x, y, z) = ((Field::X, Component::Axis(0)), (Field::Y, Component::Axis(1)), (Field::Z, Component::Axis(2)));
+    let (places, turns) = match (path, in_world) {
+        (Value::Route(_), _) if *kind == kinds::LENS => (vec![(Field::Position, Component::Position)], vec![(Field::Target, Component::Ahead)]),
+        (Value::Route(_), true) => (vec![x, y, z], vec![(Field::RotationX, Component::Turn(0)), (Field::RotationY, Component::Turn(1))]),
+        (Value::Path(_), false) if kind.role != Role::Record || *kind == kinds::CAMERA => (vec![x, y], vec![(Field::Rotation, Component::Turn(2))]),
+        _ => bail!("what is in a world follows a 3D path, and what is on the stage a 2D one"),
+    };
+    Ok(places.into_iter().chain(turns.into_iter().filter(|_| orient)).map(|(field, component)| Track::along(field, path, component)).collect())
+}
+
+fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>, a: &Args) -> Result<Lua> {
+    let keys = (verb == Verb::Keys).then(|| a.read(1, "keys", |keys| keys_in(cx, keys))).transpose()?;
+    let path = (verb == Verb::Follow).then(|| a.read(1, "path", |path| cx.path(path))).transpose()?;
+    let seconds = match &keys {
+        Some(keys) => keys[keys.len() - 1].0,
+        None => a.read(if path.is_some() { 2 } else { 1 }, "seconds", args::seconds)?,
+    };
+    let options: Options = a.options(if keys.is_some() { 2 } else { 3 }, &OPTIONS[..OPTIONS.len() - usize::from(path.is_none())])?;
+    let (passes, yoyo) = (options.get("loops", args::loops)?.unwrap_or(Some(1)), options.get("yoyo", args::flag)?.unwrap_or(false));
+    let timing = Timing { seconds, passes, yoyo };
+    ensure!(seconds > 0.0 || passes.is_some(), "a tween that loops without end needs a length above 0");
+    let [delay, stagger] = ["delay", "stagger"].map(|name| options.get(name, args::seconds).map(|given| Time::from_seconds(given.unwrap_or(0.0))));
+    let (delay, stagger, ease) = (delay?, stagger?, options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR));
+    let (on_done, orient) = (options.get("on_done", |call| cx.hold(args::function(call)?))?, options.get("orient", args::flag)?);
+    let now = cx.rt.clock.get().now();
+    let begins = before.as_ref().map_or(Some(now), |before| before.ends).context("nothing can follow a tween that has no end")?.max(now);
+
+    let mut moves = Vec::with_capacity(subjects.len());
+    for (index, (target, table)) in (0..).zip(subjects.iter()) {
+        // A chain goes on with those of its nodes that are left.
+        if matches!(*target, Target::Node(id) if cx.kind_of(id).is_err()) {
+            continue;
+        }
+        let goal = |(key, value)| Track { key, goal: if verb == Verb::From { Goal::From(value) } else { Goal::To(value) } };
+        let mut tracks = match (&keys, &path) {
+            (Some(keys), _) => keyed_tracks(cx, *target, keys, seconds)?,
+            (_, Some(path)) => following_tracks(cx, *target, path, orient.unwrap_or(false))?,
+            _ => aims(cx, *target, a.get(2))?.into_iter().map(goal).collect(),
+        };
+        tracks.shrink_to_fit();
+        moves.push((*target, table.clone(), tracks, begins + delay + stagger.times(index)));
+    }
+    let ends = timing.length().map(|length| moves.last().map_or(begins, |last| last.3 + length));
+    let job = cx.start_job(Work::Nothing, ends.is_some(), None)?;
+    let chain = before.as_ref().map_or(job, |before| before.chain);
+    let motion = Rc::new(Motion { timing, ease, place: cx.place(), job: job.bits(), chain: chain.bits() });
+    let (mut parts, mut at_once) = (smallvec::SmallVec::new(), Vec::new());
+    {
+        let (jobs, tweens) = (&mut *cx.rt.jobs.borrow_mut(), &mut *cx.rt.tweens.borrow_mut());
+        for (target, table, tracks, start_time) in moves {
+            let part = tweens.add(Tween { target, table, motion: motion.clone(), start_time, start: start_time.seconds(), tracks });
+            // What is to come from somewhere waits there through its delay.
+            let claims = if verb == Verb::From { begins } else { start_time };
+            if claims.is_due_by(now) { at_once.push(part) } else { jobs.plan(job, claims, Task::Begin(part)) }
+            parts.push(part);
+        }
+        if parts.is_empty() {
+            jobs.wake(job, now);
+        }
+        if chain != job {
+            jobs.chains.entry(chain).or_default().push_back(job);
+        }
+        jobs.all[job].work = Work::Tween { left: parts.len() as u32, parts, on_done, chain };
+    }
+    let accounted = cx.rt.jobs.borrow_mut().account(cx.rt.tweens.borrow().len());
+    if let Err(error) = accounted.and_then(|()| at_once.into_iter().try_for_each(|part| cx.begin_tween(part))) {
+        return cx.cancel_job(job).and(Err(error));
+    }
+    cx.object(Handle { job, chain, subjects: Some(subjects), ends })
+}

@@ -1,0 +1,99 @@
+//! Reads a table of fields as an element.
+
+use anyhow::{Context, Result, bail, ensure};
+use mlua::Value as Lua;
+
+use crate::diagnostic::unknown;
+use crate::scene::{Element, Field, Kind, Preset, Role, Spec, Type, Value, kinds};
+use crate::script::api::SheetObject;
+use crate::script::{Cx, args};
+
+/// An element, with the values that stay on the script's side.
+pub struct Given {
+    pub element: Element,
+    pub scripted: Vec<(Field, Lua)>,
+}
+
+impl Given {
+    /// Fails if it has a field that only a node can.
+    pub fn for_command(self) -> Result<Element> {
+        let Self { element, scripted } = self;
+        let node_only = kinds::NODE.own.iter().map(|spec| spec.field).find(|&field| element.has(field));
+        match node_only.or(scripted.iter().map(|(field, _)| *field).find(|&field| field != Field::Fn)) {
+            Some(field) => bail!("'{}' is only for nodes, such as layers.objects:{} {{ ... }}", field.name(), element.kind.name),
+            None => Ok(element),
+        }
+    }
+}
+
+impl Cx<'_> {
+    /// The row of a kind's table that a key stands for.
+    pub fn spec(self, kind: &'static Kind, key: &Lua) -> Result<&'static Spec> {
+        match (key, kind.main) {
+            (Lua::String(name), _) => {
+                kind.spec_named(&name.as_bytes()).ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names()))
+            }
+            (Lua::Integer(1), Some(main)) => kind.spec(main).context("its main field is not in its table"),
+            (Lua::Integer(index), _) => bail!("item {index} has no name; write it as key = value"),
+            _ => Err(args::expected("the name of a field", key)),
+        }
+    }
+
+    /// With `lenient`, unknown keys are passed over.
+    pub fn given(self, kind: &'static Kind, fields: &Lua, lenient: bool) -> Result<Given> {
+        let mut given = Given { element: Element::new(kind, self.place()), scripted: Vec::new() };
+        let entries = match fields {
+            Lua::Nil => vec![],
+            // The main field alone needs no table around it.
+            Lua::String(_) | Lua::Function(_) | Lua::UserData(_) | Lua::Integer(_) if kind.main.is_some() => vec![(Lua::Integer(1), fields.clone())],
+            _ => args::entries(&args::table(fields)?)?,
+        };
+        for (key, value) in &entries {
+            let spec = match self.spec(kind, key) {
+                Ok(_) if kind.role == Role::Batch && key.is_integer() && args::object::<SheetObject>(value).is_some() => {
+                    kind.spec(Field::Sheet).context("a batch takes a sheet")?
+                }
+                Err(_) if lenient => continue,
+                spec => spec?,
+            };
+            ensure!(lenient || !given.element.has(spec.field), "'{}' is given twice: by name, and as the first item", spec.field.name());
+            match self.field_value(spec, value)? {
+                Some(value) => _ = given.element.set(spec.field, Some(value)),
+                None => given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone()))),
+            }
+        }
+        if kind.role == Role::Surface {
+            let bend = given.scripted.iter().find(|(field, _)| *field == Field::Fn).context("surface needs 'fn'")?;
+            let mesh = self.surface(&args::function(&bend.1)?, given.element.tuple(Field::Steps))?;
+            given.element.set(Field::Derived, Some(mesh));
+        }
+        Ok(given)
+    }
+
+    /// `None` for a value that unsets the field, or that the script's side keeps.
+    pub fn field_value(self, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
+        // So that `clip = selected and box` works.
+        let is_off = value.as_boolean() == Some(false) && matches!(spec.preset, Preset::None);
+        let read = || match spec.takes {
+            _ if value.is_nil() => Ok(None),
+            Type::Script(_) if spec.field == Field::Data => Ok(None),
+            Type::Script(_) => args::function(value).map(|_| None),
+            Type::Paint | Type::Flag => self.read(spec.takes, value).map(Some),
+            _ if is_off => Ok(None),
+            takes => self.read(takes, value).map(Some),
+        };
+        read().with_context(|| spec.field.name())
+    }
+
+    /// The fields of a camera, a paint or the like, from a table or from a node of that kind.
+    pub fn record_of(self, kind: &'static Kind, fields: &Lua) -> Result<Element> {
+        if let Ok(id) = self.node_id(fields) {
+            self.catch_up_node(id)?;
+            let element = self.rt.scene.borrow().node(id)?.element.clone();
+            ensure!(element.kind == kind, "expected a table of fields, got a {}", element.kind.name);
+            return Ok(element);
+        }
+        let mut element = self.given(kind, fields, false)?.element;
+        element.settle(self.now()).map(|()| element)
+    }
+}

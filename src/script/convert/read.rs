@@ -1,0 +1,240 @@
+//! Reads a field's value, as its table says that it takes it.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+use mlua::Value as Lua;
+
+use super::Opaque;
+use crate::diagnostic::{choose, unknown};
+use crate::display::curve::Curve;
+use crate::display::svg::Svg;
+use crate::display::Sprite;
+use crate::files::has_extension;
+use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
+use crate::resources::{Picture, Sheet};
+use crate::scene::{ListId, PathValue, Type, Value, kinds};
+use crate::script::api::{Image, Path, SheetObject};
+use crate::script::{Cx, args};
+
+impl Cx<'_> {
+    pub fn read(self, takes: Type, value: &Lua) -> Result<Value> {
+        let is_number = args::any_number(value).is_some();
+        let opaque = |fits: fn(&Value) -> bool| args::object::<Opaque>(value).map(|opaque| opaque.0.clone()).filter(fits);
+        Ok(match takes {
+            Type::Number => Value::Number(args::number(value)?),
+            Type::Within(least, most) => Value::Number(args::within(least, most)(value)?),
+            Type::Flag => Value::Flag(args::flag(value)?),
+            Type::Label if is_number => Value::Number(args::finite(value)?),
+            Type::Level | Type::NumberOr(_) | Type::Cells if is_number => Value::Number(args::number(value)?),
+            Type::Cells if value.is_table() => self.numbers(args::list(value, args::number)?)?,
+            Type::Text | Type::Label | Type::Cells => {
+                let text = args::text(value)?;
+                let bytes = text.len();
+                Value::Text(self.rt.resources.budget.hold(text, bytes)?)
+            }
+            Type::Word(words) => {
+                let word = args::text(value)?;
+                ensure!(words.contains(&word.as_str()), unknown("mode", &word, words));
+                Value::text(word)
+            }
+            Type::Blend => Value::Blend(choose("blend mode", &args::text(value)?.replace('-', "_"), &Blend::NAMES)?),
+            Type::Paint if value.as_boolean() == Some(false) || value.as_string().is_some_and(|word| word == "none") => Value::Flag(false),
+            Type::Paint => match opaque(|paint| matches!(paint, Value::Record(_) | Value::Paint(_))) {
+                Some(paint) => paint,
+                None if value.is_userdata() => bail!(args::expected("a colour or a paint, such as paint.image { img }", value)),
+                None => Value::Color(self.color(value)?),
+            },
+            Type::Color | Type::Level => Value::Color(self.color(value)?),
+            Type::Colors => self.many(args::list(value, |color| self.read(Type::Color, color))?)?,
+            Type::Stops => self.stops(value)?,
+            Type::Tuple(count) | Type::NumberOr(count) => {
+                // The rows of a matrix may be tables of their own.
+                let numbers = flattened(value)?;
+                ensure!(numbers.len() == count, "expected {count} numbers, got {}", numbers.len());
+                Value::numbers(numbers)
+            }
+            Type::Sets(size) => {
+                let numbers = flattened(value)?;
+                ensure!(numbers.len().is_multiple_of(size), "each point has {size} numbers, but there are {}", numbers.len());
+                self.numbers(numbers)?
+            }
+            Type::Tuples(count) => {
+                let tuples = args::list(value, |tuple| self.read(Type::Tuple(count), tuple))?;
+                ensure!(tuples.len() <= 64, "there are {}; the limit is 64", tuples.len());
+                self.many(tuples)?
+            }
+            Type::Lengths if is_number => Value::numbers([args::within(0.0, Value::MAX_NUMBER)(value)?]),
+            Type::Lengths => self.numbers(args::list(value, args::within(0.0, Value::MAX_NUMBER))?)?,
+            Type::Clip if value.is_table() => self.read(Type::Tuple(4), value)?,
+            Type::Path | Type::Clip => Some(self.path(value)?).filter(|path| matches!(path, Value::Path(_))).context("a 3D path has no meaning here")?,
+            Type::AnyPath => self.path(value)?,
+            Type::Mask if value.is_userdata() || args::text(value).is_ok_and(|name| has_extension(&name, IMAGE_EXTENSIONS)) => {
+                Value::Image(self.picture(value)?)
+            }
+            Type::Mask | Type::List => Value::List(self.list_id(value)?),
+            Type::Lists if value.is_table() => self.many(args::list(value, |list| self.read(Type::List, list))?)?,
+            Type::Lists => Value::many([self.read(Type::List, value)?]),
+            Type::Filters => self.filters(value)?,
+            Type::Image => Value::Image(self.picture(value)?),
+            Type::Sheet => Value::Sheet(self.sheet(value)?),
+            Type::Loops => args::loops(value)?.map_or(Value::Flag(true), |passes| Value::Number(passes as f64)),
+            Type::Font if value.is_table() => self.bitmap_font(value)?,
+            Type::Font => opaque(|font| matches!(font, Value::Font(_))).map_or_else(|| self.rt.resources.font(&args::text(value)?).map(Value::Font), Ok)?,
+            Type::Svg => opaque(|svg| matches!(svg, Value::Svg(_))).map_or_else(|| self.svg(&args::text(value)?), Ok)?,
+            Type::Model => opaque(|model| matches!(model, Value::Model(_))).map_or_else(|| self.rt.resources.model(&args::text(value)?).map(Value::Model), Ok)?,
+            Type::Content => Value::Commands(self.record(&args::function(value)?, ())?),
+            Type::Items => self.batch_items(value)?,
+            Type::Triangles => self.triangles(value)?,
+            Type::Record(kind) => Value::Record(Rc::new(self.record_of(kind, value)?)),
+            Type::Script(_) => bail!("it is not a value that can change gradually"),
+        })
+    }
+
+    fn numbers(self, numbers: Vec<f64>) -> Result<Value> {
+        let bytes = size_of_val(&numbers[..]);
+        self.rt.resources.budget.hold(numbers, bytes).map(Value::Numbers)
+    }
+
+    fn many(self, values: Vec<Value>) -> Result<Value> {
+        let bytes = 4 * size_of_val(&values[..]);
+        self.rt.resources.budget.hold(values, bytes).map(Value::Many)
+    }
+
+    /// A path value, or SVG path data.
+    pub fn path(self, value: &Lua) -> Result<Value> {
+        match args::object::<Path>(value) {
+            Some(path) => Ok(path.0.clone()),
+            None if value.is_string() => self.path_of(Curve::parse(&args::text(value)?)?),
+            None => Err(args::expected("SVG path data or a path", value)),
+        }
+    }
+
+    pub fn path_of(self, curve: Curve) -> Result<Value> {
+        let bytes = 256 + 2 * size_of_val(curve.path().elements());
+        self.rt.resources.budget.hold(PathValue::new(curve), bytes).map(Value::Path)
+    }
+
+    pub fn picture(self, value: &Lua) -> Result<Rc<Picture>> {
+        match args::object::<Image>(value) {
+            Some(image) => Ok(image.0.clone()),
+            None if value.is_string() => self.rt.resources.picture(&args::text(value)?),
+            None => Err(args::expected("an image or a file name", value)),
+        }
+    }
+
+    pub fn sheet(self, value: &Lua) -> Result<Rc<Sheet>> {
+        match args::object::<SheetObject>(value) {
+            Some(sheet) => Ok(sheet.0.clone()),
+            None if value.is_string() => self.rt.resources.sheet(&args::text(value)?),
+            None => Err(args::expected("a sheet or a file name", value)),
+        }
+    }
+
+    pub fn svg(self, name: &str) -> Result<Value> {
+        let resources = &self.rt.resources;
+        let svg = resources.once(name, || {
+            let svg = Svg::load(&resources.files, std::path::Path::new(name))?;
+            if !svg.unsupported.is_empty() {
+                self.warn(self.place(), &format!("{} uses what is not supported: {}", resources.shown(name), svg.unsupported.join("; ")));
+            }
+            let bytes = 512 * svg.item.leaf_count();
+            resources.budget.hold(svg, bytes)
+        });
+        svg.map(Value::Svg)
+    }
+
+    pub fn list_id(self, value: &Lua) -> Result<ListId> {
+        if value.is_string() {
+            return self.rt.scene.borrow_mut().lists.named(&args::text(value)?);
+        }
+        let number = args::whole(1, 1 << 52)(value).map_err(|_| args::expected("a display list's name or number", value))?;
+        Ok(ListId(number as u64))
+    }
+
+    fn stops(self, value: &Lua) -> Result<Value> {
+        let stops = args::list(value, |stop| {
+            let Some(pair) = stop.as_table() else { return Ok((None, self.color(stop)?)) };
+            let (at, color): (Lua, Lua) = match pair.raw_len() {
+                2 => (pair.raw_get(1)?, pair.raw_get(2)?),
+                _ if !pair.raw_get::<Lua>("at")?.is_nil() => (pair.raw_get("at")?, pair.raw_get("color")?),
+                _ => return Ok((None, self.color(stop)?)),
+            };
+            Ok((Some(args::within(0.0, 1.0)(&at)?), self.color(&color)?))
+        })?;
+        ensure!(!stops.is_empty(), "a gradient needs at least one colour");
+        let even = |index: usize| index as f64 / (stops.len() - 1).max(1) as f64;
+        let stop = |(index, &(at, color)): (usize, &(Option<f64>, Color))| {
+            Value::many([Value::Number(at.unwrap_or(even(index))), Value::Color(color)])
+        };
+        self.many(stops.iter().enumerate().map(stop).collect())
+    }
+
+    fn filters(self, value: &Lua) -> Result<Value> {
+        const MOST_FILTERS: usize = 16;
+        let filter = |filter: &Lua| {
+            let fields = self.shallow_copy(&args::table(filter).context("a filter is a table, such as { \"blur\", radius = 4 }")?)?;
+            let name = args::text(&fields.raw_get(1)?).context("a filter starts with its name")?;
+            let kind = choose("filter", &name, &kinds::FILTERS.map(|kind| (kind.name, kind)))?;
+            // What follows the name is its main field: { "blur", 4 }, or a matrix's numbers.
+            let rest = fields.sequence_values::<Lua>().skip(1).take(21).collect::<mlua::Result<Vec<_>>>()?;
+            (1..=rest.len() + 1).try_for_each(|index| fields.raw_set(index, Lua::Nil))?;
+            let main = if *kind == kinds::MATRIX { "values" } else { "radius" };
+            match &rest[..] {
+                [] => {}
+                [only] => fields.raw_set(main, only)?,
+                _ => fields.raw_set(main, rest)?,
+            }
+            self.read(Type::Record(kind), &Lua::Table(fields)).context(name)
+        };
+        let is_single = value.as_table().is_some_and(|table| table.raw_get::<Lua>(1).is_ok_and(|first| first.is_string()));
+        let filters = if is_single { vec![filter(value)?] } else { args::list(value, filter)? };
+        ensure!(filters.len() <= MOST_FILTERS, "there are {} filters; the limit is {MOST_FILTERS}", filters.len());
+        Ok(Value::many(filters))
+    }
+
+    pub fn shallow_copy(self, table: &mlua::Table) -> Result<mlua::Table> {
+        let copy = self.lua.create_table()?;
+        table.for_each(|key: Lua, value: Lua| copy.raw_set(key, value))?;
+        Ok(copy)
+    }
+
+    /// `{ sheet, chars }`, by place or by name.
+    fn bitmap_font(self, value: &Lua) -> Result<Value> {
+        let fields = self.shallow_copy(&args::table(value)?)?;
+        for (index, name) in [(2, "chars"), (1, "sheet")] {
+            if let given @ (Lua::String(_) | Lua::UserData(_)) = fields.raw_get(index)? {
+                fields.raw_set(name, given)?;
+                fields.raw_set(index, Lua::Nil)?;
+            }
+        }
+        self.read(Type::Record(&kinds::BITMAP_FONT), &Lua::Table(fields))
+    }
+
+    fn batch_items(self, value: &Lua) -> Result<Value> {
+        let items = args::list(value, |item| match *args::list(item, args::number)? {
+            [x, y, ref rest @ ..] if rest.len() <= 3 => {
+                let [degrees, scale, cell] = std::array::from_fn(|index| rest.get(index).copied().unwrap_or([0.0, 1.0, 1.0][index]) as f32);
+                ensure!(cell >= 1.0, "cells count from 1");
+                Ok(Sprite { x: x as f32, y: y as f32, degrees, scale, cell: cell as u32 - 1, tint: Color::WHITE })
+            }
+            _ => bail!("expected {{x, y[, rotation, scale, cell]}}"),
+        })?;
+        let bytes = size_of_val(&items[..]);
+        self.rt.resources.budget.hold(items, bytes).map(Value::Sprites)
+    }
+}
+
+/// A list of numbers, or of short lists of them.
+fn flattened(value: &Lua) -> Result<Vec<f64>> {
+    const LONGEST_SET: usize = 20;
+    let mut numbers = Vec::new();
+    args::list(value, |item| {
+        match item.as_table() {
+            Some(set) if set.raw_len() <= LONGEST_SET => numbers.extend(args::list(item, args::number)?),
+            _ => numbers.push(args::number(item)?),
+        }
+        Ok(())
+    })?;
+    Ok(numbers)
+}

@@ -1,0 +1,69 @@
+//! A field's value as a script reads it, in a form that the field takes back.
+
+use anyhow::Result;
+use mlua::{IntoLua, Table, Value as Lua};
+
+use super::Opaque;
+use crate::pixels::Blend;
+use crate::scene::{Element, Field, Value, kinds};
+use crate::script::Cx;
+use crate::script::api::{Image, Path, SheetObject};
+
+/// The number as an integer, if it is one, so that 100 reads back as `100` and not as `100.0`.
+#[inline]
+pub fn whole(number: f64) -> Option<i64> {
+    (number as i64 as f64 == number && number.abs() < 9e15).then_some(number as i64)
+}
+
+pub fn number_to_lua(number: f64) -> Lua {
+    whole(number).map_or(Lua::Number(number), Lua::Integer)
+}
+
+impl Cx<'_> {
+    pub fn show(self, value: &Value) -> Result<Lua> {
+        let lua = self.lua;
+        Ok(match value {
+            Value::Flag(flag) => Lua::Boolean(*flag),
+            Value::Number(number) => number_to_lua(*number),
+            Value::Color(color) => Lua::Table(self.color_to_lua(*color)?),
+            Value::Blend(blend) => Blend::NAMES.iter().find(|(_, known)| known == blend).map(|(name, _)| *name).into_lua(lua)?,
+            Value::Text(text) => text.as_str().into_lua(lua)?,
+            Value::Numbers(numbers) => Lua::Table(lua.create_sequence_from(numbers.iter().copied().map(number_to_lua))?),
+            Value::Many(values) => Lua::Table(self.list_of(values.iter().map(|value| self.show(value)))?),
+            Value::Record(record) if !kinds::PAINTS.contains(&record.kind) => {
+                let fields = self.show_fields(record)?;
+                fields.raw_set(1, kinds::FILTERS.contains(&record.kind).then_some(record.kind.name))?;
+                Lua::Table(fields)
+            }
+            Value::Record(_) | Value::Paint(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => self.object(Opaque(value.clone()))?,
+            Value::Path(_) | Value::Route(_) => self.object(Path(value.clone()))?,
+            Value::Image(picture) => self.object(Image(picture.clone()))?,
+            Value::Sheet(sheet) => self.object(SheetObject(sheet.clone()))?,
+            Value::List(list) => {
+                let name = self.rt.scene.borrow().lists.name(*list).map(String::from);
+                name.map_or(Ok(Lua::Integer(list.0 as i64)), |name| name.into_lua(lua))?
+            }
+            Value::Mesh(mesh) => Lua::Table(self.triangles_to_lua(mesh)?),
+            Value::Commands(_) | Value::Sprites(_) | Value::Playlist(_) | Value::Piece(_) => Lua::Nil,
+        })
+    }
+
+    /// Each is handed to Lua as it is made, since Rust can hold only so many of Lua's values at once.
+    pub fn list_of<T: IntoLua>(self, mut values: impl Iterator<Item = Result<T>>) -> Result<Table> {
+        let list = self.lua.create_table()?;
+        values.try_for_each(|value| anyhow::Ok(list.raw_push(value?)?)).map(|()| list)
+    }
+
+    /// The fields that are set, by name.
+    pub fn show_fields(self, element: &Element) -> Result<Table> {
+        let table = self.lua.create_table()?;
+        for (field, value) in element.entries().iter().filter(|(field, _)| *field != Field::Derived) {
+            table.raw_set(field.name(), self.show(value)?)?;
+        }
+        Ok(table)
+    }
+
+    pub fn object<T: 'static>(self, object: T) -> Result<Lua> {
+        Ok(Lua::UserData(self.lua.create_any_userdata(object)?))
+    }
+}

@@ -1,0 +1,15 @@
+//! What needs Lua's C interface: making the VM, stopping a call that is overdue, and the hottest three calls.
+
+mod fast_calls;
+mod watchdog;
+
+use mlua::{Lua, LuaOptions, StdLib};
+
+pub use fast_calls::{FastCall, node_key, with_fast_path};
+pub use watchdog::{Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_running};
+
+pub fn new_vm() -> Lua {
+    // SAFETY: the debug library and native modules can break the VM's invariants. `lua/sandbox.lua` runs before any
+    // script, and takes both away unless the user has chosen to trust the scene.
+    unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::new().catch_rust_panics(false)) }
+}

@@ -1,0 +1,93 @@
+-- The API's globals, which cannot be assigned to, and in which an unknown name is an error.
+
+---@type table<string, any>
+local library = ...
+local error, rawset, setmetatable, tostring, pairs, next = error, rawset, setmetatable, tostring, pairs, next
+
+---@param t table
+---@return string[]
+local function names_in(t)
+  local names = {}
+  for name in next, t do names[#names + 1] = tostring(name) end
+  return names
+end
+
+---A `__pairs` for something whose names are listed by a function.
+---@param list_names fun(subject: any): string[]
+---@return function
+function library.pairs_by(list_names)
+  return function(subject)
+    local entries = {}
+    for _, name in ipairs(list_names(subject)) do entries[name] = subject[name] end
+    return pairs(entries)
+  end
+end
+
+local api = {}
+library.global_names = {}
+
+---@param name string
+---@param value any
+function library.publish(name, value)
+  api[name] = value
+  library.global_names[#library.global_names + 1] = name
+end
+
+setmetatable(_G, {
+  __index = api,
+  __newindex = function(globals, name, value)
+    if api[name] then
+      error(("'%s' is one of Moonreel's globals, and cannot be assigned; use a local, or another name"):format(name), 2)
+    end
+    rawset(globals, name, value)
+  end,
+  __pairs = library.pairs_by(function(globals)
+    return table.move(library.global_names, 1, #library.global_names, #names_in(globals) + 1, names_in(globals))
+  end),
+  __metatable = "globals",
+})
+
+---@param name string
+---@param get table|function
+---@param set function
+---@param list_names fun(): string[]
+function library.publish_view(name, get, set, list_names)
+  local metatable = { __index = get, __newindex = set, __pairs = library.pairs_by(list_names), __metatable = name }
+  library.publish(name, setmetatable({}, metatable))
+end
+
+---@param name string
+---@param members table<string, any>
+---@param other? fun(key: any): any Asked for the names that are not members.
+function library.publish_module(name, members, other)
+  setmetatable(members, {
+    __index = function(_, key)
+      if other then return other(key) end
+      library.unknown("key", key, names_in(members))
+    end,
+  })
+  local function refuse(_, key) error(("%s.%s cannot be assigned"):format(name, tostring(key)), 2) end
+  library.publish_view(name, members, refuse, function() return names_in(members) end)
+end
+
+---The `__index` and `__pairs` of a type.
+---@param methods table<string, function>
+---@param field fun(object: any, key: any): any
+---@param fields string[]
+---@return function, function
+function library.class(methods, field, fields)
+  local function index(object, key) return methods[key] or field(object, key) end
+  local function list_names() return table.move(fields, 1, #fields, #names_in(methods) + 1, names_in(methods)) end
+  return index, library.pairs_by(list_names)
+end
+
+---For a tween of a table that has a metatable, which may run anything.
+---@param t table
+---@param key any
+---@return any
+function library.get(t, key) return t[key] end
+
+---@param t table
+---@param key any
+---@param value any
+function library.set(t, key, value) t[key] = value end

@@ -1,0 +1,27 @@
+//! The Lua VM, its limits, and the API that scenes see.
+
+pub mod api;
+pub mod args;
+mod calls;
+mod convert;
+mod extensions;
+mod frame;
+mod jobs;
+#[allow(unsafe_code)]
+mod kernels;
+mod nodes;
+mod plain;
+mod primitives;
+mod recorder;
+mod runtime;
+mod settings;
+mod sources;
+mod tweening;
+mod vm;
+
+pub use args::{Args, Options};
+pub use kernels::{Interrupter, off_the_clock};
+pub use plain::Plain;
+pub use runtime::Cx;
+pub use settings::{Output, Settings, Stage};
+pub use vm::Vm;

@@ -1,0 +1,66 @@
+//! Data that can be carried from one VM to another.
+
+use anyhow::{Result, ensure};
+use mlua::{Lua, Value};
+
+/// Numbers, strings, booleans, and tables of them. The tables are kept in a list, so they may be shared or cyclic.
+#[derive(Clone, Debug, Default)]
+pub struct Plain {
+    tables: Vec<Vec<(Datum, Datum)>>,
+}
+
+#[derive(Clone, Debug)]
+enum Datum {
+    Flag(bool),
+    Integer(i64),
+    Number(f64),
+    Bytes(Vec<u8>),
+    Table(usize),
+}
+
+impl Plain {
+    /// What is not plain, such as a function or a node, is left out.
+    pub(super) fn of(table: mlua::Table) -> Result<Self> {
+        const MOST_TABLES: usize = 500_000;
+        let mut places = rustc_hash::FxHashMap::from_iter([(table.to_pointer(), 0)]);
+        let (mut waiting, mut tables) = (std::collections::VecDeque::from([table]), Vec::new());
+        while let Some(table) = waiting.pop_front() {
+            let mut entries = Vec::new();
+            for entry in table.pairs::<Value, Value>() {
+                ensure!(places.len() <= MOST_TABLES, "stage.keep holds more than {MOST_TABLES} tables");
+                let (key, value) = entry?;
+                let [key, value] = [key, value].map(|value| match value {
+                    Value::Boolean(flag) => Some(Datum::Flag(flag)),
+                    Value::Integer(number) => Some(Datum::Integer(number)),
+                    Value::Number(number) => Some(Datum::Number(number)),
+                    Value::String(bytes) => Some(Datum::Bytes(bytes.as_bytes().to_vec())),
+                    Value::Table(inner) if super::nodes::id_in(&inner).is_none() => {
+                        let next = places.len();
+                        let place = *places.entry(inner.to_pointer()).or_insert(next);
+                        waiting.extend((place == next).then_some(inner));
+                        Some(Datum::Table(place))
+                    }
+                    _ => None,
+                });
+                entries.extend(key.zip(value));
+            }
+            tables.push(entries);
+        }
+        Ok(Self { tables })
+    }
+
+    pub(super) fn to_table(&self, lua: &Lua) -> Result<mlua::Table> {
+        let tables = (0..self.tables.len().max(1)).map(|_| lua.create_table()).collect::<mlua::Result<Vec<_>>>()?;
+        let value = |datum: &Datum| match datum {
+            Datum::Flag(flag) => Ok(Value::Boolean(*flag)),
+            Datum::Integer(number) => Ok(Value::Integer(*number)),
+            Datum::Number(number) => Ok(Value::Number(*number)),
+            Datum::Bytes(bytes) => lua.create_string(bytes).map(Value::String),
+            Datum::Table(place) => Ok(Value::Table(tables[*place].clone())),
+        };
+        for (table, entries) in tables.iter().zip(&self.tables) {
+            entries.iter().try_for_each(|(key, datum)| table.raw_set(value(key)?, value(datum)?))?;
+        }
+        Ok(tables[0].clone())
+    }
+}

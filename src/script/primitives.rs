@@ -1,0 +1,210 @@
+//! Kinds that a script defines: a `Shape` function, run when its own fields change, whose drawing is then replayed.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use mlua::{Function, Table, Value as Lua};
+
+use super::convert::Given;
+use super::extensions::Family;
+use super::{Cx, args};
+use crate::scene::{Command, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
+
+/// Primitives that change each other settle within this many passes, or go on in the next frame.
+const MOST_PASSES: usize = 16;
+
+pub fn built_in_kind(name: &str) -> Option<&'static Kind> {
+    kinds::DRAWABLE.into_iter().find(|kind| kind.name == name)
+}
+
+/// Where a primitive is used, which decides which fields the runtime takes for itself.
+#[derive(Clone, Copy)]
+struct Use {
+    is_node: bool,
+    is_in_world: bool,
+    /// The built-in kind that it stands in for.
+    wraps: Option<&'static Kind>,
+}
+
+impl Use {
+    /// The runtime's row for a key, and whether the function is given the key too.
+    fn split(self, key: &Lua) -> (Option<&'static Spec>, bool) {
+        let Some(spec) = key.as_string().and_then(|name| kinds::PRIMITIVE.spec_named(&name.as_bytes())) else { return (None, true) };
+        let is_in = |table: &Kind| table.spec(spec.field).is_some();
+        if is_in(&kinds::NODE) && !self.is_node {
+            return (None, true);
+        }
+        let may_be_its_own = is_in(&kinds::SOLID) && !self.is_in_world && self.wraps.is_none();
+        (Some(spec), spec.field.is_style() || may_be_its_own)
+    }
+}
+
+impl Cx<'_> {
+    /// The function that draws a kind, unless it is the built-in one. Within its own wrapper, a name is the built-in.
+    pub fn primitive(self, name: &str) -> Result<Option<Function>> {
+        let is_wrapping = || Ok::<_, anyhow::Error>(self.library::<Table>("running_shapes")?.contains_key(name)?);
+        match self.added(Family::Shape, name)? {
+            Some(_) if built_in_kind(name).is_some() && is_wrapping()? => Ok(None),
+            None if built_in_kind(name).is_none() => self.require_extension(Family::Shape, name).map(Some),
+            added => Ok(added),
+        }
+    }
+
+    /// Whether a table is what a running primitive was given. It may hand that on, with fields of its own in it.
+    pub fn is_handed_on(self, fields: &Lua) -> Result<bool> {
+        let running = self.library::<Table>("running_shapes")?;
+        Ok(running.pairs::<Lua, Lua>().flatten().any(|(_, given)| given == *fields))
+    }
+
+    /// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
+    /// function's alone, but a misspelt colour is still an error.
+    fn shared_value(self, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
+        let is_color = matches!(spec.takes, Type::Color | Type::Paint) && value.is_string();
+        self.field_value(spec, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
+    }
+
+    fn check_own_key(self, key: &Lua, usage: Use) -> Result<()> {
+        let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else { return Ok(()) };
+        let is_taken = name == "parent" || self.extension(Family::Node, &name)?.is_some();
+        ensure!(!is_taken, "a primitive cannot have a field '{name}': every node has a method of that name");
+        Ok(())
+    }
+
+    /// The runtime's share of a primitive's fields, and the function's.
+    fn divide(self, fields: &Lua, usage: Use) -> Result<(Given, Table)> {
+        let mut given = Given { element: Element::new(&kinds::PRIMITIVE, self.place()), scripted: Vec::new() };
+        let own = self.lua.create_table()?;
+        let entries = match fields {
+            Lua::Nil => vec![],
+            Lua::Table(_) => args::entries(&args::table(fields)?)?,
+            main => vec![(Lua::Integer(1), main.clone())],
+        };
+        for (key, value) in entries {
+            let (spec, is_own) = usage.split(&key);
+            if let Some(spec) = spec {
+                given.element.set(spec.field, if is_own { self.shared_value(spec, &value)? } else { self.field_value(spec, &value)? });
+                given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone())));
+            }
+            if is_own {
+                self.check_own_key(&key, usage)?;
+                let main = usage.wraps.and_then(|kind| kind.main).filter(|_| key.as_integer() == Some(1));
+                let key = main.map_or(Ok(key), |main| self.lua.create_string(main.name()).map(Lua::String))?;
+                own.raw_set(key, if usage.is_node { self.copy(&value)? } else { value })?;
+            }
+        }
+        Ok((given, own))
+    }
+
+    fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<Value> {
+        let running: Table = self.library("running_shapes")?;
+        let outer: Lua = running.raw_get(name)?;
+        running.raw_set(name, &own)?;
+        let commands = self.record(shape, own);
+        running.raw_set(name, outer)?;
+        commands.map(Value::Commands)
+    }
+
+    pub fn draw_primitive(self, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
+        let (given, own) = self.divide(fields, Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) })?;
+        self.emit(Command::Draw(Rc::new(given.element.with(Field::Content, self.run_shape(name, shape, own)?))))
+    }
+
+    pub fn add_primitive(self, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
+        let is_in_world = self.rt.scene.borrow().world_of_children(parent).is_some();
+        let (given, own) = self.divide(fields, Use { is_node: true, is_in_world, wraps: built_in_kind(name) })?;
+        let face = self.add_node(parent, given)?;
+        let side = self.side(&face)?;
+        side.raw_set("shape", name)?;
+        side.raw_set("own", own)?;
+        self.mark_changed(self.node_id(&Lua::Table(face.clone()))?).map(|()| face)
+    }
+
+    /// A primitive's name and its own fields.
+    pub fn primitive_of(self, id: NodeId) -> Result<(String, Table)> {
+        let side = self.side(&self.face(id)?)?;
+        Ok((side.raw_get("shape")?, side.raw_get("own")?))
+    }
+
+    fn use_of(self, id: NodeId) -> Result<Use> {
+        let is_in_world = self.rt.scene.borrow().world_of(id).is_some();
+        Ok(Use { is_node: true, is_in_world, wraps: built_in_kind(&self.primitive_of(id)?.0) })
+    }
+
+    /// Whether a key is one that the node is a primitive for, and that its function is given.
+    pub fn is_own_field(self, id: NodeId, key: &Lua) -> Result<bool> {
+        Ok(*self.kind_of(id)? == kinds::PRIMITIVE && self.use_of(id)?.split(key).1)
+    }
+
+    /// Sets one of a primitive's own fields. It runs again if that is a change.
+    pub fn store_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
+        let (usage, own) = (self.use_of(id)?, self.primitive_of(id)?.1);
+        let before: Lua = own.raw_get(key)?;
+        if before.is_nil() {
+            self.check_own_key(key, usage)?;
+        }
+        if let (Some(spec), _) = usage.split(key) {
+            let shared = self.shared_value(spec, value)?;
+            self.rt.scene.borrow_mut().set(id, spec.field, shared)?;
+        }
+        if before != *value || value.is_table() {
+            own.raw_set(key, self.copy(value)?)?;
+            self.mark_changed(id)?;
+        }
+        Ok(())
+    }
+
+    pub fn assign_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
+        let tweened = key_of(key)?;
+        self.store_own(id, key, value).map(|()| self.take_over(Target::Node(id), &tweened))
+    }
+
+    fn mark_changed(self, id: NodeId) -> Result<()> {
+        let serial = self.rt.scene.borrow().node(id)?.serial;
+        self.rt.changed_primitives.borrow_mut().insert(serial, id);
+        Ok(())
+    }
+
+    /// Has every node of a kind run again, now that the kind has another function.
+    pub fn redefine_shape(self, name: &str) -> Result<()> {
+        let ids: Vec<NodeId> = self.rt.faces.borrow().keys().collect();
+        for id in ids.into_iter().filter(|&id| self.kind_of(id).is_ok_and(|kind| *kind == kinds::PRIMITIVE)) {
+            if self.primitive_of(id)?.0 == name {
+                self.mark_changed(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run_primitives(self) -> Result<()> {
+        for _ in 0..MOST_PASSES {
+            let mut last = 0;
+            loop {
+                let next = self.rt.changed_primitives.borrow().range(last + 1..).next().map(|(serial, id)| (*serial, *id));
+                let Some((serial, id)) = next else { break };
+                self.rt.changed_primitives.borrow_mut().remove(&serial);
+                self.survive(self.run_primitive(id))?;
+                last = serial;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_primitive(self, id: NodeId) -> Result<()> {
+        if !self.rt.scene.borrow().contains(id) {
+            return Ok(());
+        }
+        let (name, own) = self.primitive_of(id)?;
+        // Its own copy, which it may fill in with defaults.
+        let content = self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, self.shallow_copy(&own)?)?;
+        let scene = &mut *self.rt.scene.borrow_mut();
+        if scene.contains(id) { scene.set(id, Field::Content, Some(content)) } else { Ok(()) }
+    }
+}
+
+/// A table's key, as a tween names it.
+pub fn key_of(key: &Lua) -> Result<Key> {
+    match key {
+        Lua::Integer(index) => Ok(Key::Index(*index)),
+        _ => args::text(key).map(|name| Key::Name(Rc::new(name))).context("a key"),
+    }
+}

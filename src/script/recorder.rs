@@ -1,0 +1,83 @@
+//! Where `draw.*` commands go.
+
+use anyhow::{Context, Result, bail};
+use mlua::{Function, IntoLuaMulti};
+
+use super::Cx;
+use crate::resources::Charge;
+use crate::scene::{Command, Commands, Fault, Field, Place, Value};
+
+#[derive(Default)]
+pub struct Recorder {
+    /// The innermost is the one that commands go to.
+    open: Vec<Take>,
+    /// What callbacks have drawn for this frame.
+    passing: Take,
+}
+
+#[derive(Default)]
+struct Take {
+    commands: Vec<Command>,
+    /// Where each `push` that has had no `pop` is.
+    pushes: Vec<Place>,
+    charge: Option<Charge>,
+}
+
+impl Cx<'_> {
+    pub fn emit(self, command: Command) -> Result<()> {
+        let place = matches!(command, Command::Push).then(|| self.place());
+        let recorder = &mut *self.rt.recorder.borrow_mut();
+        let take = recorder.open.last_mut().context("nothing can be drawn from here")?;
+        if matches!(command, Command::Pop) && take.pushes.pop().is_none() {
+            bail!("there is no draw.push for this to undo");
+        }
+        take.pushes.extend(place);
+        self.append(take, [command])
+    }
+
+    fn append(self, take: &mut Take, commands: impl IntoIterator<Item = Command>) -> Result<()> {
+        take.commands.extend(commands);
+        let charge = take.charge.take().map_or_else(|| self.rt.resources.budget.charge(0), Ok)?;
+        take.charge.insert(charge).resize(take.commands.len() * Command::BYTES)
+    }
+
+    /// The commands that `run` emits.
+    fn take<R>(self, run: impl FnOnce() -> Result<R>) -> Result<(Vec<Command>, R)> {
+        self.rt.recorder.borrow_mut().open.push(Take::default());
+        let result = run();
+        let take = self.rt.recorder.borrow_mut().open.pop().unwrap_or_default();
+        let result = result?;
+        if let Some(&place) = take.pushes.last() {
+            return Err(self.explain(Fault { place, cause: "this draw.push has no draw.pop".into() }.into()));
+        }
+        Ok((take.commands, result))
+    }
+
+    fn kept(self, commands: Vec<Command>) -> Result<Commands> {
+        let bytes = commands.len() * Command::BYTES;
+        self.rt.resources.budget.hold(commands, bytes)
+    }
+
+    /// What a function draws.
+    pub fn record(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Commands> {
+        self.kept(self.take(|| self.call::<()>(function, arguments))?.0)
+    }
+
+    /// Runs a callback, whose drawing shows for this frame only, and leaves no state to the next one.
+    pub fn in_passing<R>(self, run: impl FnOnce() -> Result<R>) -> Result<R> {
+        let (commands, result) = self.take(run)?;
+        if !commands.is_empty() {
+            let commands = [Command::Push].into_iter().chain(commands).chain([Command::Pop]);
+            self.append(&mut self.rt.recorder.borrow_mut().passing, commands)?;
+        }
+        Ok(result)
+    }
+
+    /// Puts what the callbacks have drawn on the stage, in place of the last frame's.
+    pub fn show_passing(self) -> Result<()> {
+        let commands = std::mem::take(&mut self.rt.recorder.borrow_mut().passing).commands;
+        let content = (!commands.is_empty()).then(|| self.kept(commands).map(Value::Commands)).transpose()?;
+        let scene = &mut *self.rt.scene.borrow_mut();
+        scene.set(scene.passing, Field::Content, content)
+    }
+}

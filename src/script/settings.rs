@@ -1,0 +1,62 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What the command line says about how a scene is run.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// What `stage.args` holds.
+    pub args: Vec<(String, String)>,
+    pub scale: f64,
+    /// These two stand in for the scene's own.
+    pub fps: Option<f64>,
+    pub duration: Option<f64>,
+    pub full_redraw: bool,
+    /// For each call into Lua.
+    pub timeout: Duration,
+    /// In bytes.
+    pub memory: usize,
+    pub root: Option<PathBuf>,
+    pub trust: bool,
+    pub output: Output,
+}
+
+/// Where `print` goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    Stdout,
+    Stderr,
+}
+
+impl Output {
+    /// A reader that has left is no reason to stop a scene.
+    pub fn write(self, bytes: &[u8]) {
+        _ = match self {
+            Self::Stdout => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
+            Self::Stderr => std::io::stderr().write_all(bytes),
+        };
+    }
+}
+
+/// What a scene's `stage { ... }` says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stage {
+    pub width: u32,
+    pub height: u32,
+    pub fps: f64,
+    pub title: Option<String>,
+    pub window_scale: f64,
+    pub restarts_on_reload: bool,
+    /// Whether the duration is "auto".
+    pub ends_by_itself: bool,
+}
+
+impl Stage {
+    pub const FPS_RANGE: (f64, f64) = (0.01, 1000.0);
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self { width: 640, height: 360, fps: 60.0, title: None, window_scale: 1.0, restarts_on_reload: false, ends_by_itself: false }
+    }
+}

@@ -1,0 +1,168 @@
+//! Starts, applies and ends tweens.
+//!
+//! A timer has to see tweens at its own due time. Applying them all for each timer would be quadratic, so native ones
+//! are applied to a node only when it is read, and to all nodes once a frame. A table cannot be watched for reads, so
+//! scripted ones are applied before every callback at a new instant.
+
+use anyhow::{Context, Result, bail};
+use mlua::{Function, Table, Value as Lua};
+
+use super::jobs::{JobId, Task, Work};
+use super::runtime::Held;
+use super::{Cx, args};
+use crate::display::curve::Curve;
+use crate::pixels::Color;
+use crate::scene::{Field, Key, NodeId, Target, Track, Tween, TweenId, Type, Value};
+
+impl Cx<'_> {
+    /// Reads a value that has no field table to say what it is: one in a table, or a primitive's own.
+    pub fn tweenable(self, value: &Lua, like: Option<&Value>) -> Result<Value> {
+        let word = value.as_string().map(|word| word.to_string_lossy());
+        match (value, word) {
+            (Lua::Integer(_) | Lua::Number(_), _) => Ok(Value::Number(args::finite(value)?)),
+            (_, Some(word)) if Color::parse(&word).is_err() && Curve::parse(&word).is_ok() => self.path(value),
+            (Lua::String(_), _) => self.read(Type::Color, value),
+            (Lua::Table(_), _) if matches!(like, Some(Value::Color(_))) => self.read(Type::Color, value),
+            (Lua::Table(_), _) => Ok(Value::numbers(args::list(value, args::number)?)),
+            (Lua::UserData(_), _) => self.path(value).or_else(|_| self.read(Type::Paint, value)),
+            _ => Err(args::expected("a number, a colour, a path or a list of numbers", value)),
+        }
+    }
+
+    fn key_to_lua(self, key: &Key) -> Result<Lua> {
+        Ok(match key {
+            Key::Index(index) => Lua::Integer(*index),
+            named => Lua::String(self.lua.create_string(named.to_string())?),
+        })
+    }
+
+    pub fn job_of(self, id: TweenId) -> Option<JobId> {
+        self.rt.tweens.borrow().get(id).map(|tween| JobId::from_bits(tween.motion.job))
+    }
+
+    /// What a track starts from.
+    fn current(self, tween: &Tween<Held>, key: &Key, like: Option<&Value>) -> Result<Option<Value>> {
+        let value: Lua = match (tween.target, key, &tween.table) {
+            (Target::Node(node), Key::Field(field), _) => return self.rt.scene.borrow().start_value(node, *field),
+            (Target::Node(node), ..) => self.primitive_of(node)?.1.raw_get(self.key_to_lua(key)?)?,
+            (_, _, table) => {
+                let table: Table = self.held(table.as_ref().context("the table is gone")?)?;
+                if table.has_metatable() { self.call(&self.library("get")?, (table, self.key_to_lua(key)?))? } else { table.raw_get(self.key_to_lua(key)?)? }
+            }
+        };
+        match (tween.target, Field::named(key.to_string().as_bytes())) {
+            (Target::Node(node), Some(field)) if value.is_nil() => self.rt.scene.borrow().start_value(node, field),
+            _ if value.is_nil() => Ok(None),
+            _ => self.tweenable(&value, like).map(Some).with_context(|| format!("cannot tween '{key}'")),
+        }
+    }
+
+    /// Reads a tween's start values, and gives it its fields.
+    pub fn begin_tween(self, id: TweenId) -> Result<()> {
+        self.apply_scripted_tweens()?;
+        let Some(tween) = self.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
+        if let Target::Node(node) = tween.target {
+            self.catch_up_node(node)?;
+        }
+        let start = |track: &Track<Held>| track.aim().map_or(Ok(None), |aim| self.current(&tween, &track.key, Some(aim)));
+        let starts = tween.tracks.iter().map(|track| Ok((track.key.clone(), start(track)?))).collect::<Result<_>>()?;
+        let idle = self.rt.tweens.borrow_mut().start(id, starts)?;
+        idle.into_iter().for_each(|idle| _ = self.retire(idle));
+        if let Some(length) = tween.motion.timing.length() {
+            self.rt.jobs.borrow_mut().plan(JobId::from_bits(tween.motion.job), tween.start_time + length, Task::End(id));
+        }
+        self.apply_tween(id, self.now())
+    }
+
+    pub fn end_tween(self, id: TweenId) -> Result<()> {
+        self.apply_tween(id, f64::INFINITY)?;
+        let on_done = self.retire(id).map(|on_done| self.held::<Function>(&on_done)).transpose()?;
+        on_done.map_or(Ok(()), |on_done| self.call_back(&on_done, ()))
+    }
+
+    /// Removes a tween, and ends its job if it was the last of it. Returns what to call then.
+    fn retire(self, id: TweenId) -> Option<Held> {
+        let job = JobId::from_bits(self.rt.tweens.borrow_mut().remove(id)?.motion.job);
+        if let Work::Tween { left, .. } = &mut self.rt.jobs.borrow_mut().all.get_mut(job)?.work {
+            *left -= 1;
+            (*left == 0).then_some(())?;
+        }
+        if let Work::Tween { on_done, .. } = self.end_job(job)? { on_done } else { None }
+    }
+
+    pub fn drop_tweens_of(self, node: NodeId) {
+        let tweens = self.rt.tweens.borrow().of(Target::Node(node));
+        tweens.into_iter().for_each(|tween| _ = self.retire(tween));
+    }
+
+    /// Stops a tween where it is now.
+    pub fn halt_tween(self, id: TweenId) {
+        // One that is being cancelled because it failed would only fail again.
+        _ = self.rt.tweens.borrow().apply(id, self.now(), &mut self.rt.scene.borrow_mut());
+        self.rt.tweens.borrow_mut().remove(id);
+    }
+
+    /// Takes a field from the tween that has it.
+    pub fn take_over(self, target: Target, key: &Key) {
+        let idle = self.rt.tweens.borrow_mut().release(target, key, None);
+        idle.into_iter().for_each(|idle| _ = self.retire(idle));
+    }
+
+    fn apply_tween(self, id: TweenId, now: f64) -> Result<()> {
+        let tweens = self.rt.tweens.borrow();
+        let Some(tween) = tweens.get(id).filter(|_| tweens.is_scripted(id)).map(Tween::copy) else {
+            return tweens.apply(id, now, &mut self.rt.scene.borrow_mut());
+        };
+        drop(tweens);
+        let ask = &mut |ease: &Held, share: f64| {
+            let eased = self.in_passing(|| self.call::<Lua>(&self.held(ease)?, share))?;
+            args::within(-1e6, 1e6)(&eased).context("what the ease returns")
+        };
+        let share = tween.share(now, ask)?;
+        for track in &tween.tracks {
+            let Some(value) = track.at(share, ask)? else { continue };
+            // The ease may have ended the tween, or taken the field.
+            if self.rt.tweens.borrow().get(id).is_some_and(|tween| tween.tracks.iter().any(|kept| kept.key == track.key)) {
+                self.write(&tween, &track.key, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(self, tween: &Tween<Held>, key: &Key, value: Value) -> Result<()> {
+        match (tween.target, key, &tween.table) {
+            (Target::Node(node), Key::Field(field), _) => self.store(node, *field, Some(value)),
+            (Target::Node(node), ..) => self.store_own(node, &self.key_to_lua(key)?, &self.show(&value)?),
+            (_, _, Some(table)) => {
+                let (table, key, value): (Table, _, _) = (self.held(table)?, self.key_to_lua(key)?, self.show(&value)?);
+                if table.has_metatable() { self.call(&self.library("set")?, (table, key, value)) } else { Ok(table.raw_set(key, value)?) }
+            }
+            _ => bail!("the table is gone"),
+        }
+    }
+
+    /// Applies the native tweens of one node, before it is read.
+    pub fn catch_up_node(self, node: NodeId) -> Result<()> {
+        if self.rt.tweens_applied_at[0].get() == self.now() {
+            return Ok(());
+        }
+        self.rt.tweens_applied_at[0].set(f64::NAN);
+        self.rt.tweens.borrow().apply_to(node, self.now(), &mut self.rt.scene.borrow_mut())
+    }
+
+    pub fn apply_native_tweens(self) -> Result<()> {
+        if self.rt.tweens_applied_at[0].replace(self.now()) == self.now() {
+            return Ok(());
+        }
+        let failed = self.rt.tweens.borrow().apply_all(self.now(), &mut self.rt.scene.borrow_mut());
+        failed.into_iter().try_for_each(|(id, error)| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || Err(error))))
+    }
+
+    pub fn apply_scripted_tweens(self) -> Result<()> {
+        if self.rt.tweens_applied_at[1].replace(self.now()) == self.now() {
+            return Ok(());
+        }
+        let scripted = self.rt.tweens.borrow_mut().scripted();
+        scripted.into_iter().try_for_each(|id| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || self.apply_tween(id, self.now()))))
+    }
+}
