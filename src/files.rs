@@ -18,6 +18,8 @@ const MAX_KEPT_BYTES: usize = 256 << 20;
 #[derive(Clone)]
 pub struct Files {
     folder: PathBuf,
+    /// Where it may write, beside the current folder.
+    home: PathBuf,
     root: Option<PathBuf>,
     trusted: bool,
     watched: Watched,
@@ -26,13 +28,14 @@ pub struct Files {
 impl Files {
     /// The default rules: read anywhere; write only in `folder` and the current one.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), root: None, trusted: false, watched: Watched::default() }
+        Self { folder: folder.to_owned(), home: folder.to_owned(), root: None, trusted: false, watched: Watched::default() }
     }
 
-    /// `root` confines reading and writing; `trusted` lifts the default rule on writing.
-    pub fn with_rules(self, root: Option<&Path>, trusted: bool) -> Result<Self> {
+    /// `root` confines reading and writing; `trusted` lifts the default rule on writing; `home` stands in for
+    /// the scene's folder in that rule.
+    pub fn with_rules(self, root: Option<&Path>, trusted: bool, home: Option<&Path>) -> Result<Self> {
         let real = |root: &Path| root.canonicalize().with_context(|| format!("--root {}", root.display()));
-        Ok(Self { root: root.map(real).transpose()?, trusted, ..self })
+        Ok(Self { root: root.map(real).transpose()?, trusted, home: home.map_or(self.home, Path::to_owned), ..self })
     }
 
     /// Notes what is read in `watched`, which outlives a scene that fails to load.
@@ -86,7 +89,7 @@ impl Files {
         let real = real_path(&path)?;
         let inside = |folder: &Path| real_path(folder).is_ok_and(|folder| real.starts_with(folder));
         ensure!(
-            self.trusted || inside(&self.folder.join(".")) || inside(Path::new(".")),
+            self.trusted || inside(&self.home.join(".")) || inside(Path::new(".")),
             "cannot write {}: it is outside the scene's folder and the current one (--trust allows that)",
             path.display()
         );

@@ -1,1 +1,122 @@
-pub fn main() {}
+//! The command line, and its exit status.
+
+mod annotations;
+mod arguments;
+mod headless;
+mod scaffold;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::CommandFactory;
+
+use crate::diagnostic::Diagnostic;
+use crate::export::Format;
+use crate::player::{Interrupter, Launch, Output, Source};
+use crate::testing::{self, Suite};
+use arguments::{Cli, Command};
+
+/// Room for the deepest nesting of callbacks, lists and groups that the limits allow.
+const STACK_BYTES: usize = 64 << 20;
+
+/// A mistake in what was typed that only shows once the scene is known.
+#[derive(Debug)]
+struct Usage(String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Runs the `moonreel` command with this process's arguments.
+///
+/// The status is 0; 1 when a scene, a file or a test fails; and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    match run(Cli::from_process()) {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(error) => {
+            report(&error);
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn report(error: &anyhow::Error) {
+    let prefix = if error.is::<Diagnostic>() { "" } else { "moonreel: " };
+    Output::Stderr.write(format!("{prefix}{error:#}\n").as_bytes());
+}
+
+fn run(Cli { command, common }: Cli) -> Result<bool> {
+    if let Some(threads) = common.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    let launch = |scene: &Option<PathBuf>, output| {
+        let demo = || Source::Text { name: "demo.lua".into(), code: include_str!("../../scripts/demo.lua").into(), folder: PathBuf::new() };
+        Launch::new(scene.clone().map_or_else(demo, Source::File), common.settings(output))
+    };
+    match command {
+        Command::Run { scene, frame, stats } => crate::live::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?,
+        Command::Render { output, run } => {
+            let format = Format::of(&output).map_err(|error| Usage(format!("{error:#}")))?;
+            crate::export::clean_up_on_interrupt();
+            let launch = launch(&run.scene, if format.is_stdout() { Output::Stderr } else { Output::Stdout });
+            supervised(launch.interrupter.clone(), move || headless::render(launch, &run, output, format))?;
+        }
+        Command::Check(run) => {
+            let launch = launch(&run.scene, Output::Stdout);
+            supervised(launch.interrupter.clone(), move || headless::check(launch, &run))?;
+        }
+        Command::Bench { json, run } => {
+            let launch = launch(&run.scene, if json { Output::Stderr } else { Output::Stdout });
+            supervised(launch.interrupter.clone(), move || headless::bench(launch, &run, json))?;
+        }
+        Command::Test { paths, filter, update, watch, format } => {
+            let formats = [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
+            let format = crate::diagnostic::choose("format", &format, &formats)?;
+            let launch = launch(&None, if format == testing::Format::Pretty { Output::Stdout } else { Output::Stderr });
+            return test(&Suite { paths, filter, update, format, launch }, watch);
+        }
+        Command::New { dir } => scaffold::create(&dir)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "moonreel", &mut script);
+            Output::Stdout.write(&script);
+        }
+    }
+    Ok(true)
+}
+
+fn test(suite: &Suite, watch: bool) -> Result<bool> {
+    loop {
+        let run = suite.clone();
+        let (passed, watched) = supervised(suite.launch.interrupter.clone(), move || run.run())?;
+        if !watch {
+            return Ok(passed);
+        }
+        Output::Stderr.write(b"moonreel: waiting for a change\n");
+        crate::live::wait_for_change(&watched)?;
+    }
+}
+
+/// Runs scripts on a thread of their own, which is given up on if one gets stuck in native code.
+fn supervised<T: Send + 'static>(interrupter: Interrupter, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok())?;
+    loop {
+        match (receiver.recv_timeout(Duration::from_millis(100)), interrupter.stuck()) {
+            (Ok(result), _) => return result,
+            (_, Some(stuck)) => {
+                crate::export::abandon();
+                bail!(stuck);
+            }
+            (Err(RecvTimeoutError::Disconnected), _) => bail!("an internal error stopped the scene"),
+            (Err(RecvTimeoutError::Timeout), _) => {}
+        }
+    }
+}

@@ -46,6 +46,11 @@ pub fn clean_up_on_interrupt() {
     .ok();
 }
 
+/// Stops ffmpeg and removes unfinished files, for an export whose thread will never return.
+pub fn abandon() {
+    drop(undo_all());
+}
+
 /// While the result is held, no thread can start or finish a file.
 fn undo_all() -> MutexGuard<'static, Unfinished> {
     let mut unfinished = unfinished();

@@ -58,6 +58,10 @@ impl Format {
         self != Self::Wav
     }
 
+    pub fn has_sound(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm | Self::Wav)
+    }
+
     pub fn is_stdout(self) -> bool {
         self == Self::Raw
     }

@@ -17,7 +17,7 @@ mod video;
 mod wav;
 mod yuv;
 
-pub use cleanup::clean_up_on_interrupt;
+pub use cleanup::{abandon, clean_up_on_interrupt};
 pub use exporter::Exporter;
 pub use format::Format;
 pub use job::Job;

@@ -51,12 +51,14 @@ pub struct Launch {
     pub interrupter: Interrupter,
     /// Whether an error in a callback only ends that callback, and is kept for [`Player::take_errors`].
     pub tolerant: bool,
+    /// The folder that it may write in, if that is not its own: a test cannot lend a scene more than it has.
+    pub home: Option<PathBuf>,
 }
 
 impl Launch {
     pub fn new(source: Source, settings: Settings) -> Self {
         let (recording, watched, interrupter) = Default::default();
-        Self { source, settings, recording, replayed_to: None, keep: None, watched, interrupter, tolerant: false }
+        Self { source, settings, recording, replayed_to: None, keep: None, watched, interrupter, tolerant: false, home: None }
     }
 
     /// Runs the scene's top level and frame 0.
@@ -78,7 +80,7 @@ impl Launch {
     /// A VM under this launch's rules, in which nothing has run.
     pub fn machine(&self) -> Result<Vm> {
         let Settings { root, trust, .. } = &self.settings;
-        let files = Files::new(self.source.folder()).with_rules(root.as_deref(), *trust)?.watched_by(self.watched.clone());
+        let files = Files::new(self.source.folder()).with_rules(root.as_deref(), *trust, self.home.as_deref())?.watched_by(self.watched.clone());
         let vm = Vm::new(files, self.settings.clone(), self.interrupter.clone(), self.keep.as_ref())?;
         vm.set_manner(self.replayed_to.is_some(), self.tolerant);
         Ok(vm)
@@ -122,7 +124,7 @@ impl Player {
     /// Runs the next frame, without drawing it.
     pub fn step(&mut self) -> Result<()> {
         let began = Instant::now();
-        self.frame += 1;
+        (self.frame, self.frame_time, self.redrawn) = (self.frame + 1, Duration::ZERO, 0);
         self.vm.set_manner(self.launch.replayed_to.is_some_and(|last| self.frame <= last), self.launch.tolerant);
         self.vm.run_frame(self.frame, &self.launch.recording)?;
         (self.script_time, self.frame_time, self.redrawn) = (began.elapsed(), Duration::ZERO, 0);

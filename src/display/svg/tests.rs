@@ -129,7 +129,7 @@ fn linked_files_obey_the_root() {
         .unwrap();
     let load = |files: &Files| Svg::load(files, Path::new("art/a.svg")).unwrap();
     assert_eq!(leaves(&load(&Files::new(&root)).item), 2);
-    let confined = load(&Files::new(&root).with_rules(Some(&root), false).unwrap());
+    let confined = load(&Files::new(&root).with_rules(Some(&root), false, None).unwrap());
     assert_eq!(leaves(&confined.item), 1);
     assert!(confined.unsupported[0].contains("outside --root"));
 }

@@ -45,7 +45,7 @@ kinds! {
         Durations Lengths, UNSET, "Seconds for each cell that plays.";
         Loops Loops, Preset::Flag(true), "A number of passes, or true for no end.";
         Yoyo Flag, UNSET, "Whether every other pass runs backwards. By default, as the tag says.";
-        OnDone Script("fun(node: Sprite)"), UNSET, "Called when the last pass ends.";
+        OnDone Script("fun(node: SpriteNode)"), UNSET, "Called when the last pass ends.";
         FlipX Flag, NO, "Mirrors it left to right.";
         FlipY Flag, NO, "Mirrors it top to bottom.";
         Tint Color, WHITE, "Multiplies its colours.";

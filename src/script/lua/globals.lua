@@ -91,3 +91,9 @@ function library.get(t, key) return t[key] end
 ---@param key any
 ---@param value any
 function library.set(t, key, value) t[key] = value end
+
+---For a test, which uses a scene's objects from another VM.
+---@param callee function
+---@return ...
+function library.call(callee, ...) return callee(...) end
+library.text = tostring

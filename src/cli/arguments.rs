@@ -1,0 +1,196 @@
+//! What can be typed.
+
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::player::{Output, Settings, Stage};
+
+const EXAMPLES: &str = "Examples:
+  moonreel                                  play the built-in demo
+  moonreel new intro                        start a scene, with a test and editor help
+  moonreel intro/scene.lua                  play it; it reloads when you save
+  moonreel test intro                       run its tests
+  moonreel render intro/scene.lua -o a.gif  also .mp4, .webm, .apng, .wav, .png, f/%04d.png, or - for raw RGBA
+  moonreel completions bash                 print shell completions";
+
+#[derive(Parser)]
+#[command(name = "moonreel", version, about, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a scene in a window, and reload it when it is saved (the default command)
+    Run {
+        /// The scene; without one, the built-in demo
+        scene: Option<PathBuf>,
+        /// Start at this frame
+        #[arg(long, value_name = "N", value_parser = frame)]
+        frame: Option<u64>,
+        /// Write the stats to this file, as JSON
+        #[arg(long, value_name = "FILE")]
+        stats: Option<PathBuf>,
+    },
+    /// Render a scene to a file
+    Render {
+        /// A pattern such as %04d.png, one .png, .gif, .apng, .mp4, .webm, .wav, or - for raw RGBA on stdout
+        #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+        output: PathBuf,
+        #[command(flatten)]
+        run: Headless,
+    },
+    /// Run the tests in files named *_test.lua or *_spec.lua
+    Test {
+        /// Files, or folders to look in
+        #[arg(default_value = ".")]
+        paths: Vec<PathBuf>,
+        /// Run only the tests that have this in their name or file name
+        #[arg(long, value_name = "TEXT")]
+        filter: Option<String>,
+        /// Write golden images instead of comparing with them
+        #[arg(long)]
+        update: bool,
+        /// Run again whenever a file that was read changes
+        #[arg(long)]
+        watch: bool,
+        #[arg(long, default_value = "pretty", value_parser = ["pretty", "tap", "junit"])]
+        format: String,
+    },
+    /// Run every frame without drawing the stage, and report errors
+    Check(Headless),
+    /// Render to nowhere, and report the time that a frame takes
+    Bench {
+        /// Print the stats as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        run: Headless,
+    },
+    /// Make a folder with a scene, its test, and files for completion in editors
+    New { dir: PathBuf },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone)]
+pub struct Headless {
+    /// The scene; without one, the built-in demo
+    pub scene: Option<PathBuf>,
+    /// Only this frame
+    #[arg(long, value_name = "N", value_parser = frame, conflicts_with = "frames")]
+    pub frame: Option<u64>,
+    /// Only these frames, both included
+    #[arg(long, value_name = "A-B", value_parser = frames)]
+    pub frames: Option<RangeInclusive<u64>>,
+    /// Only part I of N equal parts, from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u64, u64)>,
+    /// Write the stats to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every scene")]
+pub struct Common {
+    /// Seconds, in place of the scene's own duration
+    #[arg(long, global = true, value_name = "S", value_parser = within(1e-9, 1e8))]
+    duration: Option<f64>,
+    /// Draw this many times as large
+    #[arg(long, global = true, value_name = "F", default_value = "1", value_parser = within(0.001, 1000.0))]
+    scale: f64,
+    /// Frames a second, in place of the scene's own; its timing stays the same
+    #[arg(long, global = true, value_name = "F", value_parser = within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))]
+    fps: Option<f64>,
+    /// Put a string into stage.args
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// Threads to draw with [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    pub threads: Option<u16>,
+    /// Draw all of every frame, with no caches
+    #[arg(long, global = true)]
+    full_redraw: bool,
+    /// Stop a call into Lua that takes longer
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "5", value_parser = within(0.001, 1e8))]
+    timeout: f64,
+    /// The memory that a scene may use, images and nodes included
+    #[arg(long, global = true, value_name = "MIB", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+    /// Confine all reading and writing to this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Let the scene run programs, load bytecode, and write anywhere
+    #[arg(long, global = true)]
+    trust: bool,
+}
+
+impl Common {
+    pub fn settings(&self, output: Output) -> Settings {
+        Settings {
+            args: self.set.clone(),
+            scale: self.scale,
+            fps: self.fps,
+            duration: self.duration,
+            full_redraw: self.full_redraw,
+            timeout: Duration::from_secs_f64(self.timeout),
+            memory: (self.memory as usize).saturating_mul(1 << 20),
+            root: self.root.clone(),
+            trust: self.trust,
+            output,
+        }
+    }
+}
+
+impl Cli {
+    /// Parses the process's arguments, in which `run` may be left out.
+    pub fn from_process() -> Self {
+        let typed: Vec<OsString> = std::env::args_os().collect();
+        let error = match Self::try_parse_from(&typed) {
+            Ok(cli) => return cli,
+            Err(error) => error,
+        };
+        let command = Self::command();
+        let names_command = typed.iter().skip(1).any(|word| command.find_subcommand(word).is_some() || word == "help");
+        let asks_for_text = matches!(error.kind(), clap::error::ErrorKind::DisplayHelp | clap::error::ErrorKind::DisplayVersion);
+        // A word that is no file, and is like a command, is a misspelt command.
+        let is_misspelt = error.get(clap::error::ContextKind::SuggestedSubcommand).is_some()
+            && typed.get(1).map(std::path::Path::new).is_some_and(|word| !word.exists() && word.extension().is_none());
+        if names_command || asks_for_text || is_misspelt {
+            error.exit();
+        }
+        Self::parse_from(typed.iter().take(1).cloned().chain(["run".into()]).chain(typed.iter().skip(1).cloned()))
+    }
+}
+
+fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| text.parse().ok().filter(|number| (least..=most).contains(number)).ok_or(format!("expected a number from {least} to {most}"))
+}
+
+fn frame(text: &str) -> Result<u64, String> {
+    const LAST: u64 = 1_000_000_000;
+    text.trim().parse().ok().filter(|frame| *frame <= LAST).ok_or(format!("expected a frame from 0 to {LAST}"))
+}
+
+fn frames(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').ok_or("expected the first and the last frame, such as 0-59")?;
+    Some(frame(first)?..=frame(last)?).filter(|range| !range.is_empty()).ok_or("the first frame is after the last".into())
+}
+
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let parts = text.split_once('/').and_then(|(part, of)| frame(part).ok().zip(frame(of).ok()));
+    parts.filter(|(part, of)| (1..=*of).contains(part)).ok_or("expected a part from 1 to N of N parts, such as 2/4".into())
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let parts = text.split_once('=').filter(|(key, _)| !key.is_empty());
+    parts.map(|(key, value)| (key.into(), value.into())).ok_or("expected key=value".into())
+}

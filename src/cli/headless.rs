@@ -1,0 +1,105 @@
+//! `render`, `check` and `bench`: a range of frames, with no window.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::Usage;
+use super::arguments::Headless;
+use crate::export::{Exporter, Format, Job};
+use crate::files::{Files, write_whole};
+use crate::player::{Launch, Output, Player, Stats};
+
+/// What `check` and `bench` run where no length is known.
+const DEFAULT_SECONDS: f64 = 5.0;
+
+/// The frames that were asked for. `default_seconds` is the length of a scene that has none.
+fn frames(player: &Player, run: &Headless, default_seconds: Option<f64>) -> Result<Range<u64>> {
+    let length = player.length()?;
+    let range = match (run.frame.map(|frame| frame..=frame).or(run.frames.clone()), length) {
+        (Some(asked), Some(length)) if *asked.end() > length => {
+            let frames = format!("the scene has frames 0 to {}, and its end pose is frame {length}", length - 1);
+            return Err(Usage(format!("there is no frame {}: {frames} (--duration makes it longer)", asked.end())).into());
+        }
+        (Some(asked), _) => *asked.start()..asked.end() + 1,
+        (None, Some(length)) => 0..length,
+        (None, None) => {
+            let ask = || Usage("the scene has no duration: give one with --duration SECONDS, --frames A-B or stage { duration = ... }".into());
+            0..((default_seconds.ok_or_else(ask)? * player.stage().fps).round() as u64).max(1)
+        }
+    };
+    let (part, parts) = run.shard.unwrap_or((1, 1));
+    let border = |part: u64| range.start + (u128::from(range.end - range.start) * u128::from(part) / u128::from(parts)) as u64;
+    Ok(border(part - 1)..border(part))
+}
+
+/// Goes through the frames for as long as `visit` says to go on.
+fn play(player: &mut Player, frames: Range<u64>, run: &Headless, keep_stats: bool, mut visit: impl FnMut(&mut Player) -> Result<bool>) -> Result<Stats> {
+    let mut stats = Stats::default();
+    for frame in frames {
+        player.seek(frame)?;
+        if !visit(player)? {
+            break;
+        }
+        if keep_stats || run.stats.is_some() {
+            player.note(&mut stats);
+        }
+    }
+    run.stats.as_ref().map_or(Ok(()), |file| write_whole(file, format!("{}\n", stats.to_json()).as_bytes()))?;
+    Ok(stats)
+}
+
+/// Starts the scene, once the files that the command will write are known to be within `--root`.
+fn start(launch: Launch, run: &Headless, output: Option<&Path>) -> Result<Player> {
+    let files = Files::new(Path::new("")).with_rules(launch.settings.root.as_deref(), true, None)?;
+    output.into_iter().chain(run.stats.as_deref()).try_for_each(|file| files.confine(file, "write"))?;
+    launch.start()
+}
+
+pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -> Result<()> {
+    let mut player = start(launch, run, (!format.is_stdout()).then_some(&output))?;
+    let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() { 0..1 } else { frames(&player, run, None)? };
+    ensure!(
+        !format.is_single_frame() || (frames.end - frames.start == 1 && run.shard.is_none()),
+        Usage(format!("{} holds one frame; for more, name them with a pattern such as %04d.png", output.display()))
+    );
+    if frames.is_empty() {
+        Output::Stderr.write(b"moonreel: this shard has no frames, so nothing is written\n");
+        return Ok(());
+    }
+    let (surface, fps, end) = (player.surface(), player.stage().fps, frames.end);
+    let mut exporter = Exporter::create(Job { output, width: surface.width, height: surface.height, fps, frames: frames.clone() })?;
+    play(&mut player, frames, run, false, |player| {
+        if format.needs_pixels() {
+            player.draw()?;
+            exporter.push(player.surface())?;
+        }
+        Ok(!exporter.is_closed())
+    })?;
+    // The last frame lasts until the next, and a timer may start or stop a sound in that time.
+    if format.has_sound() {
+        player.launch_mut().replayed_to = Some(end);
+        player.launch_mut().tolerant = true;
+        player.seek(end)?;
+    }
+    exporter.finish(&player.cues())
+}
+
+pub fn check(launch: Launch, run: &Headless) -> Result<()> {
+    let mut player = start(launch, run, None)?;
+    let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
+    let count = frames.end - frames.start;
+    play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
+    Output::Stderr.write(format!("moonreel: no errors in {count} frames\n").as_bytes());
+    Ok(())
+}
+
+pub fn bench(launch: Launch, run: &Headless, json: bool) -> Result<()> {
+    let mut player = start(launch, run, None)?;
+    let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
+    let stats = play(&mut player, frames, run, true, |player| player.draw().map(|_| true))?;
+    let text = if json { stats.to_json().to_string() } else { format!("{} frames, {:.3} ms a frame (median)", stats.frames(), stats.frame_ms()) };
+    Output::Stdout.write(format!("{text}\n").as_bytes());
+    Ok(())
+}

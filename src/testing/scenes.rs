@@ -1,0 +1,180 @@
+//! `scene`, through which a test plays scenes. Each has a VM of its own.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use mlua::{IntoLua, Value as Lua};
+
+use super::bridge;
+use crate::input::{self, Event};
+use crate::pixels::{self, Color};
+use crate::player::{Launch, Player, Source, Stage, Stats};
+use crate::script::api::{Image, Members, channels};
+use crate::script::{Args, Cx, args, off_the_clock};
+
+/// A day at 60 frames a second.
+const LAST_FRAME: i64 = 5_184_000;
+
+#[derive(Clone)]
+pub struct Played(pub Rc<RefCell<Playing>>);
+
+pub struct Playing {
+    pub player: Player,
+    stats: Stats,
+    pointer: (f64, f64),
+}
+
+impl Playing {
+    fn new(player: Player) -> Result<Self> {
+        let mut playing = Self { player, stats: Stats::default(), pointer: (0.0, 0.0) };
+        playing.arrive(true).map(|()| playing)
+    }
+
+    fn arrive(&mut self, draw: bool) -> Result<()> {
+        if draw {
+            self.player.draw()?;
+        }
+        self.player.note(&mut self.stats);
+        Ok(())
+    }
+
+    /// Draws every frame on the way only if `playing`.
+    fn go_to(&mut self, frame: u64, playing: bool) -> Result<()> {
+        if frame < self.player.frame() {
+            self.player.seek(frame)?;
+            self.stats = Stats::default();
+            return self.arrive(true);
+        }
+        (self.player.frame() + 1..=frame).try_for_each(|next| self.player.step().and_then(|()| self.arrive(playing || next == frame)))
+    }
+}
+
+impl Played {
+    /// The time that a scene takes is not the test's.
+    pub fn with<R>(&self, work: impl FnOnce(&mut Playing) -> Result<R>) -> Result<R> {
+        off_the_clock(|| work(&mut self.0.borrow_mut()))
+    }
+
+    /// The frame as it is now, with whatever the test has changed in it.
+    pub fn read<R>(&self, read: impl FnOnce(&pixels::Surface) -> Result<R>) -> Result<R> {
+        self.with(|playing| playing.player.draw().and_then(|_| read(playing.player.surface())))
+    }
+}
+
+fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> {
+    let (options, mut launch) = (a.options(1, &["args", "fps", "scale", "full_redraw", "memory"])?, Launch { source, ..template.clone() });
+    let settings = &mut launch.settings;
+    for (key, value) in options.get("args", |given| args::entries(&args::table(given)?))?.unwrap_or_default() {
+        settings.args.push((key.to_string()?, value.to_string()?));
+    }
+    settings.fps = options.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?.or(settings.fps);
+    settings.scale = options.get("scale", args::within(0.01, 64.0))?.unwrap_or(settings.scale);
+    settings.full_redraw = options.get("full_redraw", args::flag)?.unwrap_or(settings.full_redraw);
+    settings.memory = options.get("memory", args::whole(1, (settings.memory >> 20) as i64))?.map_or(settings.memory, |mib| (mib as usize) << 20);
+
+    launch.home = Some(template.source.folder().to_owned());
+    cx.object(Played(Rc::new(RefCell::new(off_the_clock(|| Playing::new(launch.start()?))?))))
+}
+
+pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
+    let (scene, for_source) = (cx.members("scene.")?, template.clone());
+    scene.add("open", move |cx, a| {
+        let file = template.source.folder().join(Path::new(&a.read(0, "file", args::text)?));
+        open(cx, &template, Source::File(file), &a)
+    })?;
+    scene.add("source", move |cx, a| {
+        let (code, folder) = (a.read(0, "code", args::text)?, for_source.source.folder().to_owned());
+        open(cx, &for_source, Source::Text { name: "source.lua".into(), code, folder }, &a)
+    })?;
+    scene.publish()?;
+    bridge::install(cx)?;
+
+    let methods = cx.members("")?;
+    add_playing(&methods)?;
+    add_looking(&methods)?;
+    add_input(&methods)?;
+    let field = |cx: Cx<'_>, scene: Played, name: &str| {
+        let player = &scene.0.borrow().player;
+        Ok(match name {
+            "frame" => player.frame().into_lua(cx.lua)?,
+            "time" => Lua::Number(player.frame() as f64 / player.stage().fps),
+            "width" => player.surface().width.into_lua(cx.lua)?,
+            _ => player.surface().height.into_lua(cx.lua)?,
+        })
+    };
+    methods.class::<Played>(&["frame", "time", "width", "height"], field, |a, b| Rc::ptr_eq(&a.0, &b.0), |_| "a scene".into())
+}
+
+/// A method that returns its scene, so that calls can be chained.
+fn chained(methods: &Members<'_>, name: &str, work: fn(&mut Playing, &Args) -> Result<()>) -> Result<()> {
+    methods.add(name, move |_, a| a.this::<Played>()?.with(|playing| work(playing, &a)).map(|()| a.get(0).clone()))
+}
+
+fn add_playing(methods: &Members<'_>) -> Result<()> {
+    chained(methods, "seek", |s, a| s.go_to(a.read(1, "frame", args::whole(0, LAST_FRAME))? as u64, false))?;
+    chained(methods, "at", |s, a| {
+        let fps = s.player.stage().fps;
+        s.go_to((a.read(1, "seconds", args::within(0.0, LAST_FRAME as f64 / fps))? * fps).round() as u64, false)
+    })?;
+    chained(methods, "step", |s, a| {
+        let frame = s.player.frame() as i64;
+        s.go_to((frame + a.optional(1, "frames", args::whole(-frame, LAST_FRAME))?.unwrap_or(1)) as u64, true)
+    })?;
+    chained(methods, "reload", |s, _| {
+        s.player.reload()?;
+        s.stats = Stats::default();
+        s.arrive(true)
+    })
+}
+
+fn add_looking(methods: &Members<'_>) -> Result<()> {
+    methods.add("pixel", |_, a| {
+        let (x, y) = (a.read(1, "x", args::pixel)?, a.read(2, "y", args::pixel)?);
+        a.this::<Played>()?.read(|frame| {
+            ensure!(frame.area().contains(x, y), "({x}, {y}) is not on the stage, which is {}x{}", frame.width, frame.height);
+            Ok(channels(Color::from_premultiplied(frame.row(y as u32)[x as usize])))
+        })
+    })?;
+    methods.add("image", |cx, a| Image::adopt(cx, a.this::<Played>()?.read(|frame| Ok(pixels::Image::from_surface(frame)))?))?;
+    methods.add("stats", |cx, a| cx.json_to_lua(&a.this::<Played>()?.0.borrow().stats.to_json()))?;
+    methods.add("sounds", |cx, a| {
+        let sounds = a.this::<Played>()?.0.borrow().player.vm().sounds();
+        cx.list_of(sounds.into_iter().map(|(file, cue)| {
+            let loops = cue.loops.map_or(serde_json::json!(true), Into::into);
+            let (time, volume, pan, start, stop) = (cue.at, cue.volume, cue.pan, cue.start, cue.end());
+            cx.json_to_lua(&serde_json::json!({ "file": file, "time": time, "volume": volume, "pan": pan, "loops": loops, "start": start, "stop": stop }))
+        }))
+    })?;
+    methods.add("find", |cx, a| bridge::find(cx, &a.this()?, &a.read(1, "path", args::text)?))?;
+    methods.add("global", |cx, a| bridge::global(cx, &a.this()?, &a.read(1, "name", args::text)?))
+}
+
+fn add_input(methods: &Members<'_>) -> Result<()> {
+    fn key(a: &Args) -> Result<&'static str> {
+        input::key(&a.read(1, "key", args::text)?)
+    }
+    /// Where it is given, or else where the pointer is; and the button.
+    fn pointer(s: &mut Playing, a: &Args) -> Result<(f64, f64, u8)> {
+        if !a.get(1).is_nil() {
+            s.pointer = (a.read(1, "x", args::number)?, a.read(2, "y", args::number)?);
+        }
+        Ok((s.pointer.0, s.pointer.1, a.optional(3, "button", args::whole(1, 3))?.unwrap_or(1) as u8))
+    }
+    chained(methods, "key_down", |s, a| key(a).map(|key| s.player.send(Event::KeyDown(key))))?;
+    chained(methods, "key_up", |s, a| key(a).map(|key| s.player.send(Event::KeyUp(key))))?;
+    chained(methods, "key", |s, a| key(a).map(|key| [Event::KeyDown(key), Event::KeyUp(key)].into_iter().for_each(|event| s.player.send(event))))?;
+    chained(methods, "move", |s, a| pointer(s, a).map(|(x, y, _)| s.player.send(Event::Move { x, y })))?;
+    chained(methods, "press", |s, a| pointer(s, a).map(|(x, y, button)| s.player.send(Event::Press { x, y, button })))?;
+    chained(methods, "release", |s, a| pointer(s, a).map(|(x, y, button)| s.player.send(Event::Release { x, y, button })))?;
+    chained(methods, "click", |s, a| {
+        let (x, y, button) = pointer(s, a)?;
+        [Event::Press { x, y, button }, Event::Release { x, y, button }].into_iter().for_each(|event| s.player.send(event));
+        Ok(())
+    })?;
+    chained(methods, "wheel", |s, a| {
+        s.player.send(Event::Wheel { dx: a.read(1, "dx", args::number)?, dy: a.read(2, "dy", args::number)? });
+        Ok(())
+    })
+}
