@@ -28,7 +28,13 @@ pub struct Files {
 impl Files {
     /// The default rules: read anywhere; write only in `folder` and the current one.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), home: folder.to_owned(), root: None, trusted: false, watched: Watched::default() }
+        Self {
+            folder: folder.to_owned(),
+            home: folder.to_owned(),
+            root: None,
+            trusted: false,
+            watched: Watched::default(),
+        }
     }
 
     /// `root` confines reading and writing; `trusted` lifts the default rule on writing; `home` stands in for

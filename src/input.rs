@@ -9,11 +9,25 @@ use crate::diagnostic::unknown;
 pub enum Event {
     KeyDown(&'static str),
     KeyUp(&'static str),
-    Press { x: f64, y: f64, button: u8 },
-    Release { x: f64, y: f64, button: u8 },
-    Move { x: f64, y: f64 },
+    Press {
+        x: f64,
+        y: f64,
+        button: u8,
+    },
+    Release {
+        x: f64,
+        y: f64,
+        button: u8,
+    },
+    Move {
+        x: f64,
+        y: f64,
+    },
     /// Positive `dy` is away from the user.
-    Wheel { dx: f64, dy: f64 },
+    Wheel {
+        dx: f64,
+        dy: f64,
+    },
 }
 
 impl Event {

@@ -13,19 +13,32 @@ pub fn kinds() -> String {
     for kind in shared.into_iter().chain(kinds::DRAWABLE).chain(kinds::PAINTS).chain(kinds::FILTERS).chain(records) {
         lines.push(fields_class(kind));
     }
-    lines.push(format!("---@alias Filter {}\n", kinds::FILTERS.map(|kind| format!("{}Fields", class_name(kind))).join("|")));
+    lines.push(format!(
+        "---@alias Filter {}\n",
+        kinds::FILTERS.map(|kind| format!("{}Fields", class_name(kind))).join("|")
+    ));
     lines.extend(kinds::DRAWABLE.into_iter().chain([&kinds::PRIMITIVE, &kinds::CAMERA, &kinds::LENS]).map(node_class));
-    for (class, variable, separator) in [("Draw", "draw", '.'), ("Shapes", "Shape", '.'), ("Container", "Container", ':')] {
+    for (class, variable, separator) in
+        [("Draw", "draw", '.'), ("Shapes", "Shape", '.'), ("Container", "Container", ':')]
+    {
         lines.push(format!("---@class {class}\n{}{variable} = {{}}\n", if separator == ':' { "local " } else { "" }));
         for kind in kinds::DRAWABLE {
             let (class, help, name) = (class_name(kind), kind.help, kind.name);
             let result = if separator == ':' { format!("---@return {class}Node\n") } else { String::new() };
-            lines.push(format!("---{help}\n---@param fields? {}\n{result}function {variable}{separator}{name}(fields) end\n", parameter(kind)));
+            lines.push(format!(
+                "---{help}\n---@param fields? {}\n{result}function {variable}{separator}{name}(fields) end\n",
+                parameter(kind)
+            ));
         }
     }
     lines.push("---@class Paints\npaint = {}\n".into());
     for kind in kinds::PAINTS {
-        lines.push(format!("---{}\n---@param fields {}\n---@return Paint\nfunction paint.{}(fields) end\n", kind.help, parameter(kind), kind.name));
+        lines.push(format!(
+            "---{}\n---@param fields {}\n---@return Paint\nfunction paint.{}(fields) end\n",
+            kind.help,
+            parameter(kind),
+            kind.name
+        ));
     }
     lines.join("\n")
 }
@@ -70,7 +83,9 @@ fn fields_class(kind: &Kind) -> String {
             Preset::Number(number) => format!(" Default: `{number}`."),
             Preset::Flag(flag) => format!(" Default: `{flag}`."),
             Preset::Word(word) | Preset::Color(word, _) => format!(" Default: `\"{word}\"`."),
-            Preset::Numbers(numbers) => format!(" Default: `{{{}}}`.", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", ")),
+            Preset::Numbers(numbers) => {
+                format!(" Default: `{{{}}}`.", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
+            }
         };
         text += &format!("---@field {}? {} {}{preset}\n", spec.field.name(), lua_type(spec.takes), spec.help);
     }
@@ -79,9 +94,13 @@ fn fields_class(kind: &Kind) -> String {
 
 /// On a node, a number can always be read, which saves a check for nil in every sum.
 fn node_class(kind: &Kind) -> String {
-    let (name, container) = (class_name(kind), if matches!(kind.role, Role::Group | Role::World) { ", Container" } else { "" });
+    let (name, container) =
+        (class_name(kind), if matches!(kind.role, Role::Group | Role::World) { ", Container" } else { "" });
     let mut text = format!("---@class {name}Node: Node{container}, {name}Fields\n");
-    let is_read = |spec: &&Spec| matches!(spec.takes, Type::Number | Type::Within(..)) && kind.spec(spec.field).is_some_and(|own| std::ptr::eq(own, *spec));
+    let is_read = |spec: &&Spec| {
+        matches!(spec.takes, Type::Number | Type::Within(..))
+            && kind.spec(spec.field).is_some_and(|own| std::ptr::eq(own, *spec))
+    };
     for spec in kind.specs().filter(is_read) {
         text += &format!("---@field {} number {}\n", spec.field.name(), spec.help);
     }

@@ -160,7 +160,8 @@ impl Cli {
         };
         let command = Self::command();
         let names_command = typed.iter().skip(1).any(|word| command.find_subcommand(word).is_some() || word == "help");
-        let asks_for_text = matches!(error.kind(), clap::error::ErrorKind::DisplayHelp | clap::error::ErrorKind::DisplayVersion);
+        let asks_for_text =
+            matches!(error.kind(), clap::error::ErrorKind::DisplayHelp | clap::error::ErrorKind::DisplayVersion);
         // A word that is no file, and is like a command, is a misspelt command.
         let is_misspelt = error.get(clap::error::ContextKind::SuggestedSubcommand).is_some()
             && typed.get(1).map(std::path::Path::new).is_some_and(|word| !word.exists() && word.extension().is_none());
@@ -172,7 +173,12 @@ impl Cli {
 }
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| text.parse().ok().filter(|number| (least..=most).contains(number)).ok_or(format!("expected a number from {least} to {most}"))
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("expected a number from {least} to {most}"))
+    }
 }
 
 fn frame(text: &str) -> Result<u64, String> {
@@ -182,12 +188,16 @@ fn frame(text: &str) -> Result<u64, String> {
 
 fn frames(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once('-').ok_or("expected the first and the last frame, such as 0-59")?;
-    Some(frame(first)?..=frame(last)?).filter(|range| !range.is_empty()).ok_or("the first frame is after the last".into())
+    Some(frame(first)?..=frame(last)?)
+        .filter(|range| !range.is_empty())
+        .ok_or("the first frame is after the last".into())
 }
 
 fn shard(text: &str) -> Result<(u64, u64), String> {
     let parts = text.split_once('/').and_then(|(part, of)| frame(part).ok().zip(frame(of).ok()));
-    parts.filter(|(part, of)| (1..=*of).contains(part)).ok_or("expected a part from 1 to N of N parts, such as 2/4".into())
+    parts
+        .filter(|(part, of)| (1..=*of).contains(part))
+        .ok_or("expected a part from 1 to N of N parts, such as 2/4".into())
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

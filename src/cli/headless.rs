@@ -20,22 +20,33 @@ fn frames(player: &Player, run: &Headless, default_seconds: Option<f64>) -> Resu
     let range = match (run.frame.map(|frame| frame..=frame).or(run.frames.clone()), length) {
         (Some(asked), Some(length)) if *asked.end() > length => {
             let frames = format!("the scene has frames 0 to {}, and its end pose is frame {length}", length - 1);
-            return Err(Usage(format!("there is no frame {}: {frames} (--duration makes it longer)", asked.end())).into());
+            return Err(
+                Usage(format!("there is no frame {}: {frames} (--duration makes it longer)", asked.end())).into()
+            );
         }
         (Some(asked), _) => *asked.start()..asked.end() + 1,
         (None, Some(length)) => 0..length,
         (None, None) => {
-            let ask = || Usage("the scene has no duration: give one with --duration SECONDS, --frames A-B or stage { duration = ... }".into());
+            let ask = || {
+                Usage("the scene has no duration: give one with --duration SECONDS, --frames A-B or stage { duration = ... }".into())
+            };
             0..((default_seconds.ok_or_else(ask)? * player.stage().fps).round() as u64).max(1)
         }
     };
     let (part, parts) = run.shard.unwrap_or((1, 1));
-    let border = |part: u64| range.start + (u128::from(range.end - range.start) * u128::from(part) / u128::from(parts)) as u64;
+    let border =
+        |part: u64| range.start + (u128::from(range.end - range.start) * u128::from(part) / u128::from(parts)) as u64;
     Ok(border(part - 1)..border(part))
 }
 
 /// Goes through the frames for as long as `visit` says to go on.
-fn play(player: &mut Player, frames: Range<u64>, run: &Headless, keep_stats: bool, mut visit: impl FnMut(&mut Player) -> Result<bool>) -> Result<Stats> {
+fn play(
+    player: &mut Player,
+    frames: Range<u64>,
+    run: &Headless,
+    keep_stats: bool,
+    mut visit: impl FnMut(&mut Player) -> Result<bool>,
+) -> Result<Stats> {
     let mut stats = Stats::default();
     for frame in frames {
         player.seek(frame)?;
@@ -59,7 +70,11 @@ fn start(launch: Launch, run: &Headless, output: Option<&Path>) -> Result<Player
 
 pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -> Result<()> {
     let mut player = start(launch, run, (!format.is_stdout()).then_some(&output))?;
-    let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() { 0..1 } else { frames(&player, run, None)? };
+    let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() {
+        0..1
+    } else {
+        frames(&player, run, None)?
+    };
     ensure!(
         !format.is_single_frame() || (frames.end - frames.start == 1 && run.shard.is_none()),
         Usage(format!("{} holds one frame; for more, name them with a pattern such as %04d.png", output.display()))
@@ -69,7 +84,8 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -
         return Ok(());
     }
     let (surface, fps, end) = (player.surface(), player.stage().fps, frames.end);
-    let mut exporter = Exporter::create(Job { output, width: surface.width, height: surface.height, fps, frames: frames.clone() })?;
+    let mut exporter =
+        Exporter::create(Job { output, width: surface.width, height: surface.height, fps, frames: frames.clone() })?;
     play(&mut player, frames, run, false, |player| {
         if format.needs_pixels() {
             player.draw()?;
@@ -99,7 +115,11 @@ pub fn bench(launch: Launch, run: &Headless, json: bool) -> Result<()> {
     let mut player = start(launch, run, None)?;
     let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
     let stats = play(&mut player, frames, run, true, |player| player.draw().map(|_| true))?;
-    let text = if json { stats.to_json().to_string() } else { format!("{} frames, {:.3} ms a frame (median)", stats.frames(), stats.frame_ms()) };
+    let text = if json {
+        stats.to_json().to_string()
+    } else {
+        format!("{} frames, {:.3} ms a frame (median)", stats.frames(), stats.frame_ms())
+    };
     Output::Stdout.write(format!("{text}\n").as_bytes());
     Ok(())
 }

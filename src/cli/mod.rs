@@ -57,11 +57,17 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     let launch = |scene: &Option<PathBuf>, output| {
-        let demo = || Source::Text { name: "demo.lua".into(), code: include_str!("../../scripts/demo.lua").into(), folder: PathBuf::new() };
+        let demo = || Source::Text {
+            name: "demo.lua".into(),
+            code: include_str!("../../scripts/demo.lua").into(),
+            folder: PathBuf::new(),
+        };
         Launch::new(scene.clone().map_or_else(demo, Source::File), common.settings(output))
     };
     match command {
-        Command::Run { scene, frame, stats } => crate::live::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?,
+        Command::Run { scene, frame, stats } => {
+            crate::live::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?
+        }
         Command::Render { output, run } => {
             let format = Format::of(&output).map_err(|error| Usage(format!("{error:#}")))?;
             crate::export::clean_up_on_interrupt();
@@ -77,7 +83,8 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
             supervised(launch.interrupter.clone(), move || headless::bench(launch, &run, json))?;
         }
         Command::Test { paths, filter, update, watch, format } => {
-            let formats = [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
+            let formats =
+                [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
             let format = crate::diagnostic::choose("format", &format, &formats)?;
             let launch = launch(&None, if format == testing::Format::Pretty { Output::Stdout } else { Output::Stderr });
             return test(&Suite { paths, filter, update, format, launch }, watch);
@@ -105,7 +112,10 @@ fn test(suite: &Suite, watch: bool) -> Result<bool> {
 }
 
 /// Runs scripts on a thread of their own, which is given up on if one gets stuck in native code.
-fn supervised<T: Send + 'static>(interrupter: Interrupter, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+fn supervised<T: Send + 'static>(
+    interrupter: Interrupter,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok())?;
     loop {

@@ -18,9 +18,14 @@ pub fn create(folder: &Path) -> Result<()> {
         ensure!(file.symlink_metadata().is_err(), "{} exists already, so nothing was written", file.display());
     }
     let kinds = super::annotations::kinds();
-    let editor_files = [(".moonreel/api.lua", include_str!("../../assets/editor/api.lua")), (".moonreel/kinds.lua", &kinds)];
-    OWN_FILES.into_iter().chain(editor_files).try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes()))?;
+    let editor_files =
+        [(".moonreel/api.lua", include_str!("../../assets/editor/api.lua")), (".moonreel/kinds.lua", &kinds)];
+    OWN_FILES
+        .into_iter()
+        .chain(editor_files)
+        .try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes()))?;
     let (scene, folder) = (folder.join("scene.lua"), folder.display());
-    Output::Stdout.write(format!("Made {folder}. Next:\n  moonreel {}\n  moonreel test {folder}\n", scene.display()).as_bytes());
+    Output::Stdout
+        .write(format!("Made {folder}. Next:\n  moonreel {}\n  moonreel test {folder}\n", scene.display()).as_bytes());
     Ok(())
 }

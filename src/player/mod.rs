@@ -24,7 +24,11 @@ const LONGEST_AUTO_DURATION: f64 = 3600.0;
 pub enum Source {
     File(PathBuf),
     /// `name` is what messages call it; its files are looked for in `folder`.
-    Text { name: String, code: String, folder: PathBuf },
+    Text {
+        name: String,
+        code: String,
+        folder: PathBuf,
+    },
 }
 
 impl Source {
@@ -58,7 +62,17 @@ pub struct Launch {
 impl Launch {
     pub fn new(source: Source, settings: Settings) -> Self {
         let (recording, watched, interrupter) = Default::default();
-        Self { source, settings, recording, replayed_to: None, keep: None, watched, interrupter, tolerant: false, home: None }
+        Self {
+            source,
+            settings,
+            recording,
+            replayed_to: None,
+            keep: None,
+            watched,
+            interrupter,
+            tolerant: false,
+            home: None,
+        }
     }
 
     /// Runs the scene's top level and frame 0.
@@ -74,13 +88,23 @@ impl Launch {
         let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
         check_size(width, height).context("the stage cannot be drawn at this scale")?;
         let renderer = Renderer::new(width as u32, height as u32, self.settings.full_redraw);
-        Ok(Player { launch: self, vm, renderer, frame: 0, script_time: began.elapsed(), frame_time: Duration::ZERO, redrawn: 0 })
+        Ok(Player {
+            launch: self,
+            vm,
+            renderer,
+            frame: 0,
+            script_time: began.elapsed(),
+            frame_time: Duration::ZERO,
+            redrawn: 0,
+        })
     }
 
     /// A VM under this launch's rules, in which nothing has run.
     pub fn machine(&self) -> Result<Vm> {
         let Settings { root, trust, .. } = &self.settings;
-        let files = Files::new(self.source.folder()).with_rules(root.as_deref(), *trust, self.home.as_deref())?.watched_by(self.watched.clone());
+        let files = Files::new(self.source.folder())
+            .with_rules(root.as_deref(), *trust, self.home.as_deref())?
+            .watched_by(self.watched.clone());
         let vm = Vm::new(files, self.settings.clone(), self.interrupter.clone(), self.keep.as_ref())?;
         vm.set_manner(self.replayed_to.is_some(), self.tolerant);
         Ok(vm)

@@ -45,7 +45,10 @@ impl Options {
         }
         let table = table(value).context("options")?;
         for (key, _) in entries(&table)? {
-            let key = key.as_string().with_context(|| format!("options have names, and {} is none", describe(&key)))?.to_string_lossy();
+            let key = key
+                .as_string()
+                .with_context(|| format!("options have names, and {} is none", describe(&key)))?
+                .to_string_lossy();
             ensure!(keys.contains(&key.as_str()), unknown("key", &key, keys));
         }
         Ok(Self(Some(table)))
@@ -91,7 +94,12 @@ pub fn finite(value: &Lua) -> Result<f64> {
 
 pub fn number(value: &Lua) -> Result<f64> {
     let number = finite(value)?;
-    ensure!(number.abs() <= Value::MAX_NUMBER, "{} is too large: the limit is {:e}", describe(value), Value::MAX_NUMBER);
+    ensure!(
+        number.abs() <= Value::MAX_NUMBER,
+        "{} is too large: the limit is {:e}",
+        describe(value),
+        Value::MAX_NUMBER
+    );
     Ok(number)
 }
 
@@ -104,8 +112,11 @@ pub fn within(least: f64, most: f64) -> impl Fn(&Lua) -> Result<f64> {
 
 pub fn whole(least: i64, most: i64) -> impl Fn(&Lua) -> Result<i64> {
     move |value| {
-        let number = any_number(value).filter(|number| number.fract() == 0.0 && (least as f64..=most as f64).contains(number));
-        number.map(|number| number as i64).ok_or_else(|| expected(&format!("a whole number from {least} to {most}"), value))
+        let number =
+            any_number(value).filter(|number| number.fract() == 0.0 && (least as f64..=most as f64).contains(number));
+        number
+            .map(|number| number as i64)
+            .ok_or_else(|| expected(&format!("a whole number from {least} to {most}"), value))
     }
 }
 
@@ -127,7 +138,9 @@ pub fn seconds(value: &Lua) -> Result<f64> {
 pub fn loops(value: &Lua) -> Result<Option<u64>> {
     match value {
         Lua::Boolean(endless) => Ok((!endless).then_some(1)),
-        _ => whole(1, 1 << 40)(value).map(|passes| Some(passes as u64)).map_err(|_| expected("a number of passes from 1, or true", value)),
+        _ => whole(1, 1 << 40)(value)
+            .map(|passes| Some(passes as u64))
+            .map_err(|_| expected("a number of passes from 1, or true", value)),
     }
 }
 
@@ -150,7 +163,11 @@ pub fn function(value: &Lua) -> Result<Function> {
 
 /// A table that is not a node.
 pub fn table(value: &Lua) -> Result<Table> {
-    value.as_table().filter(|table| super::nodes::id_in(table).is_none()).cloned().ok_or_else(|| expected("a table", value))
+    value
+        .as_table()
+        .filter(|table| super::nodes::id_in(table).is_none())
+        .cloned()
+        .ok_or_else(|| expected("a table", value))
 }
 
 pub fn object<T: 'static>(value: &Lua) -> Option<UserDataRef<T>> {
@@ -163,7 +180,11 @@ pub fn entries(table: &Table) -> Result<Vec<(Lua, Lua)>> {
     let mut entries = Vec::new();
     table.for_each(|key: Lua, value: Lua| {
         entries.push((key, value));
-        if entries.len() > MOST_ENTRIES { Err(mlua::Error::runtime(format!("the table has more than {MOST_ENTRIES} keys"))) } else { Ok(()) }
+        if entries.len() > MOST_ENTRIES {
+            Err(mlua::Error::runtime(format!("the table has more than {MOST_ENTRIES} keys")))
+        } else {
+            Ok(())
+        }
     })?;
     entries.sort_by(|(a, _), (b, _)| match (a, b) {
         (Lua::String(a), Lua::String(b)) => a.cmp(b),

@@ -18,7 +18,11 @@ const MAX_CALL_DEPTH: usize = 48;
 
 impl Cx<'_> {
     /// A function for scripts. Its errors get its `name`, if it has one, and the place of the call.
-    pub fn function<R: IntoLuaMulti>(self, name: &str, body: impl Fn(Cx<'_>, Args) -> Result<R> + 'static) -> Result<Function> {
+    pub fn function<R: IntoLuaMulti>(
+        self,
+        name: &str,
+        body: impl Fn(Cx<'_>, Args) -> Result<R> + 'static,
+    ) -> Result<Function> {
         let (rt, name) = (self.rt.clone(), name.to_owned());
         Ok(self.lua.create_function(move |lua, arguments: MultiValue| {
             let cx = Cx { lua, rt: &rt };
@@ -61,7 +65,8 @@ impl Cx<'_> {
         let (message, traceback) = text.rsplit_once(TRACEBACK).unwrap_or((&text, traceback));
         let ours = message.strip_prefix(LIBRARY_NAME).and_then(|rest| rest.split_once(": "));
         let (message, sources) = (ours.map_or(message, |(_, rest)| rest), self.rt.sources.borrow());
-        let (stated, cause) = sources.parse_place(message).map_or((None, message), |(place, cause)| (Some(place), cause));
+        let (stated, cause) =
+            sources.parse_place(message).map_or((None, message), |(place, cause)| (Some(place), cause));
         let mut places = sources.places_in(traceback);
         if let Some(stated) = stated {
             // An error that blames its caller has frames above the place that it states.
@@ -103,7 +108,10 @@ impl Cx<'_> {
         let thread = self.lua.create_thread(function.clone())?;
         let results = self.resume(&thread, arguments)?;
         if thread.is_resumable() {
-            return Err(self.explain_lua(&mlua::Error::runtime("attempt to yield from outside a coroutine"), &self.traceback(&thread)));
+            return Err(self.explain_lua(
+                &mlua::Error::runtime("attempt to yield from outside a coroutine"),
+                &self.traceback(&thread),
+            ));
         }
         Ok(R::from_lua_multi(results, self.lua)?)
     }
@@ -111,7 +119,10 @@ impl Cx<'_> {
     pub fn resume(self, thread: &Thread, arguments: impl IntoLuaMulti) -> Result<MultiValue> {
         let (rt, depth) = (self.rt, self.rt.call_depth.get());
         ensure!(!rt.interrupter.is_stopped(), "the scene was stopped");
-        ensure!(depth < MAX_CALL_DEPTH, "callbacks are nested more than {MAX_CALL_DEPTH} deep: is there a recursion without end?");
+        ensure!(
+            depth < MAX_CALL_DEPTH,
+            "callbacks are nested more than {MAX_CALL_DEPTH} deep: is there a recursion without end?"
+        );
         self.balance_memory()?;
         rt.lua_calls.set(rt.lua_calls.get() + 1);
         rt.call_depth.set(depth + 1);
@@ -133,7 +144,8 @@ impl Cx<'_> {
     fn traceback(self, thread: &Thread) -> String {
         // It may have failed for lack of memory.
         _ = self.lua.set_memory_limit(0);
-        let traceback = self.library::<Function>("traceback").and_then(|traceback| Ok(traceback.call::<mlua::LuaString>(thread)?));
+        let traceback =
+            self.library::<Function>("traceback").and_then(|traceback| Ok(traceback.call::<mlua::LuaString>(thread)?));
         _ = self.limit_heap();
         traceback.map(|text| text.to_string_lossy()).unwrap_or_default()
     }

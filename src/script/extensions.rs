@@ -45,7 +45,8 @@ struct Registry {
 
 impl Extensions {
     pub fn new(lua: &mlua::Lua) -> Result<Self> {
-        let registry = |_| Ok(Registry { built_in: lua.create_table()?, added: lua.create_table()?, files: OnceCell::new() });
+        let registry =
+            |_| Ok(Registry { built_in: lua.create_table()?, added: lua.create_table()?, files: OnceCell::new() });
         Family::ALL.into_iter().map(registry).collect::<Result<_>>().map(Self)
     }
 }
@@ -77,7 +78,9 @@ impl<'a> Cx<'a> {
             loaded?;
         }
         let added: Option<Function> = self.registry(family)?.added.raw_get(name)?;
-        Ok(added.filter(|added| self.built_ins(family).is_ok_and(|all| all.raw_get::<Function>(name).ok().as_ref() != Some(added))))
+        Ok(added.filter(|added| {
+            self.built_ins(family).is_ok_and(|all| all.raw_get::<Function>(name).ok().as_ref() != Some(added))
+        }))
     }
 
     fn load_extension(self, family: Family, name: &str) -> Result<()> {
@@ -86,7 +89,11 @@ impl<'a> Cx<'a> {
         match self.call::<Lua>(&self.load_file(&file)?, name)? {
             Lua::Function(function) => Ok(added.raw_set(name, function)?),
             _ if added.contains_key(name)? => Ok(()),
-            other => bail!("{} has to return a function, but returns {}", self.rt.resources.shown(file), args::describe(&other)),
+            other => bail!(
+                "{} has to return a function, but returns {}",
+                self.rt.resources.shown(file),
+                args::describe(&other)
+            ),
         }
     }
 
@@ -95,7 +102,8 @@ impl<'a> Cx<'a> {
     }
 
     pub fn require_extension(self, family: Family, name: &str) -> Result<Function> {
-        self.extension(family, name)?.map_or_else(|| Err(unknown(family.names().2, name, self.extension_names(family)?)), Ok)
+        self.extension(family, name)?
+            .map_or_else(|| Err(unknown(family.names().2, name, self.extension_names(family)?)), Ok)
     }
 
     /// With `None`, the built-in one is back.

@@ -89,9 +89,12 @@ impl Cx<'_> {
                 clock.go_to(due);
             }
             self.set_clock(clock);
-            let is_runaway = count > expected + MOST_EXTRA_TASKS || (count > expected + 100 && began.elapsed() > self.rt.settings.timeout);
+            let is_runaway = count > expected + MOST_EXTRA_TASKS
+                || (count > expected + 100 && began.elapsed() > self.rt.settings.timeout);
             self.guard(job, || match task {
-                _ if is_runaway => anyhow::bail!("timers keep coming due without time passing: does one start itself again at once?"),
+                _ if is_runaway => {
+                    anyhow::bail!("timers keep coming due without time passing: does one start itself again at once?")
+                }
                 Task::Run(job) => self.apply_scripted_tweens().and_then(|()| self.run_job(job)),
                 Task::Begin(tween) => self.begin_tween(tween),
                 Task::End(tween) => self.end_tween(tween),
@@ -124,7 +127,9 @@ impl Cx<'_> {
                 let is_last = repeat.passes == Some(count);
                 let call = match &repeat.action {
                     Action::Call(call) => Some(self.held::<Function>(call)?),
-                    Action::Cycle(picture, first, last, steps) => picture.edit(|image| image.cycle(*first, *last, *steps)).map(|()| None)?,
+                    Action::Cycle(picture, first, last, steps) => {
+                        picture.edit(|image| image.cycle(*first, *last, *steps)).map(|()| None)?
+                    }
                 };
                 drop(jobs);
                 if is_last {
@@ -172,9 +177,22 @@ impl Cx<'_> {
         let event = self.lua.create_table()?;
         event.raw_set("phase", phase)?;
         event.raw_set("elapsed", if phase == "end" { length } else { elapsed })?;
-        event.raw_set("progress", if phase == "end" { 1.0 } else if length > 0.0 { elapsed / length } else { 0.0 })?;
+        event.raw_set(
+            "progress",
+            if phase == "end" {
+                1.0
+            } else if length > 0.0 {
+                elapsed / length
+            } else {
+                0.0
+            },
+        )?;
         let call: Function = self.held(&during.call)?;
-        let effect = during.effect.as_ref().map(|(group, arguments)| self.held::<Lua>(arguments).map(|given| (*group, given))).transpose()?;
+        let effect = during
+            .effect
+            .as_ref()
+            .map(|(group, arguments)| self.held::<Lua>(arguments).map(|given| (*group, given)))
+            .transpose()?;
         drop(jobs);
         let Some((group, arguments)) = effect else { return self.call_back(&call, event) };
         let drawing = Value::Commands(self.record(&call, (event, arguments))?);

@@ -37,9 +37,17 @@ pub enum Work {
     Repeat(Box<Repeat>),
     Frame(Held),
     During(Box<During>),
-    Routine { thread: Held, awaited: usize },
+    Routine {
+        thread: Held,
+        awaited: usize,
+    },
     Listener(&'static str, Held),
-    Tween { parts: SmallVec<[TweenId; 2]>, left: u32, on_done: Option<Held>, chain: JobId },
+    Tween {
+        parts: SmallVec<[TweenId; 2]>,
+        left: u32,
+        on_done: Option<Held>,
+        chain: JobId,
+    },
     Sound(usize),
     SpriteEnd(NodeId),
 }
@@ -108,7 +116,20 @@ impl Jobs {
     pub fn new(budget: &Budget) -> Result<Self> {
         let (all, schedule, each_frame, listeners, waiters, chains, sprite_ends, owned) = Default::default();
         let charge = budget.charge(0)?;
-        Ok(Self { all, schedule, each_frame, listeners, waiters, chains, sprite_ends, owned, created: 0, finite: 0, last_end: 0.0, charge })
+        Ok(Self {
+            all,
+            schedule,
+            each_frame,
+            listeners,
+            waiters,
+            chains,
+            sprite_ends,
+            owned,
+            created: 0,
+            finite: 0,
+            last_end: 0.0,
+            charge,
+        })
     }
 
     /// When the last finite job ended, once none is left.

@@ -28,7 +28,8 @@ impl Runtime {
         (is_current || !self.tweens.try_borrow().ok()?.is_moving(Target::Node(id))).then_some(())?;
         let scene = self.scene.try_borrow().ok()?;
         let element = &scene.node(id).ok()?.element;
-        let is_shadowed = matches!(element.kind.role, Role::Group | Role::World | Role::Primitive) && !field.only_places();
+        let is_shadowed =
+            matches!(element.kind.role, Role::Group | Role::World | Role::Primitive) && !field.only_places();
         element.maybe_number(field).filter(|_| !is_shadowed)
     }
 

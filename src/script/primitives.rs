@@ -29,7 +29,9 @@ struct Use {
 impl Use {
     /// The runtime's row for a key, and whether the function is given the key too.
     fn split(self, key: &Lua) -> (Option<&'static Spec>, bool) {
-        let Some(spec) = key.as_string().and_then(|name| kinds::PRIMITIVE.spec_named(&name.as_bytes())) else { return (None, true) };
+        let Some(spec) = key.as_string().and_then(|name| kinds::PRIMITIVE.spec_named(&name.as_bytes())) else {
+            return (None, true);
+        };
         let is_in = |table: &Kind| table.spec(spec.field).is_some();
         if is_in(&kinds::NODE) && !self.is_node {
             return (None, true);
@@ -64,7 +66,9 @@ impl Cx<'_> {
     }
 
     fn check_own_key(self, key: &Lua, usage: Use) -> Result<()> {
-        let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else { return Ok(()) };
+        let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else {
+            return Ok(());
+        };
         let is_taken = name == "parent" || self.extension(Family::Node, &name)?.is_some();
         ensure!(!is_taken, "a primitive cannot have a field '{name}': every node has a method of that name");
         Ok(())
@@ -82,7 +86,10 @@ impl Cx<'_> {
         for (key, value) in entries {
             let (spec, is_own) = usage.split(&key);
             if let Some(spec) = spec {
-                given.element.set(spec.field, if is_own { self.shared_value(spec, &value)? } else { self.field_value(spec, &value)? });
+                given.element.set(
+                    spec.field,
+                    if is_own { self.shared_value(spec, &value)? } else { self.field_value(spec, &value)? },
+                );
                 given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone())));
             }
             if is_own {
@@ -105,7 +112,8 @@ impl Cx<'_> {
     }
 
     pub fn draw_primitive(self, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
-        let (given, own) = self.divide(fields, Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) })?;
+        let (given, own) =
+            self.divide(fields, Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) })?;
         self.emit(Command::Draw(Rc::new(given.element.with(Field::Content, self.run_shape(name, shape, own)?))))
     }
 
@@ -179,7 +187,8 @@ impl Cx<'_> {
         for _ in 0..MOST_PASSES {
             let mut last = 0;
             loop {
-                let next = self.rt.changed_primitives.borrow().range(last + 1..).next().map(|(serial, id)| (*serial, *id));
+                let next =
+                    self.rt.changed_primitives.borrow().range(last + 1..).next().map(|(serial, id)| (*serial, *id));
                 let Some((serial, id)) = next else { break };
                 self.rt.changed_primitives.borrow_mut().remove(&serial);
                 self.survive(self.run_primitive(id))?;
@@ -195,7 +204,8 @@ impl Cx<'_> {
         }
         let (name, own) = self.primitive_of(id)?;
         // Its own copy, which it may fill in with defaults.
-        let content = self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, self.shallow_copy(&own)?)?;
+        let content =
+            self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, self.shallow_copy(&own)?)?;
         let scene = &mut *self.rt.scene.borrow_mut();
         if scene.contains(id) { scene.set(id, Field::Content, Some(content)) } else { Ok(()) }
     }

@@ -93,7 +93,10 @@ impl Cx<'_> {
     /// Says something once, on stderr.
     pub fn warn(self, place: Place, cause: &str) {
         const MOST_WARNINGS: usize = 100;
-        let (text, warned) = (format!("{}: warning: {cause}\n", self.rt.sources.borrow().describe(place)), &mut *self.rt.warned.borrow_mut());
+        let (text, warned) = (
+            format!("{}: warning: {cause}\n", self.rt.sources.borrow().describe(place)),
+            &mut *self.rt.warned.borrow_mut(),
+        );
         if warned.len() < MOST_WARNINGS && warned.insert(text.clone()) {
             Output::Stderr.write(text.as_bytes());
         }

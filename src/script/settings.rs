@@ -57,6 +57,14 @@ impl Stage {
 
 impl Default for Stage {
     fn default() -> Self {
-        Self { width: 640, height: 360, fps: 60.0, title: None, window_scale: 1.0, restarts_on_reload: false, ends_by_itself: false }
+        Self {
+            width: 640,
+            height: 360,
+            fps: 60.0,
+            title: None,
+            window_scale: 1.0,
+            restarts_on_reload: false,
+            ends_by_itself: false,
+        }
     }
 }

@@ -33,8 +33,11 @@ impl Sources {
         self.dim_colors.retain(|(_, place)| place.file != file);
         for (line, text) in (1..).zip(script.text.lines()) {
             let tables = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-            let numbers = tables.filter_map(|items| items.split(',').map(|item| item.trim().parse().ok()).collect::<Option<Vec<f64>>>());
-            self.dim_colors.extend(numbers.filter(|numbers| looks_dim(numbers)).map(|numbers| (numbers, Place { file, line })));
+            let numbers = tables.filter_map(|items| {
+                items.split(',').map(|item| item.trim().parse().ok()).collect::<Option<Vec<f64>>>()
+            });
+            self.dim_colors
+                .extend(numbers.filter(|numbers| looks_dim(numbers)).map(|numbers| (numbers, Place { file, line })));
         }
         match self.scripts.get_mut(file as usize) {
             Some(known) => *known = script,

@@ -47,7 +47,11 @@ impl Cx<'_> {
             (Target::Node(node), ..) => self.primitive_of(node)?.1.raw_get(self.key_to_lua(key)?)?,
             (_, _, table) => {
                 let table: Table = self.held(table.as_ref().context("the table is gone")?)?;
-                if table.has_metatable() { self.call(&self.library("get")?, (table, self.key_to_lua(key)?))? } else { table.raw_get(self.key_to_lua(key)?)? }
+                if table.has_metatable() {
+                    self.call(&self.library("get")?, (table, self.key_to_lua(key)?))?
+                } else {
+                    table.raw_get(self.key_to_lua(key)?)?
+                }
             }
         };
         match (tween.target, Field::named(key.to_string().as_bytes())) {
@@ -64,12 +68,17 @@ impl Cx<'_> {
         if let Target::Node(node) = tween.target {
             self.catch_up_node(node)?;
         }
-        let start = |track: &Track<Held>| track.aim().map_or(Ok(None), |aim| self.current(&tween, &track.key, Some(aim)));
+        let start =
+            |track: &Track<Held>| track.aim().map_or(Ok(None), |aim| self.current(&tween, &track.key, Some(aim)));
         let starts = tween.tracks.iter().map(|track| Ok((track.key.clone(), start(track)?))).collect::<Result<_>>()?;
         let idle = self.rt.tweens.borrow_mut().start(id, starts)?;
         idle.into_iter().for_each(|idle| _ = self.retire(idle));
         if let Some(length) = tween.motion.timing.length() {
-            self.rt.jobs.borrow_mut().plan(JobId::from_bits(tween.motion.job), tween.start_time + length, Task::End(id));
+            self.rt.jobs.borrow_mut().plan(
+                JobId::from_bits(tween.motion.job),
+                tween.start_time + length,
+                Task::End(id),
+            );
         }
         self.apply_tween(id, self.now())
     }
@@ -122,7 +131,13 @@ impl Cx<'_> {
         for track in &tween.tracks {
             let Some(value) = track.at(share, ask)? else { continue };
             // The ease may have ended the tween, or taken the field.
-            if self.rt.tweens.borrow().get(id).is_some_and(|tween| tween.tracks.iter().any(|kept| kept.key == track.key)) {
+            if self
+                .rt
+                .tweens
+                .borrow()
+                .get(id)
+                .is_some_and(|tween| tween.tracks.iter().any(|kept| kept.key == track.key))
+            {
                 self.write(&tween, &track.key, value)?;
             }
         }
@@ -135,7 +150,11 @@ impl Cx<'_> {
             (Target::Node(node), ..) => self.store_own(node, &self.key_to_lua(key)?, &self.show(&value)?),
             (_, _, Some(table)) => {
                 let (table, key, value): (Table, _, _) = (self.held(table)?, self.key_to_lua(key)?, self.show(&value)?);
-                if table.has_metatable() { self.call(&self.library("set")?, (table, key, value)) } else { Ok(table.raw_set(key, value)?) }
+                if table.has_metatable() {
+                    self.call(&self.library("set")?, (table, key, value))
+                } else {
+                    Ok(table.raw_set(key, value)?)
+                }
             }
             _ => bail!("the table is gone"),
         }
@@ -155,7 +174,9 @@ impl Cx<'_> {
             return Ok(());
         }
         let failed = self.rt.tweens.borrow().apply_all(self.now(), &mut self.rt.scene.borrow_mut());
-        failed.into_iter().try_for_each(|(id, error)| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || Err(error))))
+        failed
+            .into_iter()
+            .try_for_each(|(id, error)| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || Err(error))))
     }
 
     pub fn apply_scripted_tweens(self) -> Result<()> {
@@ -163,6 +184,8 @@ impl Cx<'_> {
             return Ok(());
         }
         let scripted = self.rt.tweens.borrow_mut().scripted();
-        scripted.into_iter().try_for_each(|id| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || self.apply_tween(id, self.now()))))
+        scripted.into_iter().try_for_each(|id| {
+            self.job_of(id).map_or(Ok(()), |job| self.guard(job, || self.apply_tween(id, self.now())))
+        })
     }
 }

@@ -70,14 +70,20 @@ impl Crossing<'_> {
 }
 
 /// Does `work` in the scene's VM, on values from the test's, and brings back what it gives.
-fn across(cx: Cx<'_>, scene: &Played, given: &MultiValue, work: impl FnOnce(Cx<'_>, MultiValue) -> Result<MultiValue>) -> Result<MultiValue> {
+fn across(
+    cx: Cx<'_>,
+    scene: &Played,
+    given: &MultiValue,
+    work: impl FnOnce(Cx<'_>, MultiValue) -> Result<MultiValue>,
+) -> Result<MultiValue> {
     scene.with(|playing| {
         let there = playing.player.vm().cx();
         let carry = |from, to, is_from_scene, values: &MultiValue| -> Result<MultiValue> {
             let mut crossing = Crossing { scene, from, to, is_from_scene, copies: Default::default() };
             values.iter().map(|value| crossing.carry(value, 0)).collect()
         };
-        let results = work(there, carry(cx, there, false, given)?).and_then(|results| there.catch_up().map(|()| results));
+        let results =
+            work(there, carry(cx, there, false, given)?).and_then(|results| there.catch_up().map(|()| results));
         carry(there, cx, true, &results.map_err(|error| there.explain(error))?)
     })
 }
@@ -96,13 +102,26 @@ pub fn global(cx: Cx<'_>, scene: &Played, name: &str) -> Result<MultiValue> {
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let through = |operation: &'static str| {
         cx.function("", move |cx, a: Args| {
-            across(cx, &a.this::<Remote>()?.scene, &a.0, |there, given| there.call(&there.library::<Function>(operation)?, given))
+            across(cx, &a.this::<Remote>()?.scene, &a.0, |there, given| {
+                there.call(&there.library::<Function>(operation)?, given)
+            })
         })
     };
     let same = cx.function("", |_, a| {
-        let node = |index| args::object::<Remote>(a.get(index)).and_then(|remote| if let Object::Node(id, _) = remote.object { Some(id) } else { None });
+        let node = |index| {
+            args::object::<Remote>(a.get(index))
+                .and_then(|remote| if let Object::Node(id, _) = remote.object { Some(id) } else { None })
+        };
         Ok(node(0).is_some() && node(0) == node(1))
     })?;
-    let operations = [("__index", through("get")?), ("__newindex", through("set")?), ("__call", through("call")?), ("__tostring", through("text")?), ("__eq", same)];
-    Ok(cx.lua.register_userdata_type::<Remote>(|class| operations.into_iter().for_each(|(name, function)| class.add_meta_field(name, function)))?)
+    let operations = [
+        ("__index", through("get")?),
+        ("__newindex", through("set")?),
+        ("__call", through("call")?),
+        ("__tostring", through("text")?),
+        ("__eq", same),
+    ];
+    Ok(cx.lua.register_userdata_type::<Remote>(|class| {
+        operations.into_iter().for_each(|(name, function)| class.add_meta_field(name, function))
+    })?)
 }

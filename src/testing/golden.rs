@@ -15,7 +15,10 @@ const DEFAULT_OUTLIERS: f64 = 0.001;
 
 pub fn install(cx: Cx<'_>, update: bool) -> Result<()> {
     let library = cx.shared_table()?;
-    library.raw_set("channels", cx.function("expect.pixel", |cx, a| a.read(0, "colour", |color| cx.color(color)).map(channels))?)?;
+    library.raw_set(
+        "channels",
+        cx.function("expect.pixel", |cx, a| a.read(0, "colour", |color| cx.color(color)).map(channels))?,
+    )?;
     Ok(library.raw_set("expect_frame", cx.function("expect.frame", move |cx, a| compare(cx, &a, update))?)?)
 }
 
@@ -29,11 +32,14 @@ fn compare(cx: Cx<'_>, a: &Args, update: bool) -> Result<()> {
     let tolerance = options.get("tolerance", args::whole(0, 255))?.unwrap_or(DEFAULT_TOLERANCE) as u8;
     let allowed = options.get("outliers", args::within(0.0, 1.0))?.unwrap_or(DEFAULT_OUTLIERS);
     let (resources, file) = (&cx.rt.resources, Path::new(&name));
-    let save = |file: &Path, surface: &Surface| resources.files.write(file, &pixels::Image::from_surface(surface).encode("png")?);
+    let save = |file: &Path, surface: &Surface| {
+        resources.files.write(file, &pixels::Image::from_surface(surface).encode("png")?)
+    };
     let (actual_file, difference_file) = (file.with_extension("actual.png"), file.with_extension("diff.png"));
 
     let exists = resources.files.readable(file)?.exists();
-    let golden = exists.then(|| resources.load_image(file, LoadOptions::default()).map(|image| image.to_surface(image.area())));
+    let golden =
+        exists.then(|| resources.load_image(file, LoadOptions::default()).map(|image| image.to_surface(image.area())));
     let fault = match golden {
         None => Some("does not exist; look at the frame, then write it with --update".to_owned()),
         Some(Err(error)) => Some(format!("cannot be used: {error:#}")),
@@ -47,7 +53,10 @@ fn compare(cx: Cx<'_>, a: &Args, update: bool) -> Result<()> {
                 return save(file, &actual);
             }
             differs.then(|| save(&difference_file, &picture)).transpose()?.map(|()| {
-                format!("differs from the frame in {outliers} pixels, by up to {worst} levels; see {}", resources.shown(&difference_file))
+                format!(
+                    "differs from the frame in {outliers} pixels, by up to {worst} levels; see {}",
+                    resources.shown(&difference_file)
+                )
             })
         }
     };
@@ -64,12 +73,18 @@ fn compare(cx: Cx<'_>, a: &Args, update: bool) -> Result<()> {
 
 /// A dim copy of the frame with its outliers in red, their number, and the largest difference.
 fn difference(golden: &Surface, actual: &Surface, tolerance: u8) -> (Surface, usize, u8) {
-    let apart = |(a, b): (&u32, &u32)| a.to_le_bytes().into_iter().zip(b.to_le_bytes()).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0);
+    let apart = |(a, b): (&u32, &u32)| {
+        a.to_le_bytes().into_iter().zip(b.to_le_bytes()).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
+    };
     let distances: Vec<u8> = golden.pixels.iter().zip(&actual.pixels).map(apart).collect();
     let shade = |(&distance, pixel): (&u8, &u32)| {
         let dim = pixel.to_le_bytes()[1] / 4;
         if distance > tolerance { Color::new(255, 0, 0, 255) } else { Color::new(dim, dim, dim, 255) }.premultiplied()
     };
     let picture = Surface { pixels: distances.iter().zip(&actual.pixels).map(shade).collect(), ..*actual };
-    (picture, distances.iter().filter(|&&distance| distance > tolerance).count(), distances.iter().copied().max().unwrap_or(0))
+    (
+        picture,
+        distances.iter().filter(|&&distance| distance > tolerance).count(),
+        distances.iter().copied().max().unwrap_or(0),
+    )
 }

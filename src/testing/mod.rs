@@ -36,13 +36,23 @@ impl Suite {
         self.paths.iter().try_for_each(|path| find_tests(path, &mut files, &watched[0]))?;
         let mut report = Report::new(self.format);
         for file in files {
-            let launch = Launch { source: Source::File(file.clone()), watched: Watched::default(), ..self.launch.clone() };
+            let launch =
+                Launch { source: Source::File(file.clone()), watched: Watched::default(), ..self.launch.clone() };
             watched.push(launch.watched.clone());
             if let Err(error) = self.run_file(&file, launch, &mut report) {
-                report.add(Outcome::new(&file, "(loading the file)", Verdict::Failed(format!("{error:#}")), Instant::now()));
+                report.add(Outcome::new(
+                    &file,
+                    "(loading the file)",
+                    Verdict::Failed(format!("{error:#}")),
+                    Instant::now(),
+                ));
             }
         }
-        let why = if self.filter.is_some() { "no test matches the filter" } else { "no tests found: they are in files named *_test.lua or *_spec.lua" };
+        let why = if self.filter.is_some() {
+            "no test matches the filter"
+        } else {
+            "no tests found: they are in files named *_test.lua or *_spec.lua"
+        };
         Ok((report.finish(why), watched))
     }
 
@@ -55,11 +65,14 @@ impl Suite {
         vm.run_file(Path::new(file.file_name().unwrap_or_default()))?;
         for test in cx.library::<Vec<Table>>("tests")? {
             let (name, began) = (test.raw_get::<mlua::LuaString>("name")?.to_string_lossy(), Instant::now());
-            let is_chosen = |filter: &String| format!("{} {name}", file.display()).to_lowercase().contains(&filter.to_lowercase());
+            let is_chosen =
+                |filter: &String| format!("{} {name}", file.display()).to_lowercase().contains(&filter.to_lowercase());
             if self.filter.as_ref().is_none_or(is_chosen) {
                 let verdict = match cx.in_passing(|| cx.call::<()>(&test.raw_get::<Function>("run")?, ())) {
                     Ok(()) => Verdict::Passed,
-                    Err(error) => test.raw_get::<Option<String>>("skipped")?.map_or_else(|| Verdict::Failed(format!("{error:#}")), Verdict::Skipped),
+                    Err(error) => test
+                        .raw_get::<Option<String>>("skipped")?
+                        .map_or_else(|| Verdict::Failed(format!("{error:#}")), Verdict::Skipped),
                 };
                 report.add(Outcome::new(file, &name, verdict, began));
                 // The scenes that it opened are large, and the collector cannot see that.

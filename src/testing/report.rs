@@ -43,7 +43,9 @@ fn say(text: &str) {
 
 /// On one line, with nothing that a terminal would act on.
 fn plain(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }).collect()
+    text.chars()
+        .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() })
+        .collect()
 }
 
 fn xml(text: &str) -> String {
@@ -79,7 +81,9 @@ impl Report {
             (Format::Tap, Verdict::Passed) => format!("ok {title}\n"),
             (Format::Tap, Verdict::Skipped(why)) => format!("ok {title} # SKIP {}\n", plain(why)),
             // A JSON string is YAML too.
-            (Format::Tap, Verdict::Failed(why)) => format!("not ok {title}\n  ---\n  message: {}\n  ...\n", serde_json::json!(why)),
+            (Format::Tap, Verdict::Failed(why)) => {
+                format!("not ok {title}\n  ---\n  message: {}\n  ...\n", serde_json::json!(why))
+            }
             (Format::Junit, _) => String::new(),
         });
         self.outcomes.push(outcome);
@@ -116,7 +120,11 @@ impl Report {
                     Verdict::Failed(why) => format!("<failure message=\"{0}\">{0}</failure>", xml(why)),
                     Verdict::Skipped(why) => format!("<skipped message=\"{}\"/>", xml(why)),
                 };
-                _ = writeln!(text, "    <testcase classname=\"{file}\" name=\"{}\" time=\"{seconds:.3}\">{body}</testcase>", xml(name));
+                _ = writeln!(
+                    text,
+                    "    <testcase classname=\"{file}\" name=\"{}\" time=\"{seconds:.3}\">{body}</testcase>",
+                    xml(name)
+                );
             }
             text.push_str("  </testsuite>\n");
         }

@@ -47,7 +47,8 @@ impl Playing {
             self.stats = Stats::default();
             return self.arrive(true);
         }
-        (self.player.frame() + 1..=frame).try_for_each(|next| self.player.step().and_then(|()| self.arrive(playing || next == frame)))
+        (self.player.frame() + 1..=frame)
+            .try_for_each(|next| self.player.step().and_then(|()| self.arrive(playing || next == frame)))
     }
 }
 
@@ -64,7 +65,8 @@ impl Played {
 }
 
 fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> {
-    let (options, mut launch) = (a.options(1, &["args", "fps", "scale", "full_redraw", "memory"])?, Launch { source, ..template.clone() });
+    let (options, mut launch) =
+        (a.options(1, &["args", "fps", "scale", "full_redraw", "memory"])?, Launch { source, ..template.clone() });
     let settings = &mut launch.settings;
     for (key, value) in options.get("args", |given| args::entries(&args::table(given)?))?.unwrap_or_default() {
         settings.args.push((key.to_string()?, value.to_string()?));
@@ -72,7 +74,9 @@ fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> 
     settings.fps = options.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?.or(settings.fps);
     settings.scale = options.get("scale", args::within(0.01, 64.0))?.unwrap_or(settings.scale);
     settings.full_redraw = options.get("full_redraw", args::flag)?.unwrap_or(settings.full_redraw);
-    settings.memory = options.get("memory", args::whole(1, (settings.memory >> 20) as i64))?.map_or(settings.memory, |mib| (mib as usize) << 20);
+    settings.memory = options
+        .get("memory", args::whole(1, (settings.memory >> 20) as i64))?
+        .map_or(settings.memory, |mib| (mib as usize) << 20);
 
     launch.home = Some(template.source.folder().to_owned());
     cx.object(Played(Rc::new(RefCell::new(off_the_clock(|| Playing::new(launch.start()?))?))))
@@ -104,7 +108,12 @@ pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
             _ => player.surface().height.into_lua(cx.lua)?,
         })
     };
-    methods.class::<Played>(&["frame", "time", "width", "height"], field, |a, b| Rc::ptr_eq(&a.0, &b.0), |_| "a scene".into())
+    methods.class::<Played>(
+        &["frame", "time", "width", "height"],
+        field,
+        |a, b| Rc::ptr_eq(&a.0, &b.0),
+        |_| "a scene".into(),
+    )
 }
 
 /// A method that returns its scene, so that calls can be chained.
@@ -133,11 +142,18 @@ fn add_looking(methods: &Members<'_>) -> Result<()> {
     methods.add("pixel", |_, a| {
         let (x, y) = (a.read(1, "x", args::pixel)?, a.read(2, "y", args::pixel)?);
         a.this::<Played>()?.read(|frame| {
-            ensure!(frame.area().contains(x, y), "({x}, {y}) is not on the stage, which is {}x{}", frame.width, frame.height);
+            ensure!(
+                frame.area().contains(x, y),
+                "({x}, {y}) is not on the stage, which is {}x{}",
+                frame.width,
+                frame.height
+            );
             Ok(channels(Color::from_premultiplied(frame.row(y as u32)[x as usize])))
         })
     })?;
-    methods.add("image", |cx, a| Image::adopt(cx, a.this::<Played>()?.read(|frame| Ok(pixels::Image::from_surface(frame)))?))?;
+    methods.add("image", |cx, a| {
+        Image::adopt(cx, a.this::<Played>()?.read(|frame| Ok(pixels::Image::from_surface(frame)))?)
+    })?;
     methods.add("stats", |cx, a| cx.json_to_lua(&a.this::<Played>()?.0.borrow().stats.to_json()))?;
     methods.add("sounds", |cx, a| {
         let sounds = a.this::<Played>()?.0.borrow().player.vm().sounds();
@@ -164,13 +180,19 @@ fn add_input(methods: &Members<'_>) -> Result<()> {
     }
     chained(methods, "key_down", |s, a| key(a).map(|key| s.player.send(Event::KeyDown(key))))?;
     chained(methods, "key_up", |s, a| key(a).map(|key| s.player.send(Event::KeyUp(key))))?;
-    chained(methods, "key", |s, a| key(a).map(|key| [Event::KeyDown(key), Event::KeyUp(key)].into_iter().for_each(|event| s.player.send(event))))?;
+    chained(methods, "key", |s, a| {
+        key(a).map(|key| [Event::KeyDown(key), Event::KeyUp(key)].into_iter().for_each(|event| s.player.send(event)))
+    })?;
     chained(methods, "move", |s, a| pointer(s, a).map(|(x, y, _)| s.player.send(Event::Move { x, y })))?;
     chained(methods, "press", |s, a| pointer(s, a).map(|(x, y, button)| s.player.send(Event::Press { x, y, button })))?;
-    chained(methods, "release", |s, a| pointer(s, a).map(|(x, y, button)| s.player.send(Event::Release { x, y, button })))?;
+    chained(methods, "release", |s, a| {
+        pointer(s, a).map(|(x, y, button)| s.player.send(Event::Release { x, y, button }))
+    })?;
     chained(methods, "click", |s, a| {
         let (x, y, button) = pointer(s, a)?;
-        [Event::Press { x, y, button }, Event::Release { x, y, button }].into_iter().for_each(|event| s.player.send(event));
+        [Event::Press { x, y, button }, Event::Release { x, y, button }]
+            .into_iter()
+            .for_each(|event| s.player.send(event));
         Ok(())
     })?;
     chained(methods, "wheel", |s, a| {

@@ -15,7 +15,8 @@ use crate::render::render_area;
 use crate::scene::{Type, Value};
 use crate::script::{Args, Cx, args};
 
-const OPTIONS: [&str; 14] = ["x", "y", "region", "w", "h", "blend", "invert", "mask", "clip", "key", "tint", "opacity", "smooth", "dither"];
+const OPTIONS: [&str; 14] =
+    ["x", "y", "region", "w", "h", "blend", "invert", "mask", "clip", "key", "tint", "opacity", "smooth", "dither"];
 const DITHERS: [(&str, Dither); 5] = [
     ("none", Dither::None),
     ("ordered", Dither::Ordered),
@@ -35,13 +36,21 @@ fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
         return area(value).map(Clip::Area);
     }
     let Value::Path(path) = cx.read(Type::Path, value)? else { anyhow::bail!("a clip is a path or {{x, y, w, h}}") };
-    let item = Item::new(0, Affine::IDENTITY, Draw::Path { outline: path.filled(), paint: Paint::Solid(Color::WHITE), antialias: true });
+    let item = Item::new(
+        0,
+        Affine::IDENTITY,
+        Draw::Path { outline: path.filled(), paint: Paint::Solid(Color::WHITE), antialias: true },
+    );
     let area = Some(item.bounds.intersect(within)).filter(|area| !area.is_empty()).unwrap_or_default();
-    Ok(Clip::Coverage { area, alpha: render_area(&[item], area).pixels.iter().map(|pixel| (pixel >> 24) as u8).collect() })
+    Ok(Clip::Coverage {
+        area,
+        alpha: render_area(&[item], area).pixels.iter().map(|pixel| (pixel >> 24) as u8).collect(),
+    })
 }
 
 pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
-    let (target, source, options) = (a.this::<Image>()?.0, a.read(1, "src", |source| cx.picture(source))?, a.options(2, &OPTIONS)?);
+    let (target, source, options) =
+        (a.this::<Image>()?.0, a.read(1, "src", |source| cx.picture(source))?, a.options(2, &OPTIONS)?);
     let length = |name| options.get(name, args::within(0.0, 1e9)).map(|length| length.map(|length| length as u32));
     let dither = |dither: &Lua| match dither.as_boolean() {
         Some(is_on) => Ok(if is_on { Dither::Ordered } else { Dither::None }),

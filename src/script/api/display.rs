@@ -28,7 +28,9 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         cx.rt.scene.borrow_mut().lists.remove_calls(id, other)
     })?;
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;
-    display.add("bounds", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow().list_bounds(id, cx.place())).map(super::node::extent_numbers))?;
+    display.add("bounds", |cx, a| {
+        list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow().list_bounds(id, cx.place())).map(super::node::extent_numbers)
+    })?;
     display.add("bake", |cx, a| {
         let id = list(cx, &a, 0)?;
         let baked = if a.get(1).is_nil() { cx.rt.scene.borrow_mut().lists.fresh() } else { list(cx, &a, 1)? };

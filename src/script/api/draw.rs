@@ -35,7 +35,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         shapes.add(kind.name, move |cx, a| draw_built_in(cx, kind, a.get(0)))?;
         draw.table.raw_set(kind.name, drawer(cx, kind.name.into())?)?;
     }
-    let commands: Vec<String> = args::entries(&draw.table)?.iter().filter_map(|(name, _)| name.to_string().ok()).collect();
+    let commands: Vec<String> =
+        args::entries(&draw.table)?.iter().filter_map(|(name, _)| name.to_string().ok()).collect();
     draw.publish_with(Some(cx.function("draw", move |cx, a| {
         let name = a.read(0, "key", args::text)?;
         if cx.added(Family::Shape, &name)?.is_some() {

@@ -11,7 +11,8 @@ use crate::script::{Cx, args};
 pub fn install(cx: Cx<'_>) -> Result<()> {
     for family in Family::ALL {
         let global = family.names().0;
-        let get = cx.function("", move |cx, a| args::text(a.get(1)).map_or(Ok(None), |name| cx.extension(family, &name)))?;
+        let get =
+            cx.function("", move |cx, a| args::text(a.get(1)).map_or(Ok(None), |name| cx.extension(family, &name)))?;
         let set = cx.function(global, move |cx, a| {
             let name = a.read(1, "name", args::text)?;
             let is_field = name == "parent" || kinds::PRIMITIVE.spec_named(name.as_bytes()).is_some();

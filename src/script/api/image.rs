@@ -52,17 +52,25 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let image = cx.members("image.")?;
     image.add("load", |cx, a| {
         let (name, options) = (a.read(0, "file", args::text)?, a.options(1, &["key", "indexed"])?);
-        let (key, indexed) = (options.get("key", |key| cx.color(key))?, options.get("indexed", args::flag)?.unwrap_or(false));
+        let (key, indexed) =
+            (options.get("key", |key| cx.color(key))?, options.get("indexed", args::flag)?.unwrap_or(false));
         Image::decoded(cx, &cx.rt.resources.files.read(&name)?, &name, LoadOptions { key, indexed })
     })?;
     image.add("new", |cx, a| {
         let side = |index, name| a.read(index, name, args::finite).map(|side| side as u64);
         let (width, height) = (side(0, "w")?, side(1, "h")?);
-        let palette = a.options(2, &["palette"])?.get("palette", |colors| args::list(colors, |color| cx.color(color)))?;
+        let palette =
+            a.options(2, &["palette"])?.get("palette", |colors| args::list(colors, |color| cx.color(color)))?;
         check_size(width, height)?;
         cx.make_room((width * height) as usize * if palette.is_some() { 1 } else { 4 })?;
         let (width, height) = (width as u32, height as u32);
-        Image::adopt(cx, palette.map_or_else(|| pixels::Image::new(width, height), |palette| pixels::Image::with_palette(width, height, palette))?)
+        Image::adopt(
+            cx,
+            palette.map_or_else(
+                || pixels::Image::new(width, height),
+                |palette| pixels::Image::with_palette(width, height, palette),
+            )?,
+        )
     })?;
     image.publish()?;
 
@@ -75,10 +83,19 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         Ok(match name {
             "width" => image.width().into_lua(cx.lua)?,
             "height" => image.height().into_lua(cx.lua)?,
-            _ => image.palette().map(|colors| cx.list_of(colors.iter().map(|&color| cx.color_to_lua(color)))).transpose()?.into_lua(cx.lua)?,
+            _ => image
+                .palette()
+                .map(|colors| cx.list_of(colors.iter().map(|&color| cx.color_to_lua(color))))
+                .transpose()?
+                .into_lua(cx.lua)?,
         })
     };
-    methods.class::<Image>(&["width", "height", "palette"], field, |a, b| Rc::ptr_eq(&a.0, &b.0), |image| format!("an {:?}", image.0))
+    methods.class::<Image>(
+        &["width", "height", "palette"],
+        field,
+        |a, b| Rc::ptr_eq(&a.0, &b.0),
+        |image| format!("an {:?}", image.0),
+    )
 }
 
 fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
@@ -86,10 +103,16 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         let (picture, (x, y)) = (this(&a)?, place(&a)?);
         let image = picture.image();
         // Off the image there is what a new one holds.
-        Ok(match image.get(x, y).unwrap_or(if image.palette().is_some() { Pixel::Index(0) } else { Pixel::Color(Color::TRANSPARENT) }) {
-            Pixel::Color(color) => channels(color),
-            Pixel::Index(index) => [Lua::Integer(index)].into_iter().collect(),
-        })
+        Ok(
+            match image.get(x, y).unwrap_or(if image.palette().is_some() {
+                Pixel::Index(0)
+            } else {
+                Pixel::Color(Color::TRANSPARENT)
+            }) {
+                Pixel::Color(color) => channels(color),
+                Pixel::Index(index) => [Lua::Integer(index)].into_iter().collect(),
+            },
+        )
     })?;
     methods.add("set", |cx, a| {
         let (picture, (x, y)) = (this(&a)?, place(&a)?);
@@ -99,25 +122,41 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     })?;
     methods.add("clear", |cx, a| {
         let (picture, pixel) = (this(&a)?, a.optional(1, "colour", |value| pixel_value(cx, value))?);
-        picture.edit(|image| image.clear(pixel.unwrap_or(if image.palette().is_some() { Pixel::Index(0) } else { Pixel::Color(Color::TRANSPARENT) })))
+        picture.edit(|image| {
+            image.clear(pixel.unwrap_or(if image.palette().is_some() {
+                Pixel::Index(0)
+            } else {
+                Pixel::Color(Color::TRANSPARENT)
+            }))
+        })
     })?;
     methods.add("map", |cx, a| {
         let (picture, function) = (this(&a)?, a.read(1, "fn", args::function)?);
         // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
         let mut mapped = picture.image().clone();
-        for (x, y) in (0..mapped.height() as i32).flat_map(|y| (0..picture.image().width() as i32).map(move |x| (x, y))) {
+        for (x, y) in (0..mapped.height() as i32).flat_map(|y| (0..picture.image().width() as i32).map(move |x| (x, y)))
+        {
             let pixel = match cx.call_within::<(Lua, Lua, Lua, Lua)>(&function, (x, y))? {
                 (Lua::Nil, ..) => continue,
                 (only, Lua::Nil, ..) => pixel_value(cx, &only),
-                (r, g, b, alpha) => pixel_value(cx, &Lua::Table(cx.lua.create_sequence_from([r, g, b, alpha].into_iter().filter(|part| !part.is_nil()))?)),
+                (r, g, b, alpha) => pixel_value(
+                    cx,
+                    &Lua::Table(
+                        cx.lua.create_sequence_from([r, g, b, alpha].into_iter().filter(|part| !part.is_nil()))?,
+                    ),
+                ),
             };
-            pixel.and_then(|pixel| mapped.set(x, y, pixel)).with_context(|| format!("what fn returns for ({x}, {y})"))?;
+            pixel
+                .and_then(|pixel| mapped.set(x, y, pixel))
+                .with_context(|| format!("what fn returns for ({x}, {y})"))?;
         }
         picture.edit(|image| *image = mapped);
         Ok(a.get(0).clone())
     })?;
     methods.add("read", |cx, a| Ok(cx.lua.create_string(this(&a)?.image().bytes())?))?;
-    methods.add("write", |_, a| a.read(1, "bytes", args::bytes).and_then(|bytes| this(&a)?.edit(|image| image.write(&bytes))))?;
+    methods.add("write", |_, a| {
+        a.read(1, "bytes", args::bytes).and_then(|bytes| this(&a)?.edit(|image| image.write(&bytes)))
+    })?;
     methods.add("draw", |cx, a| {
         let (picture, commands) = (this(&a)?, cx.record(&a.read(1, "fn", args::function)?, ())?);
         let items = cx.rt.scene.borrow().items_of(&commands)?;
@@ -142,15 +181,20 @@ fn add_palette_methods(methods: &Members<'_>) -> Result<()> {
     let index = |a: &Args, place, name| a.read(place, name, args::finite).map(|index| index.floor() as i64);
     methods.add("get_color", move |_, a| Ok(channels(this(&a)?.image().color(index(&a, 1, "index")?)?)))?;
     methods.add("set_color", move |cx, a| {
-        let (picture, index, color) = (this(&a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| cx.color(color))?);
+        let (picture, index, color) =
+            (this(&a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| cx.color(color))?);
         picture.edit(|image| image.set_color(index, color))
     })?;
     methods.add("cycle", move |cx, a| {
-        let (picture, first, last, options) = (this(&a)?, index(&a, 1, "first")?, index(&a, 2, "last")?, a.options(3, &["rate", "owner"])?);
+        let (picture, first, last, options) =
+            (this(&a)?, index(&a, 1, "first")?, index(&a, 2, "last")?, a.options(3, &["rate", "owner"])?);
         let rate = options.get("rate", args::within(-1e4, 1e4))?;
         picture.edit(|image| image.cycle(first, last, u64::from(rate.is_none())))?;
         // Down by one is up by all but one.
-        let cycling = |rate: f64| Action::Cycle(picture, first, last, if rate > 0.0 { 1 } else { first.abs_diff(last) });
-        rate.map_or(Ok(Lua::Nil), |rate| cx.repeat(cycling(rate), rate.abs().recip().min(1e12), None, cx.owner(&options)?))
+        let cycling =
+            |rate: f64| Action::Cycle(picture, first, last, if rate > 0.0 { 1 } else { first.abs_diff(last) });
+        rate.map_or(Ok(Lua::Nil), |rate| {
+            cx.repeat(cycling(rate), rate.abs().recip().min(1e12), None, cx.owner(&options)?)
+        })
     })
 }

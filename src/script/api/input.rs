@@ -21,7 +21,10 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let input = cx.members("input.")?;
     input.add("on", |cx, a| {
         let name = a.read(0, "event", args::text)?;
-        let name = Event::NAMES.into_iter().find(|known| *known == name).ok_or_else(|| unknown("event", &name, Event::NAMES))?;
+        let name = Event::NAMES
+            .into_iter()
+            .find(|known| *known == name)
+            .ok_or_else(|| unknown("event", &name, Event::NAMES))?;
         let call = cx.hold(a.read(1, "fn", args::function)?)?;
         let job = cx.start_job(Work::Listener(name, call), false, cx.owner(&a.options(2, &["owner"])?)?)?;
         cx.rt.jobs.borrow_mut().listeners.push(job);
@@ -73,7 +76,9 @@ impl Cx<'_> {
                     Work::Listener(name, call) if *name == event.name() => self.held(call)?,
                     _ => return Ok(()),
                 };
-                let fields = self.lua.create_table_from([("x", x), ("y", y), ("dx", dx), ("dy", dy)].map(|(name, at)| (name, number_to_lua(at))))?;
+                let fields = self.lua.create_table_from(
+                    [("x", x), ("y", y), ("dx", dx), ("dy", dy)].map(|(name, at)| (name, number_to_lua(at))),
+                )?;
                 match *event {
                     Event::KeyDown(key) | Event::KeyUp(key) => fields.raw_set("key", key)?,
                     Event::Press { button, .. } | Event::Release { button, .. } => fields.raw_set("button", button)?,

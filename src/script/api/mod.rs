@@ -7,8 +7,8 @@ mod draw;
 mod extend;
 mod image;
 mod input;
-mod noise;
 mod node;
+mod noise;
 mod path;
 mod sheet;
 mod sound;
@@ -33,8 +33,12 @@ use super::{Args, Cx, args};
 use crate::diagnostic::unknown;
 
 /// The runtime's own Lua code, in the order that it runs.
-const LIBRARY: [&str; 4] =
-    [include_str!("../lua/order.lua"), include_str!("../lua/sandbox.lua"), include_str!("../lua/files.lua"), include_str!("../lua/globals.lua")];
+const LIBRARY: [&str; 4] = [
+    include_str!("../lua/order.lua"),
+    include_str!("../lua/sandbox.lua"),
+    include_str!("../lua/files.lua"),
+    include_str!("../lua/globals.lua"),
+];
 
 pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
     let library = cx.lua.create_table()?;
@@ -44,8 +48,24 @@ pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
     _ = cx.rt.extensions.set(Extensions::new(cx.lua)?);
     system::install(cx)?;
     LIBRARY.into_iter().try_for_each(|code| cx.run_library(code))?;
-    let parts = [extend::install, node::install, tween::install, stage::install, draw::install, display::install, timer::install];
-    let more = [input::install, image::install, sheet::install, path::install, sound::install, assets::install, noise::install];
+    let parts = [
+        extend::install,
+        node::install,
+        tween::install,
+        stage::install,
+        draw::install,
+        display::install,
+        timer::install,
+    ];
+    let more = [
+        input::install,
+        image::install,
+        sheet::install,
+        path::install,
+        sound::install,
+        assets::install,
+        noise::install,
+    ];
     parts.into_iter().chain(more).try_for_each(|install: fn(Cx<'_>) -> Result<()>| install(cx))
 }
 
@@ -69,7 +89,11 @@ impl Members<'_> {
 
     /// `other` is asked for the names that are not in the table.
     pub fn publish_with(&self, other: Option<Function>) -> Result<()> {
-        Ok(self.cx.library::<Function>("publish_module")?.call((self.prefix.trim_end_matches('.'), &self.table, other))?)
+        Ok(self.cx.library::<Function>("publish_module")?.call((
+            self.prefix.trim_end_matches('.'),
+            &self.table,
+            other,
+        ))?)
     }
 
     /// Makes them the methods of a type, whose `fields` are read by `get`, and which are equal if `identity` is.
@@ -81,14 +105,25 @@ impl Members<'_> {
         label: fn(&T) -> String,
     ) -> Result<()> {
         let (cx, methods) = (self.cx, args::entries(&self.table)?);
-        let names: Vec<String> = methods.iter().filter_map(|(name, _)| name.to_string().ok()).chain(fields.iter().map(|&name| name.into())).collect();
+        let names: Vec<String> = methods
+            .iter()
+            .filter_map(|(name, _)| name.to_string().ok())
+            .chain(fields.iter().map(|&name| name.into()))
+            .collect();
         let field = cx.function("", move |cx, a| {
             let name = a.read(1, "key", args::text)?;
-            if fields.contains(&name.as_str()) { get(cx, a.this()?, &name) } else { Err(unknown("field or method", &name, &names)) }
+            if fields.contains(&name.as_str()) {
+                get(cx, a.this()?, &name)
+            } else {
+                Err(unknown("field or method", &name, &names))
+            }
         })?;
-        let same = cx.function("", move |_, a| Ok(args::object(a.get(0)).zip(args::object(a.get(1))).is_some_and(|(a, b)| identity(&a, &b))))?;
+        let same = cx.function("", move |_, a| {
+            Ok(args::object(a.get(0)).zip(args::object(a.get(1))).is_some_and(|(a, b)| identity(&a, &b)))
+        })?;
         let text = cx.function("", move |_, a| Ok(label(&a.this()?)))?;
-        let (index, pairs): (Function, Function) = cx.library::<Function>("class")?.call((&self.table, field, fields))?;
+        let (index, pairs): (Function, Function) =
+            cx.library::<Function>("class")?.call((&self.table, field, fields))?;
         Ok(cx.lua.register_userdata_type::<T>(|class| {
             for (name, function) in [("__index", index), ("__pairs", pairs), ("__eq", same), ("__tostring", text)] {
                 class.add_meta_field(name, function);

@@ -104,7 +104,11 @@ pub(super) fn index(cx: Cx<'_>, face: &Lua, key: &Lua) -> Result<Lua> {
 fn assign(cx: Cx<'_>, a: &Args) -> Result<()> {
     let (id, key, value) = (cx.node(a.get(0))?, a.get(1), a.get(2));
     ensure!(key.as_string().is_none_or(|key| key != "parent"), "'parent' cannot be set; use node:move_to(group)");
-    if cx.is_own_field(id, key)? { cx.assign_own(id, key, value) } else { cx.assign(id, cx.spec(cx.kind_of(id)?, key)?, value) }
+    if cx.is_own_field(id, key)? {
+        cx.assign_own(id, key, value)
+    } else {
+        cx.assign(id, cx.spec(cx.kind_of(id)?, key)?, value)
+    }
 }
 
 /// `group:K`.
@@ -132,7 +136,9 @@ pub(super) fn numbers(numbers: impl IntoIterator<Item = f64>) -> mlua::MultiValu
 pub(super) fn extent_numbers(extent: Extent) -> mlua::MultiValue {
     match extent {
         Extent::Flat(rect) => numbers([rect.x0, rect.y0, rect.width(), rect.height()]),
-        Extent::Solid(least, most) => numbers([least, most - least].into_iter().flat_map(|triple| triple.to_array()).map(f64::from)),
+        Extent::Solid(least, most) => {
+            numbers([least, most - least].into_iter().flat_map(|triple| triple.to_array()).map(f64::from))
+        }
     }
 }
 
@@ -170,7 +176,9 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
         let (id, space) = (asked(cx, &a)?, a.optional(1, "space", |space| cx.node(space))?);
         cx.rt.scene.borrow().bounds(id, space).map(extent_numbers)
     })?;
-    node.add("point", |cx, a| asked(cx, &a).and_then(|id| cx.rt.scene.borrow().point(id, point_in(&a)?)).map(point_numbers))?;
+    node.add("point", |cx, a| {
+        asked(cx, &a).and_then(|id| cx.rt.scene.borrow().point(id, point_in(&a)?)).map(point_numbers)
+    })?;
     node.add("hit", |cx, a| {
         let (id, point) = (asked(cx, &a)?, Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?));
         cx.rt.scene.borrow().hit(id, point)
@@ -178,7 +186,8 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
     node.add("snapshot", |cx, a| {
         let id = asked(cx, &a)?;
         let (items, area) = cx.rt.scene.borrow().snapshot(id)?;
-        check_size(area.width().into(), area.height().into()).and_then(|()| cx.make_room(area.pixel_count() as usize * 4))?;
+        check_size(area.width().into(), area.height().into())
+            .and_then(|()| cx.make_room(area.pixel_count() as usize * 4))?;
         Image::adopt(cx, pixels::Image::from_surface(&render_area(&items, area)))
     })
 }
@@ -187,7 +196,13 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
     let own = cx.members("node:")?;
     own.add("add", |cx, a| {
         let id = cx.this_node(&a)?;
-        let item = batch_item(cx, id, &a, 1, Sprite { x: 0.0, y: 0.0, degrees: 0.0, scale: 1.0, cell: 0, tint: Color::WHITE })?;
+        let item = batch_item(
+            cx,
+            id,
+            &a,
+            1,
+            Sprite { x: 0.0, y: 0.0, degrees: 0.0, scale: 1.0, cell: 0, tint: Color::WHITE },
+        )?;
         cx.rt.scene.borrow_mut().batch_mut(id, 1).map(|items| {
             items.push(item);
             items.len()
@@ -201,7 +216,9 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
         let item = batch_item(cx, id, &a, 2, before)?;
         cx.rt.scene.borrow_mut().batch_mut(id, 0).map(|items| items[index] = item)
     })?;
-    own.add("clear", |cx, a| cx.this_node(&a).and_then(|id| cx.rt.scene.borrow_mut().batch_mut(id, 0).map(Vec::clear)))?;
+    own.add("clear", |cx, a| {
+        cx.this_node(&a).and_then(|id| cx.rt.scene.borrow_mut().batch_mut(id, 0).map(Vec::clear))
+    })?;
     own.add("split", |cx, a| {
         let units = [("letters", Unit::Letters), ("words", Unit::Words), ("lines", Unit::Lines)];
         let (id, unit) = (asked(cx, &a)?, a.optional(1, "unit", |unit| choose("mode", &args::text(unit)?, &units))?);
@@ -214,17 +231,24 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
         let (id, count) = (cx.this_node(&a)?, a.read(1, "count", args::within(0.0, Value::MAX_NUMBER))?);
         cx.catch_up_node(id).and_then(|()| cx.rt.scene.borrow_mut().burst(id, count))
     })?;
-    own.add("project", |cx, a| asked(cx, &a).and_then(|id| cx.rt.scene.borrow().project(id, point_in(&a)?)).map(point_numbers))?;
+    own.add("project", |cx, a| {
+        asked(cx, &a).and_then(|id| cx.rt.scene.borrow().project(id, point_in(&a)?)).map(point_numbers)
+    })?;
     Ok(own.table)
 }
 
 /// `x, y[, rotation, scale, cell]`, from argument `first` on. What is left out stays as it is in `item`.
 fn batch_item(cx: Cx<'_>, id: NodeId, a: &Args, first: usize, item: Sprite) -> Result<Sprite> {
-    let optional = |offset, name, kept: f32| a.optional(first + offset, name, args::number).map(|given| given.map_or(kept, |n| n as f32));
-    let cell = a.optional(first + 4, "cell", |cell| match cx.rt.scene.borrow().node(id)?.element.get(Field::Sheet) {
-        Some(Value::Sheet(sheet)) => sheet.index(args::number(cell)?),
-        _ => args::whole(1, 1)(cell).map(|_| 0).map_err(|_| anyhow::anyhow!("this batch has an image, not a sheet")),
-    })?;
+    let optional = |offset, name, kept: f32| {
+        a.optional(first + offset, name, args::number).map(|given| given.map_or(kept, |n| n as f32))
+    };
+    let cell =
+        a.optional(first + 4, "cell", |cell| match cx.rt.scene.borrow().node(id)?.element.get(Field::Sheet) {
+            Some(Value::Sheet(sheet)) => sheet.index(args::number(cell)?),
+            _ => {
+                args::whole(1, 1)(cell).map(|_| 0).map_err(|_| anyhow::anyhow!("this batch has an image, not a sheet"))
+            }
+        })?;
     Ok(Sprite {
         x: a.read(first, "x", args::number)? as f32,
         y: a.read(first + 1, "y", args::number)? as f32,

@@ -17,9 +17,16 @@ fn noise(seed: u64, point: [f64; 3]) -> f64 {
             let (cell, side) = (point[axis].floor(), corner >> axis & 1);
             let t = point[axis] - cell;
             let eased = t * t * t * (t * (6.0 * t - 15.0) + 10.0);
-            let hash = fastrand::Rng::with_seed(hash ^ ((cell as i64 + side as i64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)).u64(..);
+            let hash = fastrand::Rng::with_seed(
+                hash ^ ((cell as i64 + side as i64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            )
+            .u64(..);
             (hash, weight * if side == 1 { eased } else { 1.0 - eased })
         })
     };
-    (0..8).map(corner).map(|(hash, weight)| weight * (hash >> 11) as f64 / (1u64 << 53) as f64).sum::<f64>().clamp(0.0, 1.0)
+    (0..8)
+        .map(corner)
+        .map(|(hash, weight)| weight * (hash >> 11) as f64 / (1u64 << 53) as f64)
+        .sum::<f64>()
+        .clamp(0.0, 1.0)
 }

@@ -48,19 +48,23 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         _ => bail!("it is no path"),
     })?;
     methods.add("color", |cx, a| {
-        let (Value::Path(path), fraction) = (a.this::<Path>()?.0, a.read(1, "fraction", args::number)?) else { return Ok(None) };
+        let (Value::Path(path), fraction) = (a.this::<Path>()?.0, a.read(1, "fraction", args::number)?) else {
+            return Ok(None);
+        };
         path.curve.color_at(fraction).map(|color| cx.color_to_lua(color)).transpose()
     })?;
     methods.add("bounds", |_, a| match a.this::<Path>()?.0 {
         Value::Path(path) => Ok(extent_numbers(Extent::Flat(path.curve.path().bounding_box()))),
         _ => bail!("only a 2D path has bounds"),
     })?;
-    let label = |path: &Path| if let Value::Path(path) = &path.0 { path.curve.path().to_svg() } else { "a 3D path".into() };
+    let label =
+        |path: &Path| if let Value::Path(path) = &path.0 { path.curve.path().to_svg() } else { "a 3D path".into() };
     methods.class::<Path>(&[], |_, _, _| Ok(Lua::Nil), |a, b| a.0 == b.0, label)
 }
 
 fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
-    let (function, steps) = (a.read(0, "fn", args::function)?, a.optional(1, "steps", args::whole(1, 1_000_000))?.unwrap_or(100));
+    let (function, steps) =
+        (a.read(0, "fn", args::function)?, a.optional(1, "steps", args::whole(1, 1_000_000))?.unwrap_or(100));
     let (mut points, mut depths, mut colors) = (Vec::new(), Vec::new(), Vec::new());
     for along in (0..=steps).map(|step| step as f64 / steps as f64) {
         let results = Args(cx.call_within::<MultiValue>(&function, along)?);
@@ -70,7 +74,10 @@ fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
                 Some(_) => depths.push(results.read(2, "z", args::number)?),
                 None => colors.extend(results.optional(2, "colour", |color| cx.color(color))?),
             }
-            ensure!([depths.len(), colors.len()].iter().all(|count| [0, points.len()].contains(count)), "it has to return the same things for every step");
+            ensure!(
+                [depths.len(), colors.len()].iter().all(|count| [0, points.len()].contains(count)),
+                "it has to return the same things for every step"
+            );
             Ok(())
         };
         note().with_context(|| format!("what fn returns for {along}"))?;
@@ -78,6 +85,10 @@ fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
     cx.object(Path(if depths.is_empty() {
         cx.path_of(Curve::from_samples(points, Some(colors).filter(|colors| !colors.is_empty()))?)?
     } else {
-        route(cx, points.iter().zip(depths).map(|(at, z)| Vec3::new(at.x as f32, at.y as f32, z as f32)).collect(), false)?
+        route(
+            cx,
+            points.iter().zip(depths).map(|(at, z)| Vec3::new(at.x as f32, at.y as f32, z as f32)).collect(),
+            false,
+        )?
     }))
 }

@@ -38,7 +38,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     sheet.add("regions", |cx, a| {
         let (picture, size) = page(cx, &a)?;
-        made(cx, vec![picture], SheetLayout::regions(size, &a.read(1, "regions", |regions| args::list(regions, super::blit::area))?)?)
+        made(
+            cx,
+            vec![picture],
+            SheetLayout::regions(size, &a.read(1, "regions", |regions| args::list(regions, super::blit::area))?)?,
+        )
     })?;
     sheet.add("load", |cx, a| cx.object(SheetObject(cx.rt.resources.sheet(&a.read(0, "file", args::text)?)?)))?;
     sheet.add("frames", |cx, a| {
@@ -47,7 +51,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             None => Ok((cx.picture(frame)?, None)),
         })?;
         ensure!(!frames.is_empty(), "a sheet needs at least one frame");
-        let cells = frames.iter().enumerate().map(|(page, (picture, seconds))| Cell::whole(page, &picture.image(), *seconds)).collect();
+        let cells = frames
+            .iter()
+            .enumerate()
+            .map(|(page, (picture, seconds))| Cell::whole(page, &picture.image(), *seconds))
+            .collect();
         made(cx, frames.into_iter().map(|(picture, _)| picture).collect(), SheetLayout { cells, tags: vec![] })
     })?;
     sheet.publish()?;
@@ -57,8 +65,15 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     methods.add("duration", |_, a| cell(&a).map(|(sheet, index)| sheet.layout.cells[index].seconds))?;
     let field = |cx: Cx<'_>, sheet: SheetObject, name: &str| {
         let layout = &sheet.0.layout;
-        let tags = layout.tags.iter().map(|tag| (tag.name.as_str(), tag.cells.iter().map(|cell| cell + 1).collect::<Vec<_>>()));
-        Ok(if name == "count" { layout.cells.len().into_lua(cx.lua)? } else { Lua::Table(cx.lua.create_table_from(tags)?) })
+        let tags = layout
+            .tags
+            .iter()
+            .map(|tag| (tag.name.as_str(), tag.cells.iter().map(|cell| cell + 1).collect::<Vec<_>>()));
+        Ok(if name == "count" {
+            layout.cells.len().into_lua(cx.lua)?
+        } else {
+            Lua::Table(cx.lua.create_table_from(tags)?)
+        })
     };
     methods.class::<SheetObject>(&["count", "tags"], field, |a, b| Rc::ptr_eq(&a.0, &b.0), |_| "a sheet".into())
 }

@@ -30,7 +30,12 @@ impl Sounds {
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let seconds = |_: Cx<'_>, sound: SoundObject, _: &str| Ok(Lua::Number(sound.0.seconds()));
-    cx.members("")?.class::<SoundObject>(&["duration"], seconds, |a, b| Rc::ptr_eq(&a.0, &b.0), |sound| format!("the sound {}", sound.1))?;
+    cx.members("")?.class::<SoundObject>(
+        &["duration"],
+        seconds,
+        |a, b| Rc::ptr_eq(&a.0, &b.0),
+        |sound| format!("the sound {}", sound.1),
+    )?;
     let sound = cx.members("sound.")?;
     sound.add("play", |cx, a| {
         let SoundObject(sound, name) = a.this().or_else(|_| {

@@ -10,7 +10,8 @@ use crate::scene::{Type, kinds};
 use crate::script::convert::number_to_lua;
 use crate::script::{Args, Cx, Options, Stage, args};
 
-const SETTINGS: [&str; 9] = ["width", "height", "fps", "duration", "background", "title", "seed", "window_scale", "reload"];
+const SETTINGS: [&str; 9] =
+    ["width", "height", "fps", "duration", "background", "title", "seed", "window_scale", "reload"];
 const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -18,7 +19,10 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     metatable.raw_set("__call", cx.function("stage", |cx, a| configure(cx, &a.options(1, &SETTINGS)?))?)?;
     metatable.raw_set("__index", cx.function("", get)?)?;
     metatable.raw_set("__newindex", cx.function("stage", set)?)?;
-    metatable.raw_set("__pairs", cx.library::<Function>("pairs_by")?.call::<Function>(cx.function("", |_, _| Ok(names()))?)?)?;
+    metatable.raw_set(
+        "__pairs",
+        cx.library::<Function>("pairs_by")?.call::<Function>(cx.function("", |_, _| Ok(names()))?)?,
+    )?;
     metatable.raw_set("__metatable", "stage")?;
     let id = cx.rt.scene.borrow().stage;
     cx.make_face(id, &face, metatable)?;
@@ -40,14 +44,16 @@ fn reseed(cx: Cx<'_>, seed: i64) -> Result<()> {
 fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     ensure!(cx.rt.is_loading.get(), "it can only be set up at the scene's top level");
     let mut stage = cx.rt.stage.borrow().clone();
-    let side = |name, kept: u32| given.get(name, args::whole(1, 16_384)).map(|side| side.map_or(kept, |side| side as u32));
+    let side =
+        |name, kept: u32| given.get(name, args::whole(1, 16_384)).map(|side| side.map_or(kept, |side| side as u32));
     (stage.width, stage.height) = (side("width", stage.width)?, side("height", stage.height)?);
     check_size(stage.width.into(), stage.height.into())?;
     let fps = given.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?;
     stage.fps = cx.rt.settings.fps.or(fps).unwrap_or(stage.fps);
     stage.title = given.get("title", args::text)?.or(stage.title);
     stage.window_scale = given.get("window_scale", args::within(0.1, 64.0))?.unwrap_or(stage.window_scale);
-    let restarts = given.get("reload", |mode| choose("mode", &args::text(mode)?, &[("replay", false), ("restart", true)]))?;
+    let restarts =
+        given.get("reload", |mode| choose("mode", &args::text(mode)?, &[("replay", false), ("restart", true)]))?;
     stage.restarts_on_reload = restarts.unwrap_or(stage.restarts_on_reload);
     let duration = given.get("duration", |duration| match args::text(duration) {
         Ok(word) => choose("duration", &word, &[("auto", None)]),
@@ -58,7 +64,9 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
         cx.rt.duration.set(duration);
     }
     let id = cx.rt.scene.borrow().stage;
-    given.get("background", |color| cx.assign(id, &kinds::STAGE.own[0], color).map_err(|error| anyhow::anyhow!("{}", error.root_cause())))?;
+    given.get("background", |color| {
+        cx.assign(id, &kinds::STAGE.own[0], color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+    })?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().size = Size::new(stage.width.into(), stage.height.into());
     cx.rt.stage.replace(stage);
@@ -83,7 +91,9 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "args" | "keep" => cx.library(&name)?,
         "camera" => Lua::Table(cx.face({ cx.rt.scene.borrow().camera })?),
         "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
-        _ => return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}")))),
+        _ => {
+            return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}"))));
+        }
     })
 }
 
@@ -94,7 +104,8 @@ fn set(cx: Cx<'_>, a: Args) -> Result<()> {
     });
     match name.as_str() {
         "background" => cx.assign(stage, &kinds::STAGE.own[0], a.get(2)),
-        "camera" => cx.assign_record(camera, Some(&a.read(2, "camera", |fields| cx.read(Type::Record(&kinds::CAMERA), fields))?)),
+        "camera" => cx
+            .assign_record(camera, Some(&a.read(2, "camera", |fields| cx.read(Type::Record(&kinds::CAMERA), fields))?)),
         "keep" => Ok(cx.shared_table()?.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
         name if SETTINGS.contains(&name) => bail!("'{name}' cannot be assigned; set it with stage {{ {name} = ... }}"),
         name if STATE.contains(&name) => bail!("'{name}' can only be read"),

@@ -20,21 +20,33 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     native.add("is_replaying", |cx, _| Ok(cx.rt.is_replaying.get()))?;
     native.add("write", |cx, a| {
         let output = if a.get(1).is_nil() { cx.rt.settings.output } else { Output::Stderr };
-        args::bytes(a.get(0)).map(|bytes| if !cx.rt.is_replaying.get() { output.write(&bytes) })
+        args::bytes(a.get(0)).map(|bytes| {
+            if !cx.rt.is_replaying.get() {
+                output.write(&bytes)
+            }
+        })
     })?;
     native.add("error_text", |cx, a| {
         let Lua::Error(error) = a.get(0) else { return Ok(a.get(0).clone()) };
         let error = cx.explain_lua(error, "");
-        Ok(Lua::String(cx.lua.create_string(error.downcast_ref().map_or_else(|| error.to_string(), Diagnostic::headline))?))
+        Ok(Lua::String(
+            cx.lua.create_string(error.downcast_ref().map_or_else(|| error.to_string(), Diagnostic::headline))?,
+        ))
     })?;
-    unnamed("unknown", cx.function("", |_, a| -> Result<()> {
-        Err(unknown(&args::text(a.get(0))?, &a.get(1).to_string()?, args::list(a.get(2), args::text)?))
-    }))?;
+    unnamed(
+        "unknown",
+        cx.function("", |_, a| -> Result<()> {
+            Err(unknown(&args::text(a.get(0))?, &a.get(1).to_string()?, args::list(a.get(2), args::text)?))
+        }),
+    )?;
     unnamed("readable", cx.function("", |cx, a| regular(cx.rt.resources.files.readable(args::text(a.get(0))?)?)))?;
-    unnamed("writable", cx.function("", |cx, a| {
-        let (files, name) = (&cx.rt.resources.files, args::text(a.get(0))?);
-        files.writable(&name).and_then(|_| regular(files.path(name)))
-    }))?;
+    unnamed(
+        "writable",
+        cx.function("", |cx, a| {
+            let (files, name) = (&cx.rt.resources.files, args::text(a.get(0))?);
+            files.writable(&name).and_then(|_| regular(files.path(name)))
+        }),
+    )?;
     unnamed("exists", cx.function("", |cx, a| Ok(cx.rt.resources.files.readable(args::text(a.get(0))?)?.is_file())))?;
     unnamed("load_file", cx.function("", |cx, a| cx.load_file(Path::new(&args::text(a.get(0))?))))
 }

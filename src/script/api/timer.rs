@@ -31,9 +31,19 @@ impl Cx<'_> {
         options.get("owner", |owner| self.node(owner))
     }
 
-    pub(super) fn repeat(self, action: Action, seconds: f64, passes: Option<u64>, owner: Option<NodeId>) -> Result<Lua> {
+    pub(super) fn repeat(
+        self,
+        action: Action,
+        seconds: f64,
+        passes: Option<u64>,
+        owner: Option<NodeId>,
+    ) -> Result<Lua> {
         let (start, interval) = (self.rt.clock.get().now(), Time::from_seconds(seconds));
-        let job = self.start_job(Work::Repeat(Box::new(Repeat { action, start, interval, count: 0, passes })), passes.is_some(), owner)?;
+        let job = self.start_job(
+            Work::Repeat(Box::new(Repeat { action, start, interval, count: 0, passes })),
+            passes.is_some(),
+            owner,
+        )?;
         self.rt.jobs.borrow_mut().wake(job, start + interval);
         self.handle(job)
     }
@@ -46,7 +56,10 @@ impl Cx<'_> {
 
 fn interval(value: &Lua) -> Result<f64> {
     let seconds = args::seconds(value)?;
-    ensure!(seconds >= 1e-6, "an interval of {seconds} would never let time pass; to run on every frame, use timer.frame");
+    ensure!(
+        seconds >= 1e-6,
+        "an interval of {seconds} would never let time pass; to run on every frame, use timer.frame"
+    );
     Ok(seconds)
 }
 
@@ -65,7 +78,12 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     timer.add("every", move |cx, a| {
         let (seconds, options) = (a.read(0, "seconds", interval)?, a.options(2, &["loops", "owner"])?);
-        cx.repeat(Action::Call(call(cx, &a, 1)?), seconds, options.get("loops", args::loops)?.flatten(), cx.owner(&options)?)
+        cx.repeat(
+            Action::Call(call(cx, &a, 1)?),
+            seconds,
+            options.get("loops", args::loops)?.flatten(),
+            cx.owner(&options)?,
+        )
     })?;
     timer.add("frame", move |cx, a| {
         let job = cx.start_job(Work::Frame(call(cx, &a, 0)?), false, cx.owner(&a.options(1, &["owner"])?)?)?;
@@ -74,21 +92,35 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     timer.add("during", |cx, a| during(cx, &a, a.read(1, "fn", args::function)?, None))?;
     timer.add("effect", |cx, a| {
-        let function = args::text(a.get(1)).map_or_else(|_| a.read(1, "fn", args::function), |name| cx.require_extension(Family::Effect, &name))?;
+        let function = args::text(a.get(1))
+            .map_or_else(|_| a.read(1, "fn", args::function), |name| cx.require_extension(Family::Effect, &name))?;
         during(cx, &a, function, Some(a.get(2)))
     })?;
     timer.add("run", |cx, a| {
         let thread = cx.lua.create_thread(a.read(0, "fn", args::function)?)?;
         cx.library::<Table>("routines")?.raw_set(&thread, true)?;
-        let job = cx.start_job(Work::Routine { thread: cx.hold(thread)?, awaited: 0 }, true, cx.owner(&a.options(1, &["owner"])?)?)?;
+        let job = cx.start_job(
+            Work::Routine { thread: cx.hold(thread)?, awaited: 0 },
+            true,
+            cx.owner(&a.options(1, &["owner"])?)?,
+        )?;
         cx.begun(job, cx.run_routine(job))
     })?;
     // It returns what to yield. A list of handles is as good as the handles.
     let awaited = cx.function("timer.wait", |cx, a| {
-        ensure!(cx.library::<Table>("routines")?.contains_key(cx.lua.current_thread())?, "it only works inside timer.run");
-        let handle = |value: &Lua| args::object::<Handle>(value).map(|_| value.clone()).ok_or_else(|| args::expected("seconds, or handles", value));
+        ensure!(
+            cx.library::<Table>("routines")?.contains_key(cx.lua.current_thread())?,
+            "it only works inside timer.run"
+        );
+        let handle = |value: &Lua| {
+            args::object::<Handle>(value)
+                .map(|_| value.clone())
+                .ok_or_else(|| args::expected("seconds, or handles", value))
+        };
         match a.get(0) {
-            Lua::Integer(_) | Lua::Number(_) => a.read(0, "seconds", args::seconds).map(|_| a.0.into_iter().take(1).collect()),
+            Lua::Integer(_) | Lua::Number(_) => {
+                a.read(0, "seconds", args::seconds).map(|_| a.0.into_iter().take(1).collect())
+            }
             Lua::Table(_) => args::list(a.get(0), handle).map(mlua::MultiValue::from),
             _ => a.0.iter().map(handle).collect(),
         }

@@ -27,14 +27,20 @@ enum Verb {
     Follow,
 }
 
-const VERBS: [(&str, Verb); 4] = [("to", Verb::To), ("from", Verb::From), ("keys", Verb::Keys), ("follow", Verb::Follow)];
+const VERBS: [(&str, Verb); 4] =
+    [("to", Verb::To), ("from", Verb::From), ("keys", Verb::Keys), ("follow", Verb::Follow)];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let node = cx.members_of("node:", cx.built_ins(Family::Node)?.clone());
     for (name, verb) in VERBS {
         node.add(name, move |cx, a| start(cx, verb, Rc::new([(Target::Node(cx.this_node(&a)?), None)]), None, &a))?;
     }
-    cx.publish("tween", cx.function("tween", |cx, a| start(cx, Verb::To, a.read(0, "target", |target| subjects(cx, target))?, None, &a))?)
+    cx.publish(
+        "tween",
+        cx.function("tween", |cx, a| {
+            start(cx, Verb::To, a.read(0, "target", |target| subjects(cx, target))?, None, &a)
+        })?,
+    )
 }
 
 /// Lets handles chain.
@@ -64,7 +70,10 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<Held>> {
         Lua::Function(function) => function.clone(),
         Lua::Table(_) => {
             let points = args::tuple::<4>(ease)?;
-            ensure!([points[0], points[2]].iter().all(|x| (0.0..=1.0).contains(x)), "x1 and x2 of a Bézier ease are from 0 to 1");
+            ensure!(
+                [points[0], points[2]].iter().all(|x| (0.0..=1.0).contains(x)),
+                "x1 and x2 of a Bézier ease are from 0 to 1"
+            );
             return Ok(Ease::Bezier(Rc::new(points)));
         }
         _ => {
@@ -85,11 +94,19 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
             let spec = cx.spec(cx.kind_of(id)?, &key)?;
             let name = spec.field.name();
             ensure!(spec.field != Field::Camera, "tween the camera itself: world.camera:to(...)");
-            let is_fixed = matches!(spec.takes, Type::Content | Type::Flag | Type::Text | Type::Word(_) | Type::Blend | Type::Loops | Type::Cells);
-            ensure!(!is_fixed && spec.field != Field::Steps, "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween");
+            let is_fixed = matches!(
+                spec.takes,
+                Type::Content | Type::Flag | Type::Text | Type::Word(_) | Type::Blend | Type::Loops | Type::Cells
+            );
+            ensure!(
+                !is_fixed && spec.field != Field::Steps,
+                "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween"
+            );
             Ok((Key::Field(spec.field), cx.read(spec.takes, &value).context(name)?))
         }
-        _ => key_of(&key).and_then(|key| Ok((key.clone(), cx.tweenable(&value, None).with_context(|| key.to_string())?))),
+        _ => {
+            key_of(&key).and_then(|key| Ok((key.clone(), cx.tweenable(&value, None).with_context(|| key.to_string())?)))
+        }
     };
     args::entries(&args::table(fields).context("fields")?)?.into_iter().map(aim).collect()
 }
@@ -100,11 +117,22 @@ fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<Held>)>> {
         let table = args::table(key)?;
         let names = ["time", "fields", "ease"];
         for (name, _) in args::entries(&table)?.iter().filter(|(name, _)| !matches!(name, Lua::Integer(1..=3))) {
-            ensure!(names.contains(&name.to_string()?.as_str()), crate::diagnostic::unknown("key", &name.to_string()?, names));
+            ensure!(
+                names.contains(&name.to_string()?.as_str()),
+                crate::diagnostic::unknown("key", &name.to_string()?, names)
+            );
         }
-        let part = |place: usize| table.raw_get(place + 1).and_then(|given: Lua| if given.is_nil() { table.raw_get(names[place]) } else { Ok(given) });
+        let part = |place: usize| {
+            table
+                .raw_get(place + 1)
+                .and_then(|given: Lua| if given.is_nil() { table.raw_get(names[place]) } else { Ok(given) })
+        };
         let parts = Args((0..3).map(part).collect::<mlua::Result<_>>()?);
-        Ok((parts.read(0, "time", args::seconds)?, parts.get(1).clone(), parts.optional(2, "ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR)))
+        Ok((
+            parts.read(0, "time", args::seconds)?,
+            parts.get(1).clone(),
+            parts.optional(2, "ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR),
+        ))
     })?;
     ensure!(!keys.is_empty(), "there has to be at least one key");
     ensure!(keys.is_sorted_by(|a, b| a.0 <= b.0), "the keys have to be in order of time");
@@ -128,12 +156,22 @@ fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> R
     let (kind, in_world) = (cx.kind_of(id)?, cx.rt.scene.borrow().world_of(id).is_some());
     let (x, y, z) = ((Field::X, Component::Axis(0)), (Field::Y, Component::Axis(1)), (Field::Z, Component::Axis(2)));
     let (places, turns) = match (path, in_world) {
-        (Value::Route(_), _) if *kind == kinds::LENS => (vec![(Field::Position, Component::Position)], vec![(Field::Target, Component::Ahead)]),
-        (Value::Route(_), true) => (vec![x, y, z], vec![(Field::RotationX, Component::Turn(0)), (Field::RotationY, Component::Turn(1))]),
-        (Value::Path(_), false) if kind.role != Role::Record || *kind == kinds::CAMERA => (vec![x, y], vec![(Field::Rotation, Component::Turn(2))]),
+        (Value::Route(_), _) if *kind == kinds::LENS => {
+            (vec![(Field::Position, Component::Position)], vec![(Field::Target, Component::Ahead)])
+        }
+        (Value::Route(_), true) => {
+            (vec![x, y, z], vec![(Field::RotationX, Component::Turn(0)), (Field::RotationY, Component::Turn(1))])
+        }
+        (Value::Path(_), false) if kind.role != Role::Record || *kind == kinds::CAMERA => {
+            (vec![x, y], vec![(Field::Rotation, Component::Turn(2))])
+        }
         _ => bail!("what is in a world follows a 3D path, and what is on the stage a 2D one"),
     };
-    Ok(places.into_iter().chain(turns.into_iter().filter(|_| orient)).map(|(field, component)| Track::along(field, path, component)).collect())
+    Ok(places
+        .into_iter()
+        .chain(turns.into_iter().filter(|_| orient))
+        .map(|(field, component)| Track::along(field, path, component))
+        .collect())
 }
 
 fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>, a: &Args) -> Result<Lua> {
@@ -143,15 +181,24 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
         Some(keys) => keys[keys.len() - 1].0,
         None => a.read(if path.is_some() { 2 } else { 1 }, "seconds", args::seconds)?,
     };
-    let options: Options = a.options(if keys.is_some() { 2 } else { 3 }, &OPTIONS[..OPTIONS.len() - usize::from(path.is_none())])?;
-    let (passes, yoyo) = (options.get("loops", args::loops)?.unwrap_or(Some(1)), options.get("yoyo", args::flag)?.unwrap_or(false));
+    let options: Options =
+        a.options(if keys.is_some() { 2 } else { 3 }, &OPTIONS[..OPTIONS.len() - usize::from(path.is_none())])?;
+    let (passes, yoyo) =
+        (options.get("loops", args::loops)?.unwrap_or(Some(1)), options.get("yoyo", args::flag)?.unwrap_or(false));
     let timing = Timing { seconds, passes, yoyo };
     ensure!(seconds > 0.0 || passes.is_some(), "a tween that loops without end needs a length above 0");
-    let [delay, stagger] = ["delay", "stagger"].map(|name| options.get(name, args::seconds).map(|given| Time::from_seconds(given.unwrap_or(0.0))));
-    let (delay, stagger, ease) = (delay?, stagger?, options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR));
-    let (on_done, orient) = (options.get("on_done", |call| cx.hold(args::function(call)?))?, options.get("orient", args::flag)?);
+    let [delay, stagger] = ["delay", "stagger"]
+        .map(|name| options.get(name, args::seconds).map(|given| Time::from_seconds(given.unwrap_or(0.0))));
+    let (delay, stagger, ease) =
+        (delay?, stagger?, options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR));
+    let (on_done, orient) =
+        (options.get("on_done", |call| cx.hold(args::function(call)?))?, options.get("orient", args::flag)?);
     let now = cx.rt.clock.get().now();
-    let begins = before.as_ref().map_or(Some(now), |before| before.ends).context("nothing can follow a tween that has no end")?.max(now);
+    let begins = before
+        .as_ref()
+        .map_or(Some(now), |before| before.ends)
+        .context("nothing can follow a tween that has no end")?
+        .max(now);
 
     let mut moves = Vec::with_capacity(subjects.len());
     for (index, (target, table)) in (0..).zip(subjects.iter()) {
@@ -159,7 +206,8 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
         if matches!(*target, Target::Node(id) if cx.kind_of(id).is_err()) {
             continue;
         }
-        let goal = |(key, value)| Track { key, goal: if verb == Verb::From { Goal::From(value) } else { Goal::To(value) } };
+        let goal =
+            |(key, value)| Track { key, goal: if verb == Verb::From { Goal::From(value) } else { Goal::To(value) } };
         let mut tracks = match (&keys, &path) {
             (Some(keys), _) => keyed_tracks(cx, *target, keys, seconds)?,
             (_, Some(path)) => following_tracks(cx, *target, path, orient.unwrap_or(false))?,
@@ -176,10 +224,21 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     {
         let (jobs, tweens) = (&mut *cx.rt.jobs.borrow_mut(), &mut *cx.rt.tweens.borrow_mut());
         for (target, table, tracks, start_time) in moves {
-            let part = tweens.add(Tween { target, table, motion: motion.clone(), start_time, start: start_time.seconds(), tracks });
+            let part = tweens.add(Tween {
+                target,
+                table,
+                motion: motion.clone(),
+                start_time,
+                start: start_time.seconds(),
+                tracks,
+            });
             // What is to come from somewhere waits there through its delay.
             let claims = if verb == Verb::From { begins } else { start_time };
-            if claims.is_due_by(now) { at_once.push(part) } else { jobs.plan(job, claims, Task::Begin(part)) }
+            if claims.is_due_by(now) {
+                at_once.push(part)
+            } else {
+                jobs.plan(job, claims, Task::Begin(part))
+            }
             parts.push(part);
         }
         if parts.is_empty() {

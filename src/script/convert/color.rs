@@ -9,7 +9,9 @@ impl Cx<'_> {
     /// A CSS colour, or `{r, g, b[, a]}`, whose numbers are limited to 0-255.
     pub fn color(self, value: &Lua) -> Result<Color> {
         let Ok(table) = args::table(value) else {
-            return value.as_string().map_or_else(|| Err(args::expected("a colour", value)), |css| Color::parse(&css.to_string_lossy()));
+            return value
+                .as_string()
+                .map_or_else(|| Err(args::expected("a colour", value)), |css| Color::parse(&css.to_string_lossy()));
         };
         let numbers: Vec<f64> = if table.raw_len() == 0 {
             let named = Options::new(value, &["r", "g", "b", "a"])?;
@@ -28,7 +30,8 @@ impl Cx<'_> {
 
     /// A colour that is worked out may well be that dark, so only one that stands in a script is questioned.
     fn warn_if_literal(self, numbers: &[f64]) {
-        let written = self.rt.sources.borrow().dim_colors.iter().find(|(literal, _)| literal == numbers).map(|(_, place)| *place);
+        let written =
+            self.rt.sources.borrow().dim_colors.iter().find(|(literal, _)| literal == numbers).map(|(_, place)| *place);
         if let Some(place) = written.filter(|_| self.rt.warned.borrow_mut().insert("colours of 0-1".into())) {
             let literal = numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
             self.warn(place, &format!("the numbers of a colour are 0-255, but {{{literal}}} looks like 0-1"));

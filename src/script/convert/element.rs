@@ -20,7 +20,9 @@ impl Given {
         let Self { element, scripted } = self;
         let node_only = kinds::NODE.own.iter().map(|spec| spec.field).find(|&field| element.has(field));
         match node_only.or(scripted.iter().map(|(field, _)| *field).find(|&field| field != Field::Fn)) {
-            Some(field) => bail!("'{}' is only for nodes, such as layers.objects:{} {{ ... }}", field.name(), element.kind.name),
+            Some(field) => {
+                bail!("'{}' is only for nodes, such as layers.objects:{} {{ ... }}", field.name(), element.kind.name)
+            }
             None => Ok(element),
         }
     }
@@ -30,9 +32,9 @@ impl Cx<'_> {
     /// The row of a kind's table that a key stands for.
     pub fn spec(self, kind: &'static Kind, key: &Lua) -> Result<&'static Spec> {
         match (key, kind.main) {
-            (Lua::String(name), _) => {
-                kind.spec_named(&name.as_bytes()).ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names()))
-            }
+            (Lua::String(name), _) => kind
+                .spec_named(&name.as_bytes())
+                .ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names())),
             (Lua::Integer(1), Some(main)) => kind.spec(main).context("its main field is not in its table"),
             (Lua::Integer(index), _) => bail!("item {index} has no name; write it as key = value"),
             _ => Err(args::expected("the name of a field", key)),
@@ -45,21 +47,31 @@ impl Cx<'_> {
         let entries = match fields {
             Lua::Nil => vec![],
             // The main field alone needs no table around it.
-            Lua::String(_) | Lua::Function(_) | Lua::UserData(_) | Lua::Integer(_) if kind.main.is_some() => vec![(Lua::Integer(1), fields.clone())],
+            Lua::String(_) | Lua::Function(_) | Lua::UserData(_) | Lua::Integer(_) if kind.main.is_some() => {
+                vec![(Lua::Integer(1), fields.clone())]
+            }
             _ => args::entries(&args::table(fields)?)?,
         };
         for (key, value) in &entries {
             let spec = match self.spec(kind, key) {
-                Ok(_) if kind.role == Role::Batch && key.is_integer() && args::object::<SheetObject>(value).is_some() => {
+                Ok(_)
+                    if kind.role == Role::Batch && key.is_integer() && args::object::<SheetObject>(value).is_some() =>
+                {
                     kind.spec(Field::Sheet).context("a batch takes a sheet")?
                 }
                 Err(_) if lenient => continue,
                 spec => spec?,
             };
-            ensure!(lenient || !given.element.has(spec.field), "'{}' is given twice: by name, and as the first item", spec.field.name());
+            ensure!(
+                lenient || !given.element.has(spec.field),
+                "'{}' is given twice: by name, and as the first item",
+                spec.field.name()
+            );
             match self.field_value(spec, value)? {
                 Some(value) => _ = given.element.set(spec.field, Some(value)),
-                None => given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone()))),
+                None => {
+                    given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone())))
+                }
             }
         }
         if kind.role == Role::Surface {

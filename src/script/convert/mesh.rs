@@ -22,7 +22,10 @@ impl Cx<'_> {
         let mut parts = vec![Lua::Nil; VERTEX_KEYS.len()];
         for (key, value) in args::entries(&table)? {
             let name = key.to_string()?;
-            let place = key.as_usize().and_then(|place| place.checked_sub(1)).or(VERTEX_KEYS.iter().position(|known| *known == name));
+            let place = key
+                .as_usize()
+                .and_then(|place| place.checked_sub(1))
+                .or(VERTEX_KEYS.iter().position(|known| *known == name));
             *place.and_then(|place| parts.get_mut(place)).ok_or_else(|| unknown("key", &name, VERTEX_KEYS))? = value;
         }
         self.vertex(&Args(parts.into()), uv)
@@ -47,7 +50,9 @@ impl Cx<'_> {
         let triangles = args::list(value, |triangle| {
             let corners = args::table(triangle)?.raw_len();
             ensure!(corners == 3, "a triangle has 3 vertices, not {corners}");
-            args::list(triangle, |vertex| self.vertex_in(vertex, Vec2::ZERO))?.try_into().map_err(|_| anyhow!("not a triangle"))
+            args::list(triangle, |vertex| self.vertex_in(vertex, Vec2::ZERO))?
+                .try_into()
+                .map_err(|_| anyhow!("not a triangle"))
         });
         self.mesh(Mesh::from_triangles(triangles?)?)
     }
@@ -56,22 +61,34 @@ impl Cx<'_> {
         ensure!(steps.iter().all(|&steps| steps >= 1.0), "a surface needs at least 1 step along each side");
         let [columns, rows] = steps.map(|steps| steps.min(1e9) as usize);
         check_triangle_count(2 * columns * rows).and_then(|()| self.make_room(2 * columns * rows * TRIANGLE_BYTES))?;
-        let points = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column as f64 / columns as f64, row as f64 / rows as f64)));
+        let points = (0..=rows).flat_map(|row| {
+            (0..=columns).map(move |column| (column as f64 / columns as f64, row as f64 / rows as f64))
+        });
         let vertices = points.map(|(u, v)| {
             // As on a plane, v runs up and a texture's rows run down.
-            let (results, uv) = (Args(self.call_within::<MultiValue>(bend, (u, v))?), Vec2::new(u as f32, 1.0 - v as f32));
-            let vertex = if results.get(0).is_table() { self.vertex_in(results.get(0), uv) } else { self.vertex(&results, uv) };
+            let (results, uv) =
+                (Args(self.call_within::<MultiValue>(bend, (u, v))?), Vec2::new(u as f32, 1.0 - v as f32));
+            let vertex =
+                if results.get(0).is_table() { self.vertex_in(results.get(0), uv) } else { self.vertex(&results, uv) };
             vertex.with_context(|| format!("what 'fn' returns for u = {u}, v = {v}"))
         });
         self.mesh(Mesh::grid(columns, rows, vertices.collect::<Result<_>>()?)?)
     }
 
     pub(super) fn triangles_to_lua(self, mesh: &Arc<Mesh>) -> Result<Table> {
-        let solid = Solid { mesh: mesh.clone(), transform: Affine3A::IDENTITY, material: Material::default(), clip_planes: vec![] };
+        let solid = Solid {
+            mesh: mesh.clone(),
+            transform: Affine3A::IDENTITY,
+            material: Material::default(),
+            clip_planes: vec![],
+        };
         let vertex = |vertex: &Vertex| {
             // The position is there both by place and by name.
             let table = self.lua.create_sequence_from(vertex.position.to_array())?;
-            VERTEX_KEYS.into_iter().zip(vertex.position.to_array()).try_for_each(|(name, at)| table.raw_set(name, at))?;
+            VERTEX_KEYS
+                .into_iter()
+                .zip(vertex.position.to_array())
+                .try_for_each(|(name, at)| table.raw_set(name, at))?;
             table.raw_set("color", self.color_to_lua(vertex.color)?)?;
             table.raw_set("uv", vertex.uv.to_array())?;
             table.raw_set("normal", vertex.normal.to_array())?;

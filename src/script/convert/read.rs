@@ -7,9 +7,9 @@ use mlua::Value as Lua;
 
 use super::Opaque;
 use crate::diagnostic::{choose, unknown};
+use crate::display::Sprite;
 use crate::display::curve::Curve;
 use crate::display::svg::Svg;
-use crate::display::Sprite;
 use crate::files::has_extension;
 use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
 use crate::resources::{Picture, Sheet};
@@ -20,7 +20,8 @@ use crate::script::{Cx, args};
 impl Cx<'_> {
     pub fn read(self, takes: Type, value: &Lua) -> Result<Value> {
         let is_number = args::any_number(value).is_some();
-        let opaque = |fits: fn(&Value) -> bool| args::object::<Opaque>(value).map(|opaque| opaque.0.clone()).filter(fits);
+        let opaque =
+            |fits: fn(&Value) -> bool| args::object::<Opaque>(value).map(|opaque| opaque.0.clone()).filter(fits);
         Ok(match takes {
             Type::Number => Value::Number(args::number(value)?),
             Type::Within(least, most) => Value::Number(args::within(least, most)(value)?),
@@ -39,10 +40,16 @@ impl Cx<'_> {
                 Value::text(word)
             }
             Type::Blend => Value::Blend(choose("blend mode", &args::text(value)?.replace('-', "_"), &Blend::NAMES)?),
-            Type::Paint if value.as_boolean() == Some(false) || value.as_string().is_some_and(|word| word == "none") => Value::Flag(false),
+            Type::Paint
+                if value.as_boolean() == Some(false) || value.as_string().is_some_and(|word| word == "none") =>
+            {
+                Value::Flag(false)
+            }
             Type::Paint => match opaque(|paint| matches!(paint, Value::Record(_) | Value::Paint(_))) {
                 Some(paint) => paint,
-                None if value.is_userdata() => bail!(args::expected("a colour or a paint, such as paint.image { img }", value)),
+                None if value.is_userdata() => {
+                    bail!(args::expected("a colour or a paint, such as paint.image { img }", value))
+                }
                 None => Value::Color(self.color(value)?),
             },
             Type::Color | Type::Level => Value::Color(self.color(value)?),
@@ -56,7 +63,11 @@ impl Cx<'_> {
             }
             Type::Sets(size) => {
                 let numbers = flattened(value)?;
-                ensure!(numbers.len().is_multiple_of(size), "each point has {size} numbers, but there are {}", numbers.len());
+                ensure!(
+                    numbers.len().is_multiple_of(size),
+                    "each point has {size} numbers, but there are {}",
+                    numbers.len()
+                );
                 self.numbers(numbers)?
             }
             Type::Tuples(count) => {
@@ -67,9 +78,14 @@ impl Cx<'_> {
             Type::Lengths if is_number => Value::numbers([args::within(0.0, Value::MAX_NUMBER)(value)?]),
             Type::Lengths => self.numbers(args::list(value, args::within(0.0, Value::MAX_NUMBER))?)?,
             Type::Clip if value.is_table() => self.read(Type::Tuple(4), value)?,
-            Type::Path | Type::Clip => Some(self.path(value)?).filter(|path| matches!(path, Value::Path(_))).context("a 3D path has no meaning here")?,
+            Type::Path | Type::Clip => Some(self.path(value)?)
+                .filter(|path| matches!(path, Value::Path(_)))
+                .context("a 3D path has no meaning here")?,
             Type::AnyPath => self.path(value)?,
-            Type::Mask if value.is_userdata() || args::text(value).is_ok_and(|name| has_extension(&name, IMAGE_EXTENSIONS)) => {
+            Type::Mask
+                if value.is_userdata()
+                    || args::text(value).is_ok_and(|name| has_extension(&name, IMAGE_EXTENSIONS)) =>
+            {
                 Value::Image(self.picture(value)?)
             }
             Type::Mask | Type::List => Value::List(self.list_id(value)?),
@@ -80,9 +96,13 @@ impl Cx<'_> {
             Type::Sheet => Value::Sheet(self.sheet(value)?),
             Type::Loops => args::loops(value)?.map_or(Value::Flag(true), |passes| Value::Number(passes as f64)),
             Type::Font if value.is_table() => self.bitmap_font(value)?,
-            Type::Font => opaque(|font| matches!(font, Value::Font(_))).map_or_else(|| self.rt.resources.font(&args::text(value)?).map(Value::Font), Ok)?,
-            Type::Svg => opaque(|svg| matches!(svg, Value::Svg(_))).map_or_else(|| self.svg(&args::text(value)?), Ok)?,
-            Type::Model => opaque(|model| matches!(model, Value::Model(_))).map_or_else(|| self.rt.resources.model(&args::text(value)?).map(Value::Model), Ok)?,
+            Type::Font => opaque(|font| matches!(font, Value::Font(_)))
+                .map_or_else(|| self.rt.resources.font(&args::text(value)?).map(Value::Font), Ok)?,
+            Type::Svg => {
+                opaque(|svg| matches!(svg, Value::Svg(_))).map_or_else(|| self.svg(&args::text(value)?), Ok)?
+            }
+            Type::Model => opaque(|model| matches!(model, Value::Model(_)))
+                .map_or_else(|| self.rt.resources.model(&args::text(value)?).map(Value::Model), Ok)?,
             Type::Content => Value::Commands(self.record(&args::function(value)?, ())?),
             Type::Items => self.batch_items(value)?,
             Type::Triangles => self.triangles(value)?,
@@ -136,7 +156,10 @@ impl Cx<'_> {
         let svg = resources.once(name, || {
             let svg = Svg::load(&resources.files, std::path::Path::new(name))?;
             if !svg.unsupported.is_empty() {
-                self.warn(self.place(), &format!("{} uses what is not supported: {}", resources.shown(name), svg.unsupported.join("; ")));
+                self.warn(
+                    self.place(),
+                    &format!("{} uses what is not supported: {}", resources.shown(name), svg.unsupported.join("; ")),
+                );
             }
             let bytes = 512 * svg.item.leaf_count();
             resources.budget.hold(svg, bytes)
@@ -148,7 +171,8 @@ impl Cx<'_> {
         if value.is_string() {
             return self.rt.scene.borrow_mut().lists.named(&args::text(value)?);
         }
-        let number = args::whole(1, 1 << 52)(value).map_err(|_| args::expected("a display list's name or number", value))?;
+        let number =
+            args::whole(1, 1 << 52)(value).map_err(|_| args::expected("a display list's name or number", value))?;
         Ok(ListId(number as u64))
     }
 
@@ -173,7 +197,8 @@ impl Cx<'_> {
     fn filters(self, value: &Lua) -> Result<Value> {
         const MOST_FILTERS: usize = 16;
         let filter = |filter: &Lua| {
-            let fields = self.shallow_copy(&args::table(filter).context("a filter is a table, such as { \"blur\", radius = 4 }")?)?;
+            let fields = self
+                .shallow_copy(&args::table(filter).context("a filter is a table, such as { \"blur\", radius = 4 }")?)?;
             let name = args::text(&fields.raw_get(1)?).context("a filter starts with its name")?;
             let kind = choose("filter", &name, &kinds::FILTERS.map(|kind| (kind.name, kind)))?;
             // What follows the name is its main field: { "blur", 4 }, or a matrix's numbers.
@@ -187,7 +212,8 @@ impl Cx<'_> {
             }
             self.read(Type::Record(kind), &Lua::Table(fields)).context(name)
         };
-        let is_single = value.as_table().is_some_and(|table| table.raw_get::<Lua>(1).is_ok_and(|first| first.is_string()));
+        let is_single =
+            value.as_table().is_some_and(|table| table.raw_get::<Lua>(1).is_ok_and(|first| first.is_string()));
         let filters = if is_single { vec![filter(value)?] } else { args::list(value, filter)? };
         ensure!(filters.len() <= MOST_FILTERS, "there are {} filters; the limit is {MOST_FILTERS}", filters.len());
         Ok(Value::many(filters))
@@ -214,7 +240,8 @@ impl Cx<'_> {
     fn batch_items(self, value: &Lua) -> Result<Value> {
         let items = args::list(value, |item| match *args::list(item, args::number)? {
             [x, y, ref rest @ ..] if rest.len() <= 3 => {
-                let [degrees, scale, cell] = std::array::from_fn(|index| rest.get(index).copied().unwrap_or([0.0, 1.0, 1.0][index]) as f32);
+                let [degrees, scale, cell] =
+                    std::array::from_fn(|index| rest.get(index).copied().unwrap_or([0.0, 1.0, 1.0][index]) as f32);
                 ensure!(cell >= 1.0, "cells count from 1");
                 Ok(Sprite { x: x as f32, y: y as f32, degrees, scale, cell: cell as u32 - 1, tint: Color::WHITE })
             }

@@ -26,16 +26,22 @@ impl Cx<'_> {
             Value::Flag(flag) => Lua::Boolean(*flag),
             Value::Number(number) => number_to_lua(*number),
             Value::Color(color) => Lua::Table(self.color_to_lua(*color)?),
-            Value::Blend(blend) => Blend::NAMES.iter().find(|(_, known)| known == blend).map(|(name, _)| *name).into_lua(lua)?,
+            Value::Blend(blend) => {
+                Blend::NAMES.iter().find(|(_, known)| known == blend).map(|(name, _)| *name).into_lua(lua)?
+            }
             Value::Text(text) => text.as_str().into_lua(lua)?,
-            Value::Numbers(numbers) => Lua::Table(lua.create_sequence_from(numbers.iter().copied().map(number_to_lua))?),
+            Value::Numbers(numbers) => {
+                Lua::Table(lua.create_sequence_from(numbers.iter().copied().map(number_to_lua))?)
+            }
             Value::Many(values) => Lua::Table(self.list_of(values.iter().map(|value| self.show(value)))?),
             Value::Record(record) if !kinds::PAINTS.contains(&record.kind) => {
                 let fields = self.show_fields(record)?;
                 fields.raw_set(1, kinds::FILTERS.contains(&record.kind).then_some(record.kind.name))?;
                 Lua::Table(fields)
             }
-            Value::Record(_) | Value::Paint(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => self.object(Opaque(value.clone()))?,
+            Value::Record(_) | Value::Paint(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => {
+                self.object(Opaque(value.clone()))?
+            }
             Value::Path(_) | Value::Route(_) => self.object(Path(value.clone()))?,
             Value::Image(picture) => self.object(Image(picture.clone()))?,
             Value::Sheet(sheet) => self.object(SheetObject(sheet.clone()))?,

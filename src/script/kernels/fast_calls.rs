@@ -76,7 +76,8 @@ impl Call {
     fn number(self, index: c_int) -> Option<f64> {
         // SAFETY: an index just past the arguments is allowed, and reads as no value.
         let number = unsafe {
-            (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumberx(self.0, index, std::ptr::null_mut()))
+            (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER)
+                .then(|| ffi::lua_tonumberx(self.0, index, std::ptr::null_mut()))
         };
         number.filter(|number| number.abs() <= Value::MAX_NUMBER)
     }
@@ -101,7 +102,8 @@ impl Call {
 
 unsafe extern "C-unwind" fn get(state: *mut lua_State) -> c_int {
     let call = Call(state);
-    let Some(number) = call.node().zip(call.field()).and_then(|(node, field)| call.runtime().plain_number(node, field)) else {
+    let Some(number) = call.node().zip(call.field()).and_then(|(node, field)| call.runtime().plain_number(node, field))
+    else {
         return call.pass_on();
     };
     // SAFETY: a C function has room for its result.

@@ -6,7 +6,9 @@ mod watchdog;
 use mlua::{Lua, LuaOptions, StdLib};
 
 pub use fast_calls::{FastCall, node_key, with_fast_path};
-pub use watchdog::{Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_running};
+pub use watchdog::{
+    Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_running,
+};
 
 pub fn new_vm() -> Lua {
     // SAFETY: the debug library and native modules can break the VM's invariants. `lua/sandbox.lua` runs before any

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use mlua::{Function, Lua, ffi, lua_State};
 
-pub const STOPPED: &CStr = c"timeout: this ran too long, and was stopped; is it an endless loop? (--timeout allows more)";
+pub const STOPPED: &CStr =
+    c"timeout: this ran too long, and was stopped; is it an endless loop? (--timeout allows more)";
 
 const NEVER: u64 = u64::MAX;
 const PATROL: Duration = Duration::from_millis(50);
@@ -78,7 +79,11 @@ thread_local! {
 
 impl Post {
     fn new() -> Self {
-        let watch = Arc::new(Watch { deadline: NEVER.into(), interrupter: Mutex::new(Some(Interrupter::default())), ..Watch::default() });
+        let watch = Arc::new(Watch {
+            deadline: NEVER.into(),
+            interrupter: Mutex::new(Some(Interrupter::default())),
+            ..Watch::default()
+        });
         WATCH.set(Arc::as_ptr(&watch));
         let (shared, alarm) = (watch.clone(), Alarm::for_this_thread());
         std::thread::spawn(move || patrol(&shared, &alarm));

@@ -1,0 +1,3 @@
+//! The `moonreel` command, used as people use it.
+
+mod window;
