@@ -89,7 +89,7 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "seed" => Lua::Integer(cx.rt.scene.borrow().seed as i64),
         "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
         "args" | "keep" => cx.library(&name)?,
-        "camera" => Lua::Table(cx.face({ cx.rt.scene.borrow().camera })?),
+        "camera" => Lua::Table(cx.face(cx.rt.scene.borrow().camera)?),
         "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
         _ => {
             return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}"))));
