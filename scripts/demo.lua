@@ -28,13 +28,12 @@ function Shape.moon(p)
   draw.path { lit, fill = CREAM, scale_x = phase < 0.5 and 1 or -1 }
 end
 
--- The film is one path, stroked three times. Its holes are dashes, and a tween slides them along.
-local PITCH, FRAMES_A_LOOP = 48, 3
+-- The film is one path, stroked three times. Its holes are dashes, which slide along with the frames.
+local PITCH = 48
 local track = path.new("M190 70 A92 92 0 0 0 98 162 C98 270 170 326 290 326 S470 288 590 292 S780 340 900 322")
 local film = layers.underlay:group { name = "film" }
 film:path { track, stroke = GOLD, stroke_width = 56 }
-film:path { track, stroke = NIGHT, stroke_width = 48, dash = { 6, 6 }, dash_offset = 3 }
-  :to(LOOP, { dash_offset = 3 - PITCH * FRAMES_A_LOOP }, { loops = true })
+local holes = film:path { track, stroke = NIGHT, stroke_width = 48, dash = { 6, 6 } }
 film:path { track, stroke = GOLD, stroke_width = 39 }
 
 local frames = {}
@@ -43,9 +42,11 @@ for i = 1, math.ceil(track:length() / PITCH) do
   frames[i]:rect { w = 42, h = 33, radius = 4, anchor = { 0.5, 0.5 }, fill = "#12153d" }
   frames[i]:moon { name = "moon", r = 12, phase = 0 }
 end
-timer.frame(function(t)
+local wound = { frames = 0 }
+timer.frame(function()
+  holes.dash_offset = -PITCH * wound.frames
   for i, frame in ipairs(frames) do
-    local along = (i - 1 + t / LOOP * FRAMES_A_LOOP) % #frames * PITCH / track:length()
+    local along = (i - 1 + wound.frames) % #frames * PITCH / track:length()
     frame.x, frame.y, frame.rotation = track:at(math.min(along, 1))
     frame:find("moon").phase = (along - 0.2) * 1.3
   end
@@ -65,7 +66,13 @@ end)
 local reel = moon:group { name = "reel" }
 for i = 1, 5 do reel:list { "crater", rotation = 72 * i } end
 reel:circle { r = 9, fill = "#27286b" }
-reel:to(LOOP, { rotation = -72 }, { loops = true })
+
+-- As in a projector, the film is pulled on and then held.
+for pull = 1, 2 do
+  local timing = { delay = (pull - 1) * LOOP / 2 + 0.1, ease = "in_out_sine" }
+  reel:to(0.6, { rotation = -72 * pull }, timing)
+  tween(wound, 0.6, { frames = pull }, timing)
+end
 
 -- A wave runs through the name, a letter at a time.
 local name = layers.objects:text { "Moonreel", name = "name", x = 350, y = 100, size = 84, weight = 800, color = CREAM }
@@ -73,6 +80,11 @@ for i, letter in ipairs(name:split("letters")) do
   local rest = { y = letter.y, color = i > 4 and GOLD or CREAM }
   letter.color = rest.color
   letter:keys({ { 0, rest }, { 0.25, { y = rest.y - 14, color = "white" }, "out_quad" }, { 0.8, rest, "out_bounce" } },
-    { delay = 1 + 0.07 * i })
+    { delay = 0.7 + 0.07 * i })
 end
 layers.objects:text { "Animation, scripted in Lua", x = 356, y = 200, size = 24, color = "#aab2f0" }
+
+-- A shooting star is a stroke of which only a moving part is drawn.
+sky:path { "M740 8Q580 24 420 84", stroke_width = 2, cap = "round", trim = { 0, 0 },
+  stroke = paint.linear { x1 = 740, x2 = 420, stops = { CREAM .. "00", CREAM, GOLD .. "00" } } }
+  :keys { { 2.9, { trim = { 0, 0 } } }, { 3.3, { trim = { 0.2, 0.7 } } }, { 3.8, { trim = { 1, 1 } }, "out_quad" } }

@@ -10,7 +10,7 @@ local logo = layers.objects:group { name = "logo", x = 320, y = 146, stroke_widt
 ---@param color string
 ---@param start number
 ---@param seconds number
----@return Node
+---@return PathNode
 local function pen(name, d, color, start, seconds)
   local line = logo:path { d, name = name, stroke = color, trim = { 0, 0 } }
   timer.after(start, function()

@@ -9,7 +9,7 @@ local ring = layers.underlay:arc { x = 548, y = 96, r = 138, start = 200, sweep 
 ---Lets the letters of a line rise from behind its baseline.
 ---@param text string
 ---@param y number
----@return Node[]
+---@return TextNode[]
 local function rise(text, y)
   local window = card:group { name = text, x = 56, y = y, clip = { -10, 0, 600, 92 } }
   local letters = window:text { text, name = "line", size = 84, weight = 900 }:split("letters")

@@ -38,9 +38,9 @@ function Shape.ring(p)
 end
 
 ---Puts a body in orbit about `parent`, and returns the group that travels with it.
----@param parent Group|World
+---@param parent Container
 ---@param p { name: string, distance: number, r: number, laps: integer, start: number, texture: Image }
----@return Group
+---@return GroupNode
 local function orbit(parent, p)
   parent:ring { inner = p.distance - 0.02, outer = p.distance + 0.02, color = "#8f9bff", opacity = 0.5 }
   local arm = parent:group { name = p.name, rotation_y = p.start }

@@ -23,7 +23,7 @@ world:light { direction = { 1, -0.3, 1 }, color = "#b8c8ff", intensity = 0.6 }
 
 world:text { "Words can go wherever a path goes: round and round, down and down, "
   .. "with the camera close behind them, all the way to the Moon.",
-  along = helix(3.1, 0, 0, TURNS), size = 0.605, weight = 800, depth = 0.04, color = "#fff3d6" }
+  name = "words", along = helix(3.1, 0, 0, TURNS), size = 0.605, weight = 800, depth = 0.04, color = "#fff3d6" }
 world:surface { steps = { 240, 1 }, double_sided = true, function(u, v)
   local turns = -1 + (TURNS + 1.05) * u
   return 3.03 * math.sin(2 * math.pi * turns), -DROP * turns - 0.24 + 0.86 * v, 3.03 * math.cos(2 * math.pi * turns),

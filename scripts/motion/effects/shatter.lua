@@ -81,7 +81,7 @@ local function cut(args)
   return shards
 end
 
----@param e { phase: string, elapsed: number, progress: number }
+---@param e Progress
 ---@param args ShatterArgs
 return function(e, args)
   if e.phase == "start" then args.shards = cut(args) end

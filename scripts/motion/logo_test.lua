@@ -1,0 +1,15 @@
+describe("the logo", function()
+  it("has drawn the right half of its ring, and only that, half way through", function()
+    local s = scene.open("logo.lua"):at(1.6 / 2)
+    expect.near(s:find("objects/logo/ring").trim, { 0, 0.5 })
+    expect.pixel(s, 320 + 104, 146, "#ffcf7d")
+    expect.pixel(s, 320 - 104, 146, "#0d1f2d")
+    expect.pixel(s, 320, 146 + 104, "white") -- the pen's spark
+  end)
+
+  it("closes the ring and fills the moon", function()
+    local s = scene.open("logo.lua"):at(4)
+    expect.pixel(s, 320 - 104, 146, "#ffcf7d")
+    expect.pixel(s, 320 + 22, 146 - 52, "#ffcf7d")
+  end)
+end)
