@@ -1,4 +1,4 @@
--- A kinetic title. `split` makes a node of each letter or word, and `stagger` sends one tween through them all.
+-- A kinetic title. `split` makes a node of each letter or word, so that each can be tweened on its own.
 local INK, PAPER, CORAL, SUN = "#16132b", "#fff6e8", "#ff5d5d", "#ffc94d"
 stage { width = 640, height = 360, duration = 5, background = INK }
 

@@ -51,7 +51,8 @@ local function orbit(parent, p)
 end
 
 local rock = skin("#d8d4cf", "#9a958f", 2)
-orbit(world, { name = "ember", distance = 2.3, r = 0.3, laps = 4, start = 200, texture = skin("#ff8a5c", "#b8472f", 2) })
+orbit(world, { name = "ember", distance = 2.3, r = 0.3, laps = 4, start = 200,
+  texture = skin("#ff8a5c", "#b8472f", 2) })
 local home = orbit(world, { name = "home", distance = 4.3, r = 0.6, laps = 2, start = -20,
   texture = skin("#2f7fe0", "#6fd07a", 2.2) })
 orbit(home, { name = "moon", distance = 1.05, r = 0.17, laps = 6, start = 0, texture = rock })

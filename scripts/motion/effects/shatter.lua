@@ -86,11 +86,12 @@ end
 return function(e, args)
   if e.phase == "start" then args.shards = cut(args) end
   local t = e.elapsed
+  local fall = (args.gravity or 420) * t * t / 2
   for _, shard in ipairs(args.shards) do
     if e.phase == "end" then
       display.delete(shard.list)
     else
-      draw.list { shard.list, x = shard.x + shard.dx * t, y = shard.y + shard.dy * t + (args.gravity or 420) * t * t / 2,
+      draw.list { shard.list, x = shard.x + shard.dx * t, y = shard.y + shard.dy * t + fall,
         rotation = shard.spin * t, scale_x = math.cos(shard.spin * t / 90), opacity = 1 - e.progress ^ 4 }
     end
   end
