@@ -13,7 +13,7 @@ end
 
 display.define("sparkle", function() draw.path { "M0-9Q1-1 9 0Q1 1 0 9Q-1 1-9 0Q-1-1 0-9", fill = CREAM } end)
 for i, at in ipairs { { 48, 52 }, { 716, 62 }, { 352, 46 }, { 756, 214 }, { 548, 78 }, { 40, 236 } } do
-  local star, peak = sky:list { "sparkle", x = at[1], y = at[2], scale = 0.3 }, i * 0.57
+  local star, peak = layers.underlay:list { "sparkle", x = at[1], y = at[2], scale = 0.3 }, i * 0.57
   star:keys { { peak - 0.55, { scale = 0.3 } }, { peak, { scale = 1.1 }, "in_out_sine" },
     { peak + 0.55, { scale = 0.3 }, "in_out_sine" } }
 end
@@ -85,6 +85,6 @@ end
 layers.objects:text { "Animation, scripted in Lua", x = 356, y = 200, size = 24, color = "#aab2f0" }
 
 -- A shooting star is a stroke of which only a moving part is drawn.
-sky:path { "M740 8Q580 24 420 84", stroke_width = 2, cap = "round", trim = { 0, 0 },
+layers.underlay:path { "M740 8Q580 24 420 84", stroke_width = 2, cap = "round", trim = { 0, 0 },
   stroke = paint.linear { x1 = 740, x2 = 420, stops = { CREAM .. "00", CREAM, GOLD .. "00" } } }
   :keys { { 2.9, { trim = { 0, 0 } } }, { 3.3, { trim = { 0.2, 0.7 } } }, { 3.8, { trim = { 1, 1 } }, "out_quad" } }
