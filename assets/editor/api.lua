@@ -1,6 +1,7 @@
 ---@meta
 -- Moonreel's API, for the Lua language server. The kinds and their fields are in kinds.lua.
 -- Each `-- #` line starts a section of the API reference.
+-- luacheck: ignore 131
 
 -- # Values
 
@@ -65,7 +66,7 @@
 ---@field reload "replay"|"restart" As it was set.
 ---@field frame integer The current frame, from 0.
 ---@field time number Seconds: `frame / fps`, or in a timer its exact due time.
----@field camera CameraNode|CameraFields Moves the layers `underlay`, `objects` and `overlay`. It can be tweened.
+---@field camera CameraNode Moves the layers `underlay`, `objects` and `overlay`. It can be tweened.
 ---@field args table<string, string> Each `--set key=value`.
 ---@field keep table Plain data that outlives a reload, with `reload = "restart"`.
 ---@overload fun(settings: StageSettings)
@@ -224,12 +225,12 @@ function batch:set(index, x, y, rotation, scale, cell) end
 function batch:clear() end
 
 ---@class TextNode
-local text = {}
+local label = {}
 
 ---Gives a node for each piece (by default, each letter), laid out as before. Other text joins it again.
 ---@param unit? "letters"|"words"|"lines"
 ---@return AnyNode[]
-function text:split(unit) end
+function label:split(unit) end
 
 ---@class ParticlesNode
 local particles = {}
@@ -477,7 +478,7 @@ path = {}
 function path.new(d, options) end
 
 ---A path of `steps` straight pieces (default 100). `fn` returns x and y, then perhaps a colour, or z for a 3D path.
----@param fn fun(t: number): number, number, (Color|number)?
+---@param fn fun(t: number): ...
 ---@param steps? integer
 ---@return Path
 function path.sample(fn, steps) end
@@ -601,7 +602,7 @@ function img:draw(fn) end
 ---@return Image
 function img:copy() end
 
----Moves the pixels right and down.
+---Moves the pixels right and down. What is uncovered becomes clear, or index 0.
 ---@param dx number
 ---@param dy number
 function img:scroll(dx, dy) end
@@ -643,12 +644,12 @@ function img:blit(source, options) end
 ---@field h? number The height that it is scaled to.
 ---@field blend? string A node's blend mode, or `copy`, `subtract`, `min`, `max`, `or`, `and`, `clear`. Default `over`.
 ---@field invert? boolean Whether the source is inverted first.
----@field mask? Image|string An image over the source whose alpha says what is drawn.
+---@field mask? Image|string An image, laid on the source, whose alpha says what is drawn.
 ---@field clip? number[]|Path|string `{x, y, w, h}` or a path, in the target's pixels.
 ---@field key? Color|integer A colour or an index of the source that is left out.
 ---@field tint? Color Multiplies the source.
 ---@field opacity? number From 0 to 1.
----@field smooth? boolean Whether scaling is filtered.
+---@field smooth? boolean Whether scaling is filtered. Default true.
 ---@field dither? boolean|"none"|"ordered"|"bayer"|"diffusion"|"floyd_steinberg" For an indexed target. True is ordered.
 
 ---Makes sprite sheets.
@@ -656,18 +657,18 @@ function img:blit(source, options) end
 sheet = {}
 
 ---Cuts an image into cells of one size, row by row.
----@param img Image|string
+---@param source Image|string
 ---@param w integer
 ---@param h integer
 ---@param options? { margin: integer?, spacing: integer? }
 ---@return Sheet
-function sheet.grid(img, w, h, options) end
+function sheet.grid(source, w, h, options) end
 
 ---Cuts a cell out of an image for each `{x, y, w, h}`.
----@param img Image|string
+---@param source Image|string
 ---@param regions number[][]
 ---@return Sheet
-function sheet.regions(img, regions) end
+function sheet.regions(source, regions) end
 
 ---Reads Aseprite or TexturePacker JSON, or an animated GIF, APNG or WebP.
 ---@param file string

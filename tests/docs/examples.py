@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Runs every Lua example in README.md and docs/, and checks the links between those pages.
+
+The examples of a page share a folder, in order. One that starts with a comment such as `-- lamp.lua` is saved under
+that name, so that later ones can use it. An example must not fail, and must not cause a warning.
+"""
+
+import argparse
+import io
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import wave
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def png(width: int, height: int) -> bytes:
+    header = struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0)
+    pixels = zlib.compress((b"\0" + b"\xff\x80\x40" * width) * height)
+    chunks = [b"IHDR" + header, b"IDAT" + pixels, b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def wav() -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(range(64, 192, 8)) * 50)
+    return buffer.getvalue()
+
+
+# What stands in for a file that an example names, by its extension.
+ASSETS = {
+    "png": png(64, 16),
+    "wav": wav(),
+    "csv": b"month,total\nJan,120\nFeb,180\n",
+    "svg": b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="red"/></svg>',
+    "obj": b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+    "map": b"###\n#.#\n",
+}
+
+
+def run_example(moonreel: Path, folder: Path, code: str) -> str:
+    """Returns what went wrong, or nothing."""
+    named = re.match(r"-- (\S+\.lua)\n", code)
+    name = named[1] if named else "example.lua"
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text(code, "utf-8")
+    for stem, extension in re.findall(r'"(\w+)\.(\w+)"', code):
+        if extension in ASSETS:
+            (folder / f"{stem}.{extension}").write_bytes(ASSETS[extension])
+    # The first run writes the golden images.
+    for command in [["test", "--update"], ["test"]] if name.endswith("_test.lua") else [["check"]]:
+        arguments = [str(moonreel), *command, name]
+        done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=300, check=False)
+        if done.returncode != 0 or "warning" in done.stderr:
+            return f"{' '.join(command)} ended with {done.returncode}\n{done.stdout}{done.stderr}"
+    return ""
+
+
+def broken_links(page: Path) -> Iterator[str]:
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        if not target.exists():
+            yield file
+        elif anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            if anchor not in (re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings):
+                yield f"{file}#{anchor}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("moonreel", type=Path, help="the path of the binary")
+    moonreel: Path = parser.parse_args().moonreel.resolve()
+    count, problems = 0, []
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        text, shown = page.read_text("utf-8"), page.relative_to(ROOT)
+        problems += [f"{shown}: the link to {link} is broken" for link in broken_links(page)]
+        with tempfile.TemporaryDirectory() as folder:
+            for example in re.finditer(r"^ *```lua\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE):
+                count += 1
+                if problem := run_example(moonreel, Path(folder), example[1]):
+                    line = text.count("\n", 0, example.start()) + 1
+                    problems.append(f"{shown}:{line}: {problem}")
+    if problems or count == 0:
+        sys.exit("\n".join(problems) or "no examples were found")
+    print(f"{count} examples ran")
+
+
+if __name__ == "__main__":
+    main()
