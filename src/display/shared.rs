@@ -15,11 +15,6 @@ impl<T> Shared<T> {
         Arc::as_ptr(&self.0).addr()
     }
 
-    /// Whether this is the last clone.
-    pub fn is_unique(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
-    }
-
     pub fn to_arc(&self) -> Arc<T> {
         self.0.clone()
     }

@@ -15,7 +15,6 @@ const TICK: f64 = (1u64 << FRACTION_BITS) as f64;
 pub struct Time(i128);
 
 impl Time {
-    pub const ZERO: Self = Self(0);
     /// The longest length that a scene may name: about three years.
     pub const MAX_SECONDS: f64 = 1e8;
 
@@ -106,7 +105,7 @@ mod tests {
             let (frames, in_seconds) =
                 [(24, 1), (60, 1), (17, 1), (2997, 100), (30_000, 1001), (144, 1)][rng.usize(..6)];
             let frame_time = |frame: u128| Time::from_seconds(frame as f64 / (frames as f64 / in_seconds as f64));
-            let mut sum = Time::ZERO;
+            let mut sum = Time::default();
             for count in 1..400 {
                 sum = sum + Time::from_seconds(step as f64 / per as f64);
                 let first_frame = (count * step * frames).div_ceil(per * in_seconds);
@@ -118,7 +117,7 @@ mod tests {
     #[test]
     fn a_million_tenths_read_as_a_whole_number() {
         let tenth = Time::from_seconds(0.1);
-        assert_eq!((0..1_000_000).fold(Time::ZERO, |sum, _| sum + tenth).seconds(), 100_000.0);
+        assert_eq!((0..1_000_000).fold(Time::default(), |sum, _| sum + tenth).seconds(), 100_000.0);
         assert_eq!((tenth + Time::from_seconds(0.2)).seconds(), 0.3);
     }
 }
