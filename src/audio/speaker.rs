@@ -31,10 +31,6 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Call it once a frame, and when the stage pauses. Returns a notice, once, if there is no audio device.
     pub fn follow(&mut self, cues: &[Cue], time: f64, playing: bool) -> Option<String> {
         /// The device plays a little behind the stage.

@@ -234,7 +234,7 @@ fn jumps_are_faded() {
 fn the_speaker_plays_through_alsa_or_gives_one_notice() {
     const NAME: &str = "audio::tests::the_speaker_plays_through_alsa_or_gives_one_notice";
     if std::env::var_os("ALSA_CONFIG_PATH").is_some_and(|path| path == "test.conf") {
-        let (mut speaker, cues) = (Speaker::new(), [cue(vec![0.25; 48_000])]);
+        let (mut speaker, cues) = (Speaker::default(), [cue(vec![0.25; 48_000])]);
         assert_eq!(speaker.follow(&[], 0.0, true).or(speaker.follow(&cues, 0.0, false)), None);
         assert!(!std::path::Path::new("heard").exists());
         for frame in 0..5 {

@@ -172,11 +172,6 @@ impl Image {
         Ok(())
     }
 
-    pub fn crop(&self, area: Area) -> Result<Self> {
-        check_region(area, (self.width, self.height))?;
-        Ok(self.part(area))
-    }
-
     /// A premultiplied copy of as much of `area` as is on the image.
     pub fn to_surface(&self, area: Area) -> Surface {
         let area = area.intersect(self.area());

@@ -49,7 +49,6 @@ fn bad_values_are_named_and_change_nothing() {
     let mut indices = [1; 44];
     indices[13] = 9;
     assert!(message(indexed.write(&indices)).contains("pixel (2, 1): index 9"));
-    assert!(message(rgba.crop(Area::new(8, 0, 4, 4))).contains("{8, 0, 4, 4} reaches outside the 11x4"));
     assert_eq!([rgba, indexed], both_kinds());
     assert!(message(Image::new(100_000, 100_000)).contains("too large"));
     assert!(message(Image::with_palette(1, 1, vec![RED; 257])).contains("not 257"));

@@ -9,7 +9,7 @@ use super::dither::Quantizer;
 use super::rows::Rows;
 use super::{BlitMode, Dither, Job, Painter, faded};
 use crate::pixels::Color;
-use crate::pixels::kernels::{ALPHA, BitRule, Kernels, RGB, Recolor, look_up};
+use crate::pixels::kernels::{ALPHA, BitRule, Kernels, RGB, look_up};
 use crate::pixels::palette::{Matcher, table_of};
 
 pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterator<Item = (i32, Range<usize>)>) {

@@ -247,7 +247,7 @@ fn dithering_keeps_the_mean_and_leaves_palette_colours_flat() {
 #[test]
 fn equal_palettes_keep_indices_whose_colours_are_the_same() {
     let target = Image::with_palette(6, 1, vec![RED, RED, RED, Color::TRANSPARENT]).unwrap();
-    let mut source = target.crop(Area::of_size(3, 1)).unwrap();
+    let mut source = target.part(Area::of_size(3, 1));
     source.write(&[2, 3, 1]).unwrap();
     assert_eq!(drawn(target.clone(), &source, &mode("copy")).bytes(), [2, 3, 1, 0, 0, 0]);
     let doubled = Blit { w: Some(6), dither: Dither::Diffusion, ..Blit::default() };

@@ -215,7 +215,7 @@ fn mutated_files_give_an_image_or_a_named_error() {
             let first_frame = decode_frames(&bytes, name, 1 << 20, 99).map(|mut frames| frames.remove(0).0);
             for result in [first_frame, decode(&bytes, name, INDEXED, 1 << 20)] {
                 match result {
-                    Ok(image) => assert!(color_at(&image.crop(Area::of_size(1, 1)).unwrap(), 0, 0).is_some()),
+                    Ok(image) => assert!(color_at(&image, 0, 0).is_some()),
                     Err(fault) => assert!(fault.to_string().contains(name), "{fault}"),
                 }
             }

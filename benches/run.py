@@ -1,0 +1,157 @@
+"""Runs Moonreel and its peers side by side, and prints the tables of docs/performance.md.
+
+Usage: run.py BINARY [SECTION...], with a Python that has the peers installed (see ../shared/bench/README.md).
+"""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+HERE = Path(__file__).resolve().parent
+PEERS = HERE.parent.parent / "shared" / "bench"
+WORKLOADS = PEERS / "workloads.lua"
+MOONREEL = sys.argv[1] if len(sys.argv) > 1 else sys.exit(__doc__)
+TARGETS = {"sprites": 3, "spin": 3, "circles": 3, "strokes": 2.5, "mixed": 4}
+# The mean difference from a peer's picture, in levels of 255, past which a figure would not count.
+LARGEST_DIFFERENCE = 2
+Word = str | Path
+
+
+def output(*command: Word) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def frame_ms(scene: Path, *options: Word) -> float:
+    runs = (json.loads(output(MOONREEL, "bench", scene, "--json", *options))["frame_ms"] for _ in range(3))
+    return float(statistics.median(runs))
+
+
+def wall_ms(*command: Word, runs: int = 3) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return (time.perf_counter() - start) * 1000
+
+    return statistics.median(once() for _ in range(runs))
+
+
+def peak_mb(*options: Word) -> float:
+    process = subprocess.Popen([MOONREEL, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, options
+    return usage.ru_maxrss * 1024 / 1e6
+
+
+def table(header: str, rows: Iterable[Iterable[object]]) -> None:
+    print(f"| {header} |\n|{'---|' * (header.count('|') + 1)}")
+    for row in rows:
+        print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row) + " |", flush=True)
+    print()
+
+
+def difference(ours: Path, theirs: Path) -> float:
+    apart = ImageChops.difference(Image.open(ours).convert("RGB"), Image.open(theirs).convert("RGB"))
+    mean = statistics.mean(ImageStat.Stat(apart).mean)
+    assert mean < LARGEST_DIFFERENCE, f"{ours.name} differs from {theirs.name} by {mean:.2f} levels"
+    return round(mean, 2)
+
+
+def drawing(scratch: Path) -> None:
+    def row(name: str) -> list[object]:
+        peers = json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
+        best, chosen = min(peers, key=peers.get), ("--set", f"workload={name}")
+        ours, uncached = frame_ms(WORKLOADS, *chosen), frame_ms(WORKLOADS, *chosen, "--full-redraw")
+        output(MOONREEL, "render", WORKLOADS, *chosen, "-o", scratch / f"{name}.png")
+        apart = difference(scratch / f"{name}.png", scratch / f"{name}-skia.png")
+        return [f"`{name}`", ours, uncached, f"{best} {peers[best]}", f"**{peers[best] / ours:.1f}**", TARGETS[name], apart]
+
+    def sparse() -> list[object]:
+        ours, whole = (frame_ms(WORKLOADS, "--set", "workload=sparse", *more) for more in ([], ["--full-redraw"]))
+        return ["`sparse`", ours, whole, "our own `--full-redraw`", f"**{whole / ours:.1f}**", 20, ""]
+
+    header = "workload | ms | with `--full-redraw` | fastest peer, ms | times as fast | target | difference from Skia"
+    table(header, [*map(row, TARGETS), sparse()])
+
+
+def pygame_blit_us(has_alpha: bool) -> float:
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    import pygame
+
+    source = pygame.image.frombytes(random.Random(1).randbytes(512 * 512 * 4), (512, 512), "BGRA")
+    target = pygame.Surface((1280, 720), 0, 32)
+    if not has_alpha:
+        source = source.convert(target)
+    times = []
+    for _ in range(600):
+        start = time.perf_counter()
+        target.blit(source, (100, 100))
+        times.append((time.perf_counter() - start) * 1e6)
+    return statistics.median(times)
+
+
+def blits(_: Path) -> None:
+    def ours(option: str) -> float:
+        return frame_ms(HERE / "blits.lua", "--threads", "1", "--frames", "0-8", "--set", f"option={option}") * 1000 / 20
+
+    pairs = [(name, ours(name), pygame_blit_us(name == "over")) for name in ("copy", "over")]
+    table("blit | µs | pygame-ce, µs | times as fast", ([name, us, peer, peer / us] for name, us, peer in pairs))
+    options = """key tint opacity invert mask clip from_indexed add subtract min max xor or and clear multiply screen overlay
+        difference color_dodge color_burn soft_light hue luminosity to_indexed to_indexed_ordered""".split()
+    print("Times as long as `over`:", ", ".join(f"{option} {ours(option) / pairs[1][1]:.1f}" for option in options), "\n")
+
+
+def export(scratch: Path) -> None:
+    def row(name: str, *scene: Word) -> list[object]:
+        ours, theirs, raw = scratch / f"{name}-ours", scratch / f"{name}-ffmpeg", scratch / f"{name}.rgba"
+        theirs.mkdir()
+        render: list[Word] = [MOONREEL, "render", *scene, "--frames", "0-59", "-o"]
+        our_ms = wall_ms(*render, ours / "%04d.png")
+        raw.write_bytes(subprocess.run([*render, "-"], check=True, capture_output=True).stdout)
+        size = "x".join(map(str, Image.open(ours / "0000.png").size))
+        their_ms = wall_ms("ffmpeg", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-i", raw, theirs / "%04d.png")
+        our_bytes, their_bytes = (sum(file.stat().st_size for file in folder.iterdir()) for folder in (ours, theirs))
+        return [f"{name}, {size}", round(our_ms), round(their_ms), their_ms / our_ms, our_bytes / their_bytes]
+
+    rows = [row("circles", WORKLOADS, "--set", "workload=circles"), row("strokes", WORKLOADS, "--set", "workload=strokes"), row("demo")]
+    table("60 PNG frames | ms, drawing included | ffmpeg, ms | times as fast | times as large", rows)
+
+
+def worlds(scratch: Path) -> None:
+    def row(samples: int) -> list[object]:
+        scene, chosen = HERE / "world" / "scene.lua", ("--set", f"antialias={str(samples > 0).lower()}")
+        theirs = float(output("xvfb-run", "-a", "love", HERE / "world" / "love", str(samples), scratch / "love.png").split()[-1])
+        ours = frame_ms(scene, *chosen, "--frames", "0-19")
+        output(MOONREEL, "render", scene, *chosen, "-o", scratch / "world.png")
+        return [samples or "none", ours, theirs, f"**{theirs / ours:.1f}**", difference(scratch / "world.png", scratch / "love.png")]
+
+    table("antialiasing samples | ms | llvmpipe, ms | times as fast | difference", map(row, (0, 4)))
+
+
+def growth(scratch: Path) -> None:
+    nodes = HERE / "nodes.lua"
+    counts = [(f"{count:,}", ("--set", f"count={count}")) for count in (1000, 10_000, 100_000)]
+    table("tweened nodes | ms | peak MB", ([name, frame_ms(nodes, *count), peak_mb("bench", nodes, *count)] for name, count in counts))
+    churn = ("check", nodes, "--set", "count=0", "--set", "churn=true", "--duration")
+    early, late = (peak_mb(*churn, str(frames / 60)) for frames in (10_000, 100_000))
+    print(f"Adding and removing ten nodes a frame peaks at {early:.1f} MB after 10,000 frames and {late:.1f} MB after 100,000.")
+    version, first = wall_ms(MOONREEL, "--version", runs=9), wall_ms(MOONREEL, "render", "-o", scratch / "demo.png", runs=9)
+    print(f"The demo's first frame is rendered to a file in {first:.0f} ms; `--version` takes {version:.1f} ms.\n")
+
+
+SECTIONS: dict[str, Callable[[Path], None]] = {run.__name__: run for run in (drawing, blits, export, worlds, growth)}
+
+if __name__ == "__main__":
+    if not PEERS.is_dir():
+        sys.exit(f"skipped: the peers' benchmarks are not in {PEERS}")
+    for section in sys.argv[2:] or SECTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            SECTIONS[section](Path(folder))
