@@ -1,6 +1,7 @@
 ---@meta
 -- Moonreel's API, for the Lua language server. The kinds and their fields are in kinds.lua.
 -- Each `-- #` line starts a section of the API reference.
+-- The tweening methods take any `self`, since a camera is read as a node but may be assigned as a table.
 -- luacheck: ignore 131
 
 -- # Values
@@ -66,7 +67,7 @@
 ---@field reload "replay"|"restart" As it was set.
 ---@field frame integer The current frame, from 0.
 ---@field time number Seconds: `frame / fps`, or in a timer its exact due time.
----@field camera CameraNode Moves the layers `underlay`, `objects` and `overlay`. It can be tweened.
+---@field camera CameraNode|CameraFields Moves the layers `underlay`, `objects` and `overlay`. It can be tweened.
 ---@field args table<string, string> Each `--set key=value`.
 ---@field keep table Plain data that outlives a reload, with `reload = "restart"`.
 ---@overload fun(settings: StageSettings)
@@ -125,6 +126,7 @@ layers = {}
 Node = {}
 
 ---Moves fields from their values at its start to these. A newer tween or an assignment takes a field over.
+---@param self any
 ---@param seconds number
 ---@param fields table
 ---@param options? TweenOptions
@@ -132,6 +134,7 @@ Node = {}
 function Node:to(seconds, fields, options) end
 
 ---Moves fields from these values to the ones that they have now. It waits at these through its delay.
+---@param self any
 ---@param seconds number
 ---@param fields table
 ---@param options? TweenOptions
@@ -139,12 +142,14 @@ function Node:to(seconds, fields, options) end
 function Node:from(seconds, fields, options) end
 
 ---Takes fields through keyframes, which are in order of time.
+---@param self any
 ---@param keys Keyframe[]
 ---@param options? TweenOptions
 ---@return Handle
 function Node:keys(keys, options) end
 
 ---Moves along a path at constant speed. What is in a world follows a 3D path.
+---@param self any
 ---@param path Path|string
 ---@param seconds number
 ---@param options? FollowOptions
