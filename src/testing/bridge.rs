@@ -9,7 +9,7 @@ use mlua::{Function, MultiValue, RegistryKey, UserDataFields, Value as Lua};
 use super::scenes::Played;
 use crate::scene::NodeId;
 use crate::script::api::Image;
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, node_in};
 
 const MAX_DEPTH: usize = 64;
 
@@ -43,10 +43,10 @@ impl Crossing<'_> {
         if let Some(image) = args::object::<Image>(value) {
             return Image::adopt(to, image.0.image().clone());
         }
-        match (value, from.node_id(value), args::object::<Remote>(value)) {
+        match (value, value.as_table().and_then(node_in), args::object::<Remote>(value)) {
             (Lua::Nil | Lua::Boolean(_) | Lua::Integer(_) | Lua::Number(_), ..) => Ok(value.clone()),
             (Lua::String(text), ..) => Ok(Lua::String(to.lua.create_string(text.as_bytes())?)),
-            (_, Ok(id), _) if self.is_from_scene => stand_in(Object::Node(id, Rc::new(from.hold(value)?))),
+            (_, Some(id), _) if self.is_from_scene => stand_in(Object::Node(id, Rc::new(from.hold(value)?))),
             (_, _, Some(remote)) => match &remote.object {
                 Object::Node(_, held) | Object::Other(held) if to.lua.owns_registry_value(held) => to.held(held),
                 Object::Node(id, _) if Rc::ptr_eq(&remote.scene.0, &self.scene.0) => to.face(*id).map(Lua::Table),
@@ -108,9 +108,9 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         })
     };
     let same = cx.function("", |_, a| {
-        let node = |index| {
-            args::object::<Remote>(a.get(index))
-                .and_then(|remote| if let Object::Node(id, _) = remote.object { Some(id) } else { None })
+        let node = |index| match args::object::<Remote>(a.get(index))?.clone() {
+            Remote { scene, object: Object::Node(id, _) } => Some((Rc::as_ptr(&scene.0), id)),
+            _ => None,
         };
         Ok(node(0).is_some() && node(0) == node(1))
     })?;
