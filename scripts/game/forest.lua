@@ -35,16 +35,17 @@ local function rolling(x, size)
   return math.noise(50 + radius * math.cos(turn), 50 + radius * math.sin(turn))
 end
 
----@param x number
----@return number
-local function ridge(x) return 42 + math.abs(x % 96 - 48) * 0.45 + 16 * rolling(x, 70) - 8 * rolling(x, 10) end
-
-local mountains = image.new(LAP, HEIGHT):map(function(x, y)
-  if y < ridge(x) then return nil end
-  local faces_moon = x % 96 > 46 + (y - 48) * 0.4 + 5 * math.noise(y / 2.5)
-  if y < 51 + 8 * rolling(x, 3) then return faces_moon and "#b5dcdc" or "#5587ab" end -- snow
-  return shade({ "#232a5e", "#2c4078", "#3a5f94", "#5587ab" }, (y - 48) / 8, x, y)
-end)
+local ROCK = { "#232a5e", "#2c4078", "#3a5f94", "#5587ab" } -- fading into the mist
+local mountains = image.new(LAP, HEIGHT)
+for x = 0, LAP - 1 do
+  local from_peak = x % 96 - 48
+  local top = 40 + math.abs(from_peak) * 0.6 + 12 * rolling(x, 120) - 5 * rolling(x, 7)
+  local snow_line = 49 + 9 * rolling(x, 3)
+  for y = math.floor(top), 91 do
+    local snow = from_peak > (y - 44) * 0.3 - y % 3 and "#9fcbd3" or "#5587ab"
+    mountains:set(x, y, y < snow_line and snow or shade(ROCK, (y - 48) / 8, x, y))
+  end
+end
 
 ---A strip of pines, their right edges lit by the moon.
 ---@param count integer
@@ -66,7 +67,11 @@ local function pines(count, foot, tallest, color, light)
       end
     end
   end
-  return strip:map(function(x, y) return y > foot - tallest * 0.2 * rolling(x, 7) and color or nil end)
+  return strip:draw(function() -- the undergrowth
+    for x = 0, LAP - 1 do
+      draw.rect { x = x, y = foot - tallest * 0.2 * rolling(x, 7) // 1, w = 1, h = HEIGHT, fill = color }
+    end
+  end)
 end
 
 ---@param x integer
@@ -74,15 +79,20 @@ end
 ---@return boolean
 local function is_stone(x, y) return math.noise(x / 4, y / 2.5) > 0.72 end
 
-local ground = image.new(LAP, HEIGHT):map(function(x, y)
-  local turf = 94 + 6 * rolling(x, 4)
-  if y < 92 then return y >= 92 - (rolling(x, 1.3) - 0.55) * 14 and "#3f9c6d" or nil end
-  if y == 92 then return "#8fe08f" end
-  if y < turf then return y < turf - 2 and "#3f9c6d" or "#22635a" end
-  if y < turf + 1.5 then return "#140f2d" end
-  if is_stone(x, y) then return is_stone(x, y - 1) and "#4a3352" or "#6b4a63" end
-  return shade({ "#33223f", "#241433" }, (y - 96) / 5, x, y)
-end)
+local SOIL = { "#33223f", "#241433" }
+local ground = image.new(LAP, HEIGHT)
+for x = 0, LAP - 1 do
+  local blade, turf = math.max(0, (rolling(x, 1.3) - 0.55) * 14), 94 + 6 * rolling(x, 4)
+  for y = math.ceil(92 - blade), HEIGHT - 1 do
+    local color = shade(SOIL, (y - 96) / 5, x, y)
+    if y < turf + 1.5 then
+      color = y == 92 and "#8fe08f" or y < turf - 2 and "#3f9c6d" or y < turf and "#22635a" or "#140f2d"
+    elseif is_stone(x, y) then
+      color = is_stone(x, y - 1) and "#4a3352" or "#6b4a63"
+    end
+    ground:set(x, y, color)
+  end
+end
 
 layers.background:image { sky }
 
