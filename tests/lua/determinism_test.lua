@@ -1,0 +1,79 @@
+local kit = require "kit"
+
+local busy = [[
+  stage { fps = 30 }
+  local canvas, named = image.new(40, 40), {}
+  objects:image { canvas }
+  for i = 1, 20 do named["dot" .. i] = objects:circle { r = 3, opacity = 0.7 } end
+  for _, dot in pairs(named) do
+    dot.fill = { math.random(255), math.random(255), math.random(255) }
+    timer.run(function()
+      while true do timer.wait(dot:to(0.05 + math.random() / 4, { x = math.random(40), y = math.random(40) })) end
+    end)
+  end
+  local sparks = objects:particles { rate = 30, speed = { 5, 40 }, sizes = { 0.3, 0 }, blend = "add" }
+  input.on("press", function(e) sparks.x, sparks.y = e.x, e.y sparks:burst(5) end)
+  local turn = coroutine.wrap(function() for i = 1, math.huge do coroutine.yield(i * 7) end end)
+  timer.frame(function(t)
+    canvas:set(40 * math.noise(t * 3), os.clock() * 30, input.down "a" and "red" or "lime")
+    draw.rect { x = 20, y = 20, w = 9, h = 2, rotation = turn() }
+  end)]]
+
+local function bytes(s) return s:image():read() end
+
+describe("a frame has the same bytes", function()
+  local function played(options) return kit.play(busy, options):step(5):click(9, 30):key_down("a"):step(25) end
+
+  it("played to, sought to, gone back to and reloaded into", function()
+    local s = played()
+    local expected = bytes(s)
+    assert(bytes(kit.play(busy):seek(30)) ~= expected, "the input makes no difference")
+    assert(bytes(kit.play(busy):seek(5):click(9, 30):key_down("a"):seek(30)) == expected, "sought")
+    assert(bytes(s:step(10):seek(30)) == expected, "gone back to")
+    assert(bytes(s:seek(0):seek(30)) == expected, "from the start")
+    assert(bytes(s:reload()) == expected and s.frame == 30, "reloaded")
+  end)
+
+  it("redrawn in part or in full", function()
+    assert(bytes(played()) == bytes(played { full_redraw = true }))
+  end)
+
+  it("only for the same seed", function()
+    assert(bytes(kit.play("stage { seed = 2 }" .. busy):seek(3)) ~= bytes(kit.play(busy):seek(3)))
+  end)
+end)
+
+describe("the VM", function()
+  it("has the stage's clock", function()
+    local s = kit.play "local began = os.time() timer.frame(function() clocks = { os.clock(), os.time() - began } end)"
+    expect.equal(s:at(2.5):global "clocks", { 2.5, 2 })
+  end)
+
+  it("orders pairs and table.sort alike in every run", function()
+    local code = [[
+      local keys, ties = { [true] = 1, [2.5] = 1, 1, 1 }, {}
+      for i = 1, 300 do keys["k" .. i], ties[i] = 1, i end
+      table.sort(ties, function(a, b) return a % 3 < b % 3 end)
+      for key in pairs(keys) do ties[#ties + 1] = key end
+      for key in next, keys do ties[#ties + 1] = key end
+      order = ties]]
+    local order = kit.play(code):global "order"
+    expect.equal(#order, 300 + 2 * 304)
+    expect.equal(kit.play(code):global "order", order)
+  end)
+
+  it("has smooth noise of 0-1, which follows the seed", function()
+    local least, most = 1, 0
+    for i = 1, 500 do
+      for _, at in ipairs { { i * 0.37 }, { i * 0.37, -1.3 }, { 0.4, 2.2, i * 0.37 } } do
+        local level = math.noise(table.unpack(at))
+        at[1] = at[1] + 0.001
+        expect.near(math.noise(table.unpack(at)), level, 0.005)
+        least, most = math.min(least, level), math.max(most, level)
+      end
+    end
+    assert(least >= 0 and least < 0.25 and most > 0.75 and most <= 1)
+    local function level(seed) return kit.play("stage { seed = " .. seed .. " } level = math.noise(0.3)"):global "level" end
+    assert(level(1) == math.noise(0.3) and level(2) ~= level(1))
+  end)
+end)

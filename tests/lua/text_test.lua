@@ -1,0 +1,93 @@
+local kit = require "kit"
+local shape, area, box, same = kit.shape, kit.area, kit.box, kit.same
+
+local function bounds(fields) return { layers.objects:text(fields):bounds() } end
+
+-- Cells of 2x2: "a" is solid, and "b" has its left half.
+local blocks = { sheet.grid(kit.picture("www...", "www..."), 2, 2), "ab " }
+
+describe("text", function()
+  it("hangs from its top, at its size", function()
+    -- In Inter a capital is 0.727 of the size high, on a baseline 0.969 below the top.
+    local _, top, _, height = table.unpack(box(shape("text", { "H", y = 2, size = 30 })))
+    expect.near({ top + height, height }, { 2 + 30 * 0.969, 30 * 0.727 }, 1)
+    expect.near(bounds { "Hello", size = 32 }[3], 2 * bounds { "Hello" }[3], 0.01)
+  end)
+
+  it("is heavier with its weight", function()
+    assert(area(shape("text", { "H", size = 30, weight = 800 })) > 1.5 * area(shape("text", { "H", size = 30 })))
+  end)
+
+  it("aligns about x, or within w", function()
+    local width = bounds { "Hello" }[3]
+    for align, share in pairs { left = 0, center = 0.5, right = 1 } do
+      expect.near(bounds { "Hello", x = 100, align = align }[1], 100 - share * width, 0.01)
+      local within = shape("text", { "aa", font = blocks, x = 2, w = 20, align = align })
+      expect.equal(box(within), { 2 + 16 * share, 0, 4, 2 })
+    end
+  end)
+
+  it("wraps at w, with its line height", function()
+    expect.near(bounds { "one two three", w = 45, line_height = 2 }[4], 3 * 32, 0.01)
+    expect.near(bounds { "one\ntwo", line_height = 1 }[4], 32, 0.01)
+  end)
+
+  it("shows a number, by its format, as it is tweened", function()
+    local s = kit.play [[
+      stage.background = "transparent"
+      objects:text { 0, format = "%.1f%%", size = 12 }:to(1, { text = 5 })]]
+    same(s:at(0.5):image(), shape("text", { "2.5%", size = 12 }))
+    same(shape("text", { 12 }), shape("text", { "12" }))
+  end)
+
+  it("takes a font by file, by family or as a sheet", function()
+    for _, font in ipairs { "../../assets/fonts/Inter.ttf", "Inter" } do
+      same(shape("text", { "Hi", font = font }), shape("text", { "Hi" }))
+    end
+    same(shape("text", { "ba a\nb", font = blocks, color = "red" }),
+      shape("image", { kit.picture("r.rr..rr", "r.rr..rr", "r.......", "r.......") }))
+  end)
+
+  it("inherits its font and size", function()
+    expect.equal(box(shape("group", { function() draw.text { "a" } end, font = blocks, size = 8 })), { 0, 0, 8, 8 })
+  end)
+
+  it("runs along a path, which is its baseline", function()
+    local straight = box(shape("text", { "HH", along = "M2 20H40" }))
+    local turned = box(shape("text", { "HH", along = "M20 2V40" }))
+    expect.equal(straight[2] + straight[4], 20)
+    expect.equal(turned, { 20, straight[1], straight[4], straight[3] })
+  end)
+end)
+
+describe("split text", function()
+  local text = [[node = objects:text { "AV to\nfly", x = 20, y = 3, size = 12, align = "center", fill = "red" } ]]
+
+  for unit, pieces in pairs {
+    letters = { "A", "V", "t", "o", "f", "l", "y" }, words = { "AV", "to", "fly" }, lines = { "AV to", "fly" },
+  } do
+    it("has a node for each of its " .. unit .. ", laid out as before", function()
+      local s = kit.play(text .. ("pieces = node:split %q"):format(unit))
+      local found = s:global "pieces"
+      for index, piece in ipairs(found) do found[index] = piece.text end
+      expect.equal(found, pieces)
+      same(s:image(), kit.play(text):image(), 12)
+    end)
+  end
+
+  it("moves piece by piece, and with its parent", function()
+    local s = kit.play [[
+      node = objects:text { "ab", x = 5 }
+      pieces = node:split "letters"
+      before = { pieces[2]:bounds() }
+      tween(pieces, 0.5, { y = pieces[1].y + 10 }, { stagger = 0.5 })
+      node:to(1, { x = 8 })]]
+    local before = s:global "before"
+    expect.near({ s:at(1):global("pieces")[2]:bounds() }, { before[1] + 3, before[2] + 10, before[3], before[4] })
+  end)
+
+  it("is whole again with a new text", function()
+    same(kit.play(text .. "node:split('words')[1].x = 0 node.text = 'B'"):image(),
+      kit.play(text .. "node.text = 'B'"):image())
+  end)
+end)
