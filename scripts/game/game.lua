@@ -18,8 +18,8 @@ local hud = layers.foreground:group { name = "hud", font = font, smooth = false,
 hud:sprite { sprites.firefly, x = 3, y = 3 }
 local score = hud:text { 0, name = "score", x = 12, y = 4 }
 local best = hud:text { 0, name = "best", format = "BEST %d", x = 189, y = 4, align = "right", color = "#7fb5bf" }
-local title = hud:text { "", name = "title", x = 76, y = 18, align = "center", size = 18, color = "#ffb35c" }
-local hint = hud:text { "", name = "hint", x = 76, y = 39, align = "center" }
+local title = hud:text { "", name = "title", x = 72, y = 18, align = "center", size = 18, color = "#ffb35c" }
+local hint = hud:text { "", name = "hint", x = 72, y = 39, align = "center" }
 
 ---@class Run
 ---@field mode "attract"|"play"|"over"
@@ -43,7 +43,8 @@ end
 ---@param x number Its middle, along the trail.
 ---@param height number Of its foot, above the ground.
 local function place(name, x, height)
-  trail:sprite { sprites[name], name = name, fps = 6, x = x // 1, y = GROUND - height, anchor = { 0.5, 1 } }
+  local cells = sprites[name] --[[@as Sheet]]
+  trail:sprite { cells, name = name, fps = 6, x = x // 1, y = GROUND - height, anchor = { 0.5, 1 } }
 end
 
 ---Lays a hazard, with three fireflies along the way past it.
@@ -62,7 +63,7 @@ end
 
 local function lose()
   run.mode, run.ended = "over", stage.time
-  best.text = math.max(best.text, score.text)
+  if score.text > best.text then best.text = score.text end
   title.text, hint.text = "OUCH!", "PRESS SPACE TO RUN AGAIN"
   fox.cell, fox.flip_y, run.rise = 3, true, 110
   timer.effect(0.25, function(e) draw.rect { w = 192, h = 108, opacity = 0.6 * (1 - e.progress) } end)
@@ -76,7 +77,7 @@ local function fall(dt)
   run.rise = fox.y < GROUND and run.rise - gravity * dt or 0
 end
 
----@param thing Sprite
+---@param thing AnyNode
 local function meet(thing)
   local ahead, below = thing.x - run.distance - FOX_X, thing.y - fox.y
   if ahead < -60 then

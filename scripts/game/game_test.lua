@@ -1,0 +1,73 @@
+local FUR, GRASS = "#f2782f", "#8fe08f"
+
+local function hud(s, name) return s:find("foreground/hud/" .. name).text end
+local function fox(s) return s:find("objects/view/fox") end
+
+--- A game that began on frame 1.
+local function started() return scene.open("game.lua"):key("return"):step() end
+
+--- The first hazard is 220 pixels along, the fox 44, and they touch at under 10; it runs at 80 a second.
+local CRASH = math.ceil((220 - 44 - 10) / 80 * 60)
+
+it("plays by itself, faster and faster, without ever losing", function()
+  local s = scene.open("game.lua")
+  for second = 5, 90, 5 do expect.equal(hud(s:at(second), "title"), "MOON FOX") end
+  expect.equal(hud(s, "score") > 80, true, "it has reached the top speed")
+  expect.equal(#s:find("objects/view/trail"):children() <= 16, true, "what is behind is removed")
+end)
+
+it("starts afresh on any key", function()
+  local s = scene.open("game.lua"):at(4)
+  expect.equal(hud(s, "score") > 0, true)
+  s:key("x"):step()
+  expect.equal({ hud(s, "title"), hud(s, "score"), hud(s, "best") }, { "", 0, 0 })
+end)
+
+it("jumps along a parabola while the key is held, and not again in the air", function()
+  local s = started():key_down("space")
+  for frame = 1, 39 do
+    local t = frame / 60
+    if frame == 25 then s:key("up") end
+    local y = 92 - 170 * t + 520 * t * t / 2
+    expect.near(fox(s:step()).y, y)
+    expect.pixel(s, 44 - 7, y - 7, FUR, 0) -- its flank
+  end
+  expect.equal(fox(s:step()).y, 92)
+  expect.pixel(s, 44, 92, GRASS, 0)
+end)
+
+it("jumps lower on a tap", function()
+  local s = started():key("space"):step(12)
+  expect.near(92 - fox(s).y, 170 ^ 2 / (2 * 520 * 1.6), 0.05)
+end)
+
+it("moves each strip of the forest a third as fast as the next", function()
+  local s = started():seek(100)
+  for depth, x in ipairs { -4, -14, -44, -133 } do expect.equal(s:find("background/strip" .. depth).x, x) end
+end)
+
+it("loses at the first hazard, and then stands still", function()
+  local s = started():seek(CRASH - 1)
+  expect.equal(hud(s, "title"), "")
+  expect.equal(hud(s:step(), "title"), "OUCH!")
+  expect.equal(s:step(60):find("objects/view/trail").x, -166)
+end)
+
+it("scores a firefly at a time, and keeps the best score for the next run", function()
+  local s = started():seek(113):key_down("space"):seek(160):key_up("space")
+  expect.equal(hud(s, "score"), 3)
+  while hud(s, "title") == "" and s.frame < 1200 do s:step() end
+  local score = hud(s, "score")
+  s:step(40):key("space"):step()
+  expect.equal({ hud(s, "title"), hud(s, "score"), hud(s, "best") }, { "", 0, score })
+end)
+
+it("does not take a late jump for a restart", function()
+  expect.equal(hud(started():seek(CRASH + 5):key("space"):step(), "title"), "OUCH!")
+end)
+
+it("goes back to playing by itself ten seconds after a loss", function()
+  local s = started():seek(CRASH + 599)
+  expect.equal(hud(s, "title"), "OUCH!")
+  expect.equal(hud(s:step(2), "title"), "MOON FOX")
+end)
