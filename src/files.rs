@@ -254,7 +254,8 @@ fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
     let about = match std::fs::metadata(path) {
         Err(fault) if fault.kind() == ErrorKind::NotFound => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let near = nearest(&name, names_in(&path.with_file_name(".")).into_iter().filter(|known| known.contains('.')));
+            let near =
+                nearest(&name, names_in(&path.with_file_name(".")).into_iter().filter(|known| known.contains('.')));
             bail!("no such file{}", near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default())
         }
         about => about?,

@@ -300,14 +300,14 @@
 ---@field y1? number Likewise. Default: `0`.
 ---@field x2? number Where the last stop lies. Default: `0`.
 ---@field y2? number Likewise. Default: `0`.
----@field stops? (Color|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
+---@field stops? (string|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
 
 ---A gradient out from a point, in the space of the shape that it paints.
 ---@class RadialFields
 ---@field x? number Where the first stop lies. Default: `0`.
 ---@field y? number Likewise. Default: `0`.
 ---@field r? number How far from there the last stop lies. Required.
----@field stops? (Color|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
+---@field stops? (string|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
 
 ---An image that repeats, in the space of the shape that it paints.
 ---@class ImagePaintFields

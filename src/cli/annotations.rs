@@ -126,7 +126,7 @@ fn lua_type(takes: Type) -> String {
         Type::Colors => "Color[]",
         Type::Level => "number|Color",
         Type::Paint => "Color|Paint|false",
-        Type::Stops => "(Color|table)[]",
+        Type::Stops => "(string|table)[]",
         Type::Tuple(_) => "number[]",
         Type::NumberOr(_) | Type::Lengths => "number|number[]",
         Type::Sets(_) => "number[]|number[][]",

@@ -5,7 +5,9 @@ use crate::project::Project;
 #[test]
 fn an_error_gives_file_line_cause_and_the_right_name() {
     let project = Project::new("stage {}\n\ndraw.rect { fil = 'red' }\n");
-    project.run("check scene.lua").fails(1, &["scene.lua:3:", "unknown key 'fil'", "did you mean 'fill'", "3 | draw.rect"]);
+    project
+        .run("check scene.lua")
+        .fails(1, &["scene.lua:3:", "unknown key 'fil'", "did you mean 'fill'", "3 | draw.rect"]);
     project.run("check scen.lua").fails(1, &["scen.lua", "no such file", "did you mean 'scene.lua'"]);
     project.write("late.lua", "timer.after(1, function()\n  local t = nil; t.x = 1\nend)");
     project.run("check late.lua").fails(1, &["late.lua:2:", "attempt to index a nil value"]);
@@ -47,9 +49,18 @@ fn a_scene_works_however_it_was_saved() {
     project.write("mödule.lua", "\u{feff}draw.rect { w = 2, h = 2, fill = 'red' }\r\n");
     let expected = project.run("render scene.lua -o - --frame 0").passes().bytes;
     assert_eq!(expected[..4], [255, 0, 0, 255]);
-    for saved in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("#!/usr/bin/env moonreel\n{clean}")] {
+    for saved in [
+        format!("\u{feff}{clean}"),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        format!("#!/usr/bin/env moonreel\n{clean}"),
+    ] {
         project.write("my scène.lua", &saved);
-        assert_eq!(project.run_words(&["render", "my scène.lua", "-o", "-", "--frame", "0"]).passes().bytes, expected, "{saved:?}");
+        assert_eq!(
+            project.run_words(&["render", "my scène.lua", "-o", "-", "--frame", "0"]).passes().bytes,
+            expected,
+            "{saved:?}"
+        );
     }
     project.write("latin.lua", b"\nprint('caf\xe9')");
     project.run("check latin.lua").fails(1, &["latin.lua:2:", "not UTF-8"]);
@@ -65,7 +76,9 @@ fn print_goes_to_stderr_only_when_stdout_is_taken() {
 
 #[test]
 fn a_colour_of_0_to_1_gets_one_warning() {
-    let project = Project::new("local n = 0.5\ndraw.rect { fill = { n, n, n } }\nfor _ = 1, 3 do draw.rect { fill = {1, 0.5, 0} } end");
+    let project = Project::new(
+        "local n = 0.5\ndraw.rect { fill = { n, n, n } }\nfor _ = 1, 3 do draw.rect { fill = {1, 0.5, 0} } end",
+    );
     let stderr = project.run("check scene.lua").passes().stderr;
     assert_eq!(stderr.matches("warning").count(), 1, "{stderr}");
     assert!(stderr.contains("scene.lua:3:") && stderr.contains("0-255"), "{stderr}");
@@ -74,7 +87,8 @@ fn a_colour_of_0_to_1_gets_one_warning() {
 #[test]
 fn stats_have_a_number_for_each_frame() {
     let project = Project::new("stage { width = 10, height = 10, fps = 2 } timer.frame(function() end)");
-    let stats: serde_json::Value = serde_json::from_str(&project.run("bench scene.lua --json --stats s.json").passes().stdout).unwrap();
+    let stats: serde_json::Value =
+        serde_json::from_str(&project.run("bench scene.lua --json --stats s.json").passes().stdout).unwrap();
     assert_eq!(stats["frames"], 10);
     assert_eq!(stats["lua_calls"], serde_json::json!([2, 1, 1, 1, 1, 1, 1, 1, 1, 1]));
     assert_eq!(stats["pixels_redrawn"], serde_json::json!([100, 0, 0, 0, 0, 0, 0, 0, 0, 0]));

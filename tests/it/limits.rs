@@ -47,7 +47,8 @@ fn memory_of_every_kind_is_limited() {
 
 #[test]
 fn garbage_images_and_removed_nodes_do_not_count() {
-    let code = "timer.frame(function() image.new(1000, 1000) for _ = 1, 200 do layers.objects:rect {}:to(9, { x = 1 }) end
+    let code =
+        "timer.frame(function() image.new(1000, 1000) for _ = 1, 200 do layers.objects:rect {}:to(9, { x = 1 }) end
                 for _, node in ipairs(layers.objects:children()) do node:remove() end end)";
     Project::new(code).run("check scene.lua --memory 16").passes();
 }
@@ -58,10 +59,19 @@ fn recursion_and_multiplication_are_stopped() {
         ("local function f() return 1 + f() end f()", "stack overflow"),
         ("function Shape.a() draw.a {} end draw.a {}", "recursion"),
         ("local function f() timer.after(0, f) end f()", "without time passing"),
-        ("local n = layers.objects:rect {} local function f() n:to(0, { x = 1 }, { on_done = f }) end f()", "without time passing"),
+        (
+            "local n = layers.objects:rect {} local function f() n:to(0, { x = 1 }, { on_done = f }) end f()",
+            "without time passing",
+        ),
         ("local g = layers.objects for _ = 1, 1e4 do g = g:group {} end", "nested more than"),
-        ("for i = 1, 1e4 do display.define(i, function() draw.list { i + 1 } end) end draw.list { 1 }", "nested more than"),
-        ("for i = 1, 40 do display.define(i, function() draw.apply(i + 1) draw.apply(i + 1) end) end display.define(41, print) draw.list { 1 }", "multiply"),
+        (
+            "for i = 1, 1e4 do display.define(i, function() draw.list { i + 1 } end) end draw.list { 1 }",
+            "nested more than",
+        ),
+        (
+            "for i = 1, 40 do display.define(i, function() draw.apply(i + 1) draw.apply(i + 1) end) end display.define(41, print) draw.list { 1 }",
+            "multiply",
+        ),
         ("draw.line { { 0, 0, 1e7, 0 }, dash = { 0.01 } }", "dashes"),
         ("layers.objects:particles {}:burst(1e9)", "particles at once"),
         ("image.new(1e5, 1e5)", "too large"),
@@ -83,7 +93,8 @@ fn huge_shapes_give_the_sensible_picture() {
         "ellipse { rx = 1e9, ry = 1e6, scale = 1e9 }",
         "image { image.new(1, 1):map(function() return 'white' end), x = -1e6, y = -1e6, scale = 1e9 }",
     ] {
-        let ran = Project::new(format!("stage {{ width = 4, height = 4 }} draw.{shape}")).run("render scene.lua -o - --frame 0");
+        let ran = Project::new(format!("stage {{ width = 4, height = 4 }} draw.{shape}"))
+            .run("render scene.lua -o - --frame 0");
         assert_eq!(ran.passes().bytes, [255; 64], "{shape}");
     }
 }

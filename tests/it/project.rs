@@ -18,7 +18,12 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr), bytes: output.stdout }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+            bytes: output.stdout,
+        }
     }
 }
 
@@ -33,7 +38,12 @@ impl Ran {
     pub fn fails(self, status: i32, words: &[&str]) -> Self {
         assert_eq!(self.status, Some(status), "{}", self.stderr);
         for word in words {
-            assert!(self.stderr.contains(word) || self.stdout.contains(word), "no {word:?} in: {}{}", self.stderr, self.stdout);
+            assert!(
+                self.stderr.contains(word) || self.stdout.contains(word),
+                "no {word:?} in: {}{}",
+                self.stderr,
+                self.stdout
+            );
         }
         self
     }

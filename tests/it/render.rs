@@ -32,7 +32,9 @@ fn a_frame_has_the_same_bytes_alone_in_a_shard_and_on_any_threads() {
 
 #[test]
 fn files_are_numbered_by_frame_and_the_end_pose_can_be_asked_for() {
-    let project = Project::new("stage { width = 4, height = 1, fps = 3, duration = 1 } layers.objects:rect { w = 1, h = 1 }:to(1, { x = 3 })");
+    let project = Project::new(
+        "stage { width = 4, height = 1, fps = 3, duration = 1 } layers.objects:rect { w = 1, h = 1 }:to(1, { x = 3 })",
+    );
     project.run("render scene.lua -o all/%04d.png").passes();
     assert_eq!(project.names("all"), ["0000.png", "0001.png", "0002.png"]);
     project.run("render scene.lua -o one.png --frame 2").passes();
@@ -52,6 +54,9 @@ fn an_auto_duration_ends_with_the_last_finite_thing() {
          timer.after(0.5, function() layers.objects:rect {}:to(0.7, { x = 1 }) end)",
     );
     assert_eq!(project.run("render scene.lua -o -").passes().bytes.len(), 12 * 4);
-    project.write("endless.lua", "stage { fps = 1, duration = 'auto' } timer.run(function() while true do timer.wait(9) end end)");
+    project.write(
+        "endless.lua",
+        "stage { fps = 1, duration = 'auto' } timer.run(function() while true do timer.wait(9) end end)",
+    );
     project.run("check endless.lua").fails(1, &["after an hour"]);
 }

@@ -33,7 +33,11 @@ fn names_and_messages_stay_text() {
 
     let junit = project.run("test --format junit").fails(1, &[]).stdout;
     let document = usvg::roxmltree::Document::parse(&junit).unwrap();
-    let names: Vec<_> = document.descendants().filter(|node| node.has_tag_name("testcase")).filter_map(|case| case.attribute("name")).collect();
+    let names: Vec<_> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase"))
+        .filter_map(|case| case.attribute("name"))
+        .collect();
     assert_eq!(names, ["<a & b> passes # TODO\nok 9", "<a & b> fails ]]>"]);
     assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.contains("\"bad\" <tag>"))));
 }
@@ -56,9 +60,18 @@ fn a_golden_image_is_written_by_update_and_then_holds() {
 fn watch_runs_again_when_a_scene_is_saved() {
     let project = Project::new("stage { background = 'red' }");
     project.write("a_test.lua", "it('is red', function() expect.pixel(scene.open('scene.lua'), 0, 0, 'red') end)");
-    let mut child = capped().args(["test", "--watch"]).current_dir(project.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (lines, (sender, summaries)) = (BufReader::new(child.stdout.take().unwrap()).lines(), std::sync::mpsc::channel());
-    std::thread::spawn(move || lines.map_while(Result::ok).filter(|line| line.contains(" passed, ")).try_for_each(|line| sender.send(line)));
+    let mut child = capped()
+        .args(["test", "--watch"])
+        .current_dir(project.path(""))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (lines, (sender, summaries)) =
+        (BufReader::new(child.stdout.take().unwrap()).lines(), std::sync::mpsc::channel());
+    std::thread::spawn(move || {
+        lines.map_while(Result::ok).filter(|line| line.contains(" passed, ")).try_for_each(|line| sender.send(line))
+    });
     let next = || summaries.recv_timeout(std::time::Duration::from_secs(30)).ok();
     let first = next();
     project.write("scene.lua", "stage { background = 'blue' }");

@@ -26,13 +26,23 @@ fn every_way_to_write_stays_in_the_scenes_folder() {
 
 #[test]
 fn programs_native_code_and_bytecode_need_trust() {
-    for code in ["os.execute('true')", "io.popen('true')", "package.loadlib('a', 'b')", "debug.getregistry()", "io.read()", "setmetatable({}, { __gc = print })"] {
+    for code in [
+        "os.execute('true')",
+        "io.popen('true')",
+        "package.loadlib('a', 'b')",
+        "debug.getregistry()",
+        "io.read()",
+        "setmetatable({}, { __gc = print })",
+    ] {
         Project::new(code).run("check scene.lua").fails(1, &["scene.lua:1:", "--trust"]);
     }
     let project = Project::new("assert(load(string.dump(function() end)))()");
     project.run("check scene.lua").fails(1, &["binary chunk"]);
     project.run("check scene.lua --trust").passes();
-    project.write("dump.lua", "io.open('compiled.lua', 'wb'):write(string.dump(function() end)):close() require 'compiled'");
+    project.write(
+        "dump.lua",
+        "io.open('compiled.lua', 'wb'):write(string.dump(function() end)):close() require 'compiled'",
+    );
     project.run("check dump.lua").fails(1, &["bytecode", "--trust"]);
 }
 
@@ -65,7 +75,13 @@ fn root_confines_reading_too_and_files_that_files_name() {
     project.write("../out.mtl", "newmtl a\nKd 1 0 0\n");
     project.write("a.obj", "mtllib ../out.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n");
     project.write("a.json", r#"{"frames":[{"frame":{"x":0,"y":0,"w":1,"h":1}}],"meta":{"image":"../out.png"}}"#);
-    for code in ["image.load('../out.png')", "io.lines('../out.lua')", "require('../out')", "asset.load('a.obj')", "sheet.load('a.json')"] {
+    for code in [
+        "image.load('../out.png')",
+        "io.lines('../out.lua')",
+        "require('../out')",
+        "asset.load('a.obj')",
+        "sheet.load('a.json')",
+    ] {
         project.write("scene.lua", code);
         project.run("check scene.lua").passes();
         project.run("check scene.lua --root . --trust").fails(1, &["scene.lua:1:"]);

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::Brush;
-use super::vector::{self, Floats, Pixels};
+use super::vector::{self, Floats, LANES, Pixels};
 use crate::pixels::{Area, Surface};
 use crate::render::shader::{Mapping, Sampler};
 
@@ -17,6 +17,20 @@ impl<S: Simd> Brush<'_, S> {
             return;
         }
         let mut rows = &source.pixels[(clip.y0 - area.y0) as usize * stride + (clip.x0 - area.x0) as usize..];
+        if !opaque && tint == u32::MAX && !self.add && width.is_multiple_of(LANES) {
+            // Most sprites: whole vectors, with nothing to decide in the loop.
+            let (start, band_stride) = (self.band.index(clip.x0, clip.y0), self.band.area.width() as usize);
+            let (mut from, mut to) = (0, start);
+            for _ in clip.y0..clip.y1 {
+                let (source, target) = (&rows[from..from + width], &mut self.band.pixels[to..to + width]);
+                for (source, under) in source.as_chunks::<LANES>().0.iter().zip(target.as_chunks_mut::<LANES>().0) {
+                    vector::over(Pixels::load_array_ref(simd, source), Pixels::load_array_ref(simd, under))
+                        .store_array(under);
+                }
+                (from, to) = (from + stride, to + band_stride);
+            }
+            return;
+        }
         for y in clip.y0..clip.y1 {
             if opaque && tint == u32::MAX && !self.add {
                 self.band.row(clip, y).copy_from_slice(&rows[..width]);

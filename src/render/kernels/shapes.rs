@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::Brush;
-use super::vector::{self, Floats, Pixels};
+use super::vector::{self, Floats, LANES, Pixels};
 use crate::display::Spread;
 use crate::pixels::{Area, mul255};
 use crate::render::coverage::Coverage;
@@ -12,40 +12,29 @@ use crate::render::shader::{Cone, GradientShader, RAMP_STEPS, Shader};
 
 impl<S: Simd> Brush<'_, S> {
     /// A pixel is covered by how far its centre is inside the circle, over an edge one pixel wide.
+    ///
+    /// It goes down strips one vector wide. Along rows, finding where each starts and ends would be most of the work.
     #[inline(always)]
     pub(super) fn disc(&mut self, op: &Op<'_>, center: [f32; 2], radius: f32, clip: Area) {
-        /// A shorter run of wholly covered pixels is not worth a span of its own.
-        const LONG_RUN: f32 = 24.0;
-        let (simd, corner, outer) = (self.simd, op.bounds, radius + 0.5);
-        let (color, middle) = (Pixels::splat(simd, op.color), center[0] - 0.5);
-        for y in clip.y0..clip.y1 {
-            let rise = (y - corner.y0) as f32 + 0.5 - center[1];
-            let chord = |radius: f32| (radius * radius - rise * rise).max(0.0).sqrt();
-            let columns = |half: f32| {
-                [middle - half, middle + half].map(|at| (corner.x0 + (at + 1.0) as i32).max(clip.x0).min(clip.x1))
-            };
-            let [first, end] = columns(chord(outer));
-            let [solid, solid_end] = if radius > LONG_RUN && chord(radius - 1.0) > LONG_RUN {
-                columns(chord(radius - 1.0))
-            } else {
-                [end; 2]
-            };
-            for (from, to) in [(first, solid), (solid_end, end)] {
-                if from < to {
-                    self.span(
-                        y,
-                        from,
-                        to,
-                        #[inline(always)]
-                        |offset| {
-                            let run = vector::counting(simd, from - corner.x0 + offset as i32) - middle;
-                            let inside = Floats::splat(simd, outer) - (run * run + rise * rise).sqrt();
-                            vector::scale(color, vector::shares(inside.max(0.0).min(1.0)))
-                        },
-                    );
-                }
+        let (simd, corner, outer, add) = (self.simd, op.bounds, radius + 0.5, self.add);
+        let (color, stride) = (Pixels::splat(simd, op.color), self.band.area.width() as usize);
+        let (across, down) = (center[0] - 0.5, center[1] - 0.5);
+        for x in (clip.x0..clip.x1).step_by(LANES) {
+            let run = vector::counting(simd, x - corner.x0) - across;
+            let (squared, nearest) = (run * run, run[0].max(-run[LANES - 1]).max(0.0));
+            let half_height = (outer * outer - nearest * nearest).max(0.0).sqrt();
+            let [y0, y1] = [down - half_height, down + half_height]
+                .map(|at| (corner.y0 + (at + 1.0) as i32).max(clip.y0).min(clip.y1));
+            let color = color & vector::first_lanes(simd, ((clip.x1 - x) as usize).min(LANES));
+            let mut start = self.band.index(x, y0);
+            for row in y0 - corner.y0..y1 - corner.y0 {
+                let rise = row as f32 - down;
+                let inside = Floats::splat(simd, outer) - (squared + rise * rise).sqrt();
+                let source = vector::scale(color, vector::shares(inside.max(0.0).min(1.0)));
+                let pixels = &mut self.band.pixels[start..];
+                vector::store(vector::combine(source, vector::load(simd, pixels, 0), add), pixels);
+                start += stride;
             }
-            self.solid_span(y, solid, solid_end, op.color);
         }
     }
 

@@ -69,6 +69,14 @@ fn split<S: Simd>(pixels: Pixels<S>) -> (u16x16<S>, u16x16<S>) {
     (pairs & 0xff, pairs >> 8)
 }
 
+/// One byte of each pixel, in both of its halves.
+#[inline(always)]
+fn spread<S: Simd>(pixels: Pixels<S>, byte: u8) -> u16x16<S> {
+    let firsts = Pixels::load_array(pixels.simd, [0, 4, 8, 12, 0, 4, 8, 12]);
+    let indexes: u8x32<S> = ((firsts + u32::from(byte)) * 0x0101_0101).bitcast();
+    pixels.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(indexes).bitcast::<u16x16<S>>() & 0xff
+}
+
 #[inline(always)]
 fn doubled<S: Simd>(shares: Shares<S>) -> u16x16<S> {
     (shares | shares << 16).bitcast()
@@ -78,7 +86,25 @@ fn doubled<S: Simd>(shares: Shares<S>) -> u16x16<S> {
 fn products<S: Simd>(pixels: Pixels<S>, red_blue: u16x16<S>, green_alpha: u16x16<S>) -> Pixels<S> {
     let (low, high) = split(pixels);
     let (low, high) = (low * red_blue + 128, high * green_alpha + 128);
-    ((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast()
+    (by_255(low) | (high + (high >> 8)) & 0xff00).bitcast()
+}
+
+/// The high half of a product with 257, which AVX2 has one instruction for.
+#[inline(always)]
+fn by_255<S: Simd>(sums: u16x16<S>) -> u16x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = sums.simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_mulhi_epu16, _mm256_set1_epi16};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn high_half(avx2: Avx2, sums: __m256i) -> __m256i {
+                _mm256_mulhi_epu16(sums, _mm256_set1_epi16(257))
+            }
+        );
+        let halves: u16x16<_> = high_half(avx2, u16x16::load_array(avx2, sums.to_array()).into()).simd_into(avx2);
+        return u16x16::load_array(sums.simd, halves.to_array());
+    }
+    (sums + (sums >> 8)) >> 8
 }
 
 #[inline(always)]
@@ -104,7 +130,8 @@ fn sum<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
 
 #[inline(always)]
 pub fn over<S: Simd>(source: Pixels<S>, under: Pixels<S>) -> Pixels<S> {
-    sum(source, scale(under, !source >> 24))
+    let kept = spread(source, 3) ^ 0xff;
+    sum(source, products(under, kept, kept))
 }
 
 #[inline(always)]

@@ -118,6 +118,10 @@ pub(super) fn flat(
 ) -> Result<(Item, Affine)> {
     let (element, scene) = (subject.element, walker.scene);
     let look = Look { own: element, inherited: style };
+    // These are made as fast as they are looked up, and keeping them would take an eighth of a node's memory.
+    if let Some(item) = shapes::plain(look, placed.transform).filter(|_| !element.has(Field::Anchor)) {
+        return Ok((item, placed.transform));
+    }
     let resolution = (element.kind.role == Role::World).then(|| super::world::resolution(scene, element, placed));
     let fits = |made: &Made| match made {
         Made::Flat(Item { draw: Draw::Image { source, .. }, .. }, _) => {

@@ -44,19 +44,29 @@ fn has_colors(path: &PathValue) -> bool {
     path.curve.colors().is_some()
 }
 
-pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Item, usize)> {
-    let (element, inks) = (look.own, Inks::of(walker, look));
-    let rect = Rect::from_points(Point::ZERO, (element.number(Field::W), element.number(Field::H)));
-    if let (Some(&Paint::Solid(color)), None, true) = (inks.fill.as_ref(), &inks.stroke, look.flag(Field::Antialias)) {
-        if element.kind.role == Role::Circle {
-            let radius = element.number(Field::R).max(0.0);
-            return Ok((Item::new(0, Affine::IDENTITY, Draw::Circle { radius, color }), 0));
-        }
-        if element.kind.role == Role::Rect && element.number(Field::Radius) <= 0.0 {
-            let corner = Affine::translate(rect.origin().to_vec2());
-            return Ok((Item::new(0, corner, Draw::Rect { size: rect.size(), color }), 0));
-        }
+fn own_rect(element: &Element) -> Rect {
+    Rect::from_points(Point::ZERO, (element.number(Field::W), element.number(Field::H)))
+}
+
+/// A circle or a rectangle in one colour, which the renderer draws with no outline.
+#[inline]
+pub fn plain(look: Look<'_>, transform: Affine) -> Option<Item> {
+    let (element, role) = (look.own, look.own.kind.role);
+    (matches!(role, Role::Circle | Role::Rect) && look.get(Field::Stroke).is_none()).then_some(())?;
+    (!matches!(look.get(Field::Antialias), Some(Value::Flag(false)))).then_some(())?;
+    let color = look.get(Field::Fill).map_or_else(|| Some(look.color()), Value::as_color)?;
+    if role == Role::Circle {
+        return Some(Item::new(0, transform, Draw::Circle { radius: element.number(Field::R).max(0.0), color }));
     }
+    let rect = (element.number(Field::Radius) <= 0.0).then(|| own_rect(element))?;
+    Some(Item::new(0, transform.pre_translate(rect.origin().to_vec2()), Draw::Rect { size: rect.size(), color }))
+}
+
+pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Item, usize)> {
+    if let Some(item) = plain(look, Affine::IDENTITY) {
+        return Ok((item, 0));
+    }
+    let (element, inks, rect) = (look.own, Inks::of(walker, look), own_rect(look.own));
     let (path, bytes) = match own_path(element) {
         Some(given) => (given.curve.path().clone(), 0),
         None => {
