@@ -452,7 +452,7 @@ function timer.wait(what, ...) end
 ---@field stagger? number For a list of nodes, seconds from the start of one to that of the next.
 ---@field loops? Loops Default 1.
 ---@field yoyo? boolean Whether every other pass runs backwards.
----@field on_done? fun() Called when it ends, unless it was cancelled or taken over.
+---@field on_done? fun() Called at its end, unless it was cancelled or its node removed.
 
 ---@class FollowOptions: TweenOptions
 ---@field orient? boolean Whether the node turns to face along the path.
