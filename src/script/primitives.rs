@@ -133,6 +133,16 @@ impl Cx<'_> {
         Ok((side.raw_get("shape")?, side.raw_get("own")?))
     }
 
+    /// The built-in kind that a node is a primitive in place of.
+    pub fn wrapped_kind(self, id: NodeId) -> Result<Option<&'static Kind>> {
+        Ok(if *self.kind_of(id)? == kinds::PRIMITIVE { self.use_of(id)?.wraps } else { None })
+    }
+
+    /// What a field that was not given holds in the kind that a primitive wraps.
+    pub fn wrapped_preset(self, id: NodeId, field: Field) -> Result<Option<Value>> {
+        Ok(self.wrapped_kind(id)?.and_then(|kind| Element::new(kind, Default::default()).value(field)))
+    }
+
     fn use_of(self, id: NodeId) -> Result<Use> {
         let is_in_world = self.rt.scene.borrow().world_of(id).is_some();
         Ok(Use { is_node: true, is_in_world, wraps: built_in_kind(&self.primitive_of(id)?.0) })

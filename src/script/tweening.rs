@@ -18,11 +18,20 @@ impl Cx<'_> {
     /// Reads a value that has no field table to say what it is: one in a table, or a primitive's own.
     pub fn tweenable(self, value: &Lua, like: Option<&Value>) -> Result<Value> {
         let word = value.as_string().map(|word| word.to_string_lossy());
+        // A colour reads back with its alpha, which the next one may leave out.
+        let is_color = |table: &Table| match like {
+            Some(Value::Numbers(other)) => matches!((table.raw_len(), other.len()), (3, 4) | (4, 3)),
+            other => matches!(other, Some(Value::Color(_))),
+        };
         match (value, word) {
             (Lua::Integer(_) | Lua::Number(_), _) => Ok(Value::Number(args::finite(value)?)),
             (_, Some(word)) if Color::parse(&word).is_err() && Curve::parse(&word).is_ok() => self.path(value),
             (Lua::String(_), _) => self.read(Type::Color, value),
-            (Lua::Table(_), _) if matches!(like, Some(Value::Color(_))) => self.read(Type::Color, value),
+            (Lua::Table(table), _) if is_color(table) || table.contains_key("r")? => self.read(Type::Color, value),
+            // Such as a list of points.
+            (Lua::Table(table), _) if table.raw_get::<Lua>(1)?.is_table() => {
+                Ok(Value::many(args::list(value, |point| args::list(point, args::number).map(Value::numbers))?))
+            }
             (Lua::Table(_), _) => Ok(Value::numbers(args::list(value, args::number)?)),
             (Lua::UserData(_), _) => self.path(value).or_else(|_| self.read(Type::Paint, value)),
             _ => Err(args::expected("a number, a colour, a path or a list of numbers", value)),
@@ -47,15 +56,20 @@ impl Cx<'_> {
             (Target::Node(node), ..) => self.primitive_of(node)?.1.raw_get(self.key_to_lua(key)?)?,
             (_, _, table) => {
                 let table: Table = self.held(table.as_ref().context("the table is gone")?)?;
+                let key = self.key_to_lua(key)?;
+                self.written_to(&table)?.raw_set(&key, table.raw_get::<Lua>(&key)?)?;
                 if table.has_metatable() {
-                    self.call(&self.library("get")?, (table, self.key_to_lua(key)?))?
+                    self.call(&self.library("get")?, (table, key))?
                 } else {
-                    table.raw_get(self.key_to_lua(key)?)?
+                    table.raw_get(key)?
                 }
             }
         };
         match (tween.target, Field::named(key.to_string().as_bytes())) {
-            (Target::Node(node), Some(field)) if value.is_nil() => self.rt.scene.borrow().start_value(node, field),
+            (Target::Node(node), Some(field)) if value.is_nil() => {
+                let shared = self.rt.scene.borrow().start_value(node, field)?;
+                Ok(shared.or(self.wrapped_preset(node, field)?))
+            }
             _ if value.is_nil() => Ok(None),
             _ => self.tweenable(&value, like).map(Some).with_context(|| format!("cannot tween '{key}'")),
         }
@@ -149,15 +163,31 @@ impl Cx<'_> {
             (Target::Node(node), Key::Field(field), _) => self.store(node, *field, Some(value)),
             (Target::Node(node), ..) => self.store_own(node, &self.key_to_lua(key)?, &self.show(&value)?),
             (_, _, Some(table)) => {
-                let (table, key, value): (Table, _, _) = (self.held(table)?, self.key_to_lua(key)?, self.show(&value)?);
+                let (table, name, value): (Table, _, _) =
+                    (self.held(table)?, self.key_to_lua(key)?, self.show(&value)?);
+                let (written, found) = (self.written_to(&table)?, table.raw_get::<Lua>(&name)?);
+                if !found.is_nil() && found != written.raw_get(&name)? {
+                    self.take_over(tween.target, key);
+                    return Ok(());
+                }
+                written.raw_set(&name, &value)?;
                 if table.has_metatable() {
-                    self.call(&self.library("set")?, (table, key, value))
+                    self.call(&self.library("set")?, (table, name, value))
                 } else {
-                    Ok(table.raw_set(key, value)?)
+                    Ok(table.raw_set(name, value)?)
                 }
             }
             _ => bail!("the table is gone"),
         }
+    }
+
+    /// What tweens last left in a table. Any other value there has been assigned since.
+    fn written_to(self, table: &Table) -> Result<Table> {
+        let all: Table = self.library("written")?;
+        if !all.contains_key(table)? {
+            all.raw_set(table, self.lua.create_table()?)?;
+        }
+        Ok(all.raw_get(table)?)
     }
 
     /// Applies the native tweens of one node, before it is read.

@@ -73,7 +73,7 @@ describe("the VM", function()
       end
     end
     assert(least >= 0 and least < 0.25 and most > 0.75 and most <= 1)
-    local function level(seed) return kit.play("stage { seed = " .. seed .. " } level = math.noise(0.3)"):global "level" end
+    local function level(seed) return kit.play("stage { seed = " .. seed .. " } n = math.noise(0.3)"):global "n" end
     assert(level(1) == math.noise(0.3) and level(2) ~= level(1))
   end)
 end)

@@ -85,6 +85,14 @@ describe("extension", function()
     end
   end)
 
+  it("keeps a wrapped kind's presets, and says that its methods are gone", function()
+    local wrap = [[
+      for _, k in ipairs { 'arc', 'text' } do local plain = Shape[k] Shape[k] = function(p) plain(p) end end ]]
+    local s = play(wrap .. "node = objects:arc {} node:to(1, { sweep = 0 })"):at(0.5)
+    expect.equal({ s:global("node").start, s:global("node").sweep }, { 0, 180 })
+    fails(wrap .. "objects:text { 'a' }:split 'words'", "Shape.text has been replaced")
+  end)
+
   it("wraps a built-in method, ease and loader", function()
     kit.write("word.txt", "hi")
     local s = play [[

@@ -44,6 +44,14 @@ describe("paints:", function()
     end
   end)
 
+  it("their fields may go by place", function()
+    local stops, rows = { "red", "blue" }, { 1, 2, 3, 4, 5, 6, 7, 8 }
+    assert(paint.linear { 1, 2, 3, 4, stops } == paint.linear { x1 = 1, y1 = 2, x2 = 3, y2 = 4, stops = stops })
+    assert(paint.radial { 1, 2, 3, stops = stops } == paint.radial { x = 1, y = 2, r = 3, stops = stops })
+    assert(paint.pattern { rows, "red", "blue" } == paint.pattern { rows = rows, on = "red", off = "blue" })
+    assert(paint.pattern { rows, "red" } ~= paint.pattern { rows })
+  end)
+
   it("a stroke takes a paint", function()
     local stroke = paint.linear { x2 = 40, stops = { "black", { 0, 80, 0 } } }
     expect.pixel(shape("line", { { 0, 5, 40, 5 }, stroke = stroke, stroke_width = 2 }), 20, 5, { 0, 41, 0 })

@@ -55,6 +55,31 @@ describe("a tween", function()
       { { 1, 0, 4 }, { 2, 50, 6 }, { 3, 100, 8 } }, "{ t.n, t.c[1], t[1] }")
   end)
 
+  it("moves a table's colours however they are written, and its lists of points", function()
+    expect_values([[
+      local t = { c = "black", points = { { 0, 0 }, { 2, 2 } } }
+      tween(t, 0.2, { c = { 100, 0, 0 }, points = { { 2, 0 }, { 2, 6 } } })
+        :to(0.2, { c = { 200, 0, 0 } }):to(0.2, { c = { r = 0, g = 0, b = 0 } })]],
+      { { 0, 2 }, { 50, 4 }, { 100, 6 }, { 150, 6 }, { 200, 6 }, { 100, 6 } }, "{ t.c[1], t.points[2][2] }")
+  end)
+
+  it("gives up a table's field to an assignment", function()
+    expect_values([[
+      local t = { a = 0, b = 0 }
+      tween(t, 0.2, { a = 2, b = 2 }):to(0.1, { a = 3, b = 3 })
+      timer.after(0.1, function() t.a = 9 end)
+      timer.after(0.4, function() t.b = 5 tween(t, 0.2, { a = 7, b = 7 }) end)]],
+      { { 0, 0 }, { 9, 1 }, { 9, 2 }, { 9, 3 }, { 9, 5 }, { 8, 6 } }, "{ t.a, t.b }")
+  end)
+
+  it("moves an object through its metatable", function()
+    expect_values([[
+      local hidden = { n = 0 }
+      local proxy = setmetatable({}, { __index = hidden, __newindex = hidden })
+      local heir = setmetatable({}, { __index = { n = 2 } })
+      tween({ proxy, heir }, 0.2, { n = 4 })]], { { 0, 2 }, { 2, 3 }, { 4, 4 } }, "{ hidden.n, heir.n }")
+  end)
+
   it("staggers a list of nodes", function()
     expect_values("local other = objects:rect {} local h = tween({ node, other }, 0.2, { x = 2 }, { stagger = 0.1 })",
       { { 0, 0, false }, { 1, 0, false }, { 2, 1, false }, { 2, 2, true } }, "{ node.x, other.x, h.done }")

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use mlua::{Function, Value as Lua};
 
 use crate::diagnostic::unknown;
-use crate::scene::{Command, Kind, Move, Type, Value, kinds};
+use crate::scene::{Command, Field, Kind, Move, Value, kinds};
 use crate::script::convert::Opaque;
 use crate::script::extensions::Family;
 use crate::script::primitives::built_in_kind;
@@ -47,7 +47,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 
     let paint = cx.members("paint.")?;
     for kind in kinds::PAINTS {
-        paint.add(kind.name, move |cx, a| cx.object(Opaque(cx.read(Type::Record(kind), a.get(0))?)))?;
+        paint.add(kind.name, move |cx, a| make_paint(cx, kind, a.fields(0)?))?;
     }
     let label = |opaque: &Opaque| match opaque.0 {
         Value::Font(_) => "a font".into(),
@@ -59,6 +59,15 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     paint.publish()
 }
 
+fn make_paint(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<Lua> {
+    let paint = cx.record_of(kind, fields)?;
+    let stray = paint.numbers(Field::Rows).iter().find(|row| row.fract() != 0.0 || !(0.0..=255.0).contains(*row));
+    if let Some(row) = stray {
+        bail!("rows: each is a byte, a whole number from 0 to 255, and {row} is not");
+    }
+    cx.object(Opaque(Value::Record(Rc::new(paint))))
+}
+
 fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
     Ok(a.optional(index, name, args::number)?.unwrap_or(default))
 }
@@ -67,8 +76,8 @@ fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
 fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
     let built_in = built_in_kind(&name);
     cx.function(&format!("draw.{name}"), move |cx, a| match (cx.primitive(&name)?, built_in) {
-        (Some(shape), _) => cx.draw_primitive(&name, &shape, a.get(0)),
-        (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.get(0))),
+        (Some(shape), _) => cx.draw_primitive(&name, &shape, a.fields(0)?),
+        (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.fields(0)?)),
     })
 }
 

@@ -57,7 +57,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         Image::decoded(cx, &cx.rt.resources.files.read(&name)?, &name, LoadOptions { key, indexed })
     })?;
     image.add("new", |cx, a| {
-        let side = |index, name| a.read(index, name, args::finite).map(|side| side as u64);
+        let side = |index, name| a.read(index, name, args::within(1.0, 1e9)).map(|side| side as u64);
         let (width, height) = (side(0, "w")?, side(1, "h")?);
         let palette =
             a.options(2, &["palette"])?.get("palette", |colors| args::list(colors, |color| cx.color(color)))?;

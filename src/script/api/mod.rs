@@ -17,7 +17,7 @@ mod system;
 mod timer;
 mod tween;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use mlua::{Function, IntoLua, IntoLuaMulti, Table, UserDataFields, Value as Lua};
 
 pub use image::{Image, channels};
@@ -122,10 +122,15 @@ impl Members<'_> {
             Ok(args::object(a.get(0)).zip(args::object(a.get(1))).is_some_and(|(a, b)| identity(&a, &b)))
         })?;
         let text = cx.function("", move |_, a| Ok(label(&a.this()?)))?;
+        let refuse = cx.function("", move |_, a| -> Result<()> {
+            bail!("{} of {} cannot be assigned", args::describe(a.get(1)), args::describe(a.get(0)))
+        })?;
         let (index, pairs): (Function, Function) =
             cx.library::<Function>("class")?.call((&self.table, field, fields))?;
         Ok(cx.lua.register_userdata_type::<T>(|class| {
-            for (name, function) in [("__index", index), ("__pairs", pairs), ("__eq", same), ("__tostring", text)] {
+            for (name, function) in
+                [("__index", index), ("__newindex", refuse), ("__pairs", pairs), ("__eq", same), ("__tostring", text)]
+            {
                 class.add_meta_field(name, function);
             }
         })?)

@@ -91,7 +91,8 @@ pub(super) fn index(cx: Cx<'_>, face: &Lua, key: &Lua) -> Result<Lua> {
     }
     match method()? {
         Some(method) => Ok(method),
-        None if kind.role == Role::Primitive || !key.is_string() => Ok(Lua::Nil),
+        None if kind.role == Role::Primitive => wrapped_member(cx, id, &name),
+        None if !key.is_string() => Ok(Lua::Nil),
         None if built_in_kind(&name).is_some() => bail!("a {} cannot hold nodes; a group can", kind.name),
         None => {
             let kinds = if holds_nodes { cx.extension_names(Family::Shape)? } else { vec![] };
@@ -99,6 +100,19 @@ pub(super) fn index(cx: Cx<'_>, face: &Lua, key: &Lua) -> Result<Lua> {
             Err(unknown(what, &name, [kinds, field_names(cx, id)?, cx.extension_names(Family::Node)?].concat()))
         }
     }
+}
+
+/// What a primitive has of the built-in kind that it wraps, if it wraps one: the presets, but not the methods.
+fn wrapped_member(cx: Cx<'_>, id: NodeId, name: &str) -> Result<Lua> {
+    let Some(kind) = cx.wrapped_kind(id)? else { return Ok(Lua::Nil) };
+    let makes_child = matches!(kind.role, Role::Group | Role::World) && built_in_kind(name).is_some();
+    ensure!(
+        !makes_child && !OWN_METHODS.contains(&(kind.role, name)),
+        "Shape.{} has been replaced, so this node is a primitive, and has no method '{name}'",
+        kind.name
+    );
+    let preset = Field::named(name.as_bytes()).map_or(Ok(None), |field| cx.wrapped_preset(id, field))?;
+    preset.map_or(Ok(Lua::Nil), |preset| cx.show(&preset))
 }
 
 fn assign(cx: Cx<'_>, a: &Args) -> Result<()> {
@@ -119,10 +133,10 @@ fn constructor(cx: Cx<'_>, name: String) -> Result<Function> {
     }
     let kind = name.clone();
     let constructor = cx.function(&name, move |cx, a| {
-        let parent = cx.this_node(&a)?;
+        let (parent, fields) = (cx.this_node(&a)?, a.fields(1)?);
         match built_in_kind(&kind).zip(cx.primitive(&kind)?.is_none().then_some(())) {
-            Some((kind, ())) => cx.add_node(parent, cx.given(kind, a.get(1), false)?),
-            None => cx.add_primitive(parent, &kind, a.get(1)),
+            Some((kind, ())) => cx.add_node(parent, cx.given(kind, fields, false)?),
+            None => cx.add_primitive(parent, &kind, fields),
         }
     })?;
     known.raw_set(name, &constructor)?;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use mlua::Value as Lua;
 
 use super::{Handle, Members};
@@ -108,7 +108,14 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
             key_of(&key).and_then(|key| Ok((key.clone(), cx.tweenable(&value, None).with_context(|| key.to_string())?)))
         }
     };
-    args::entries(&args::table(fields).context("fields")?)?.into_iter().map(aim).collect()
+    let aim_or_advise = |entry: (Lua, Lua)| {
+        let option = entry.0.as_string().and_then(|key| OPTIONS.into_iter().find(|option| key == option));
+        aim(entry).map_err(|error| match option {
+            Some(option) => anyhow!("'{option}' is an option: it goes in a table of its own, after the fields"),
+            None => error,
+        })
+    };
+    args::entries(&args::table(fields).context("fields")?)?.into_iter().map(aim_or_advise).collect()
 }
 
 /// Each key's time, fields and ease.

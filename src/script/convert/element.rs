@@ -36,6 +36,12 @@ impl Cx<'_> {
                 .spec_named(&name.as_bytes())
                 .ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names())),
             (Lua::Integer(1), Some(main)) => kind.spec(main).context("its main field is not in its table"),
+            // A paint has so few fields that they may all go by place.
+            (&Lua::Integer(index), _)
+                if kinds::PAINTS.contains(&kind) && (1..=kind.own.len() as i64).contains(&index) =>
+            {
+                Ok(&kind.own[index as usize - 1])
+            }
             (Lua::Integer(index), _) => bail!("item {index} has no name; write it as key = value"),
             _ => Err(args::expected("the name of a field", key)),
         }
@@ -64,7 +70,7 @@ impl Cx<'_> {
             };
             ensure!(
                 lenient || !given.element.has(spec.field),
-                "'{}' is given twice: by name, and as the first item",
+                "'{}' is given twice: by name, and by place",
                 spec.field.name()
             );
             match self.field_value(spec, value)? {

@@ -81,6 +81,8 @@ function library.class(methods, field, fields)
   return index, library.pairs_by(list_names)
 end
 
+library.written = setmetatable({}, { __mode = "k" })
+
 ---For a tween of a table that has a metatable, which may run anything.
 ---@param t table
 ---@param key any
