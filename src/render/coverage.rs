@@ -62,8 +62,7 @@ impl Coverage {
         cache: &Cache,
     ) -> (Arc<Self>, (i32, i32)) {
         let place = (transform.translation() * SUBPIXELS).round() / SUBPIXELS;
-        let reach = Vec2::splat(f64::from(Area::REACH));
-        let whole = Vec2::new(place.x.clamp(-reach.x, reach.x), place.y.clamp(-reach.y, reach.y)).floor();
+        let whole = if place.hypot() < f64::from(Area::REACH / 2) { place.floor() } else { Vec2::ZERO };
         let (local, offset) = (transform.with_translation(place - whole), (whole.x as i32, whole.y as i32));
         let mut area = touched(local.transform_rect_bbox(outline.reach), 0.0);
         let limit = |side: u32| (side * 2).clamp(1024, 32_000);

@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::pixels::kernels::reference::{color_at, random_image};
-use crate::pixels::{Area, Color, Image};
+use crate::pixels::{Color, Image};
 use crate::test_support::{corpus, expected_rows, gunzip};
 
 const ROOM: usize = 16 << 20;

@@ -13,5 +13,5 @@ pub use watchdog::{
 pub fn new_vm() -> Lua {
     // SAFETY: the debug library and native modules can break the VM's invariants. `lua/sandbox.lua` runs before any
     // script, and takes both away unless the user has chosen to trust the scene.
-    unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::new().catch_rust_panics(false)) }
+    unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::new()) }
 }

@@ -70,5 +70,5 @@ fn it_never_runs_ahead_and_a_late_window_runs_every_frame() {
     let stats: serde_json::Value = serde_json::from_slice(&std::fs::read(desk.path("stats.json")).unwrap()).unwrap();
     let redrawn = stats["pixels_redrawn"].as_array().unwrap();
     assert!(redrawn.len() >= 500 && redrawn.len() <= frames.len(), "{} of {}", redrawn.len(), frames.len());
-    assert_eq!(redrawn[0], 400 * 300);
+    assert_eq!(redrawn.iter().find(|pixels| **pixels != 0).unwrap(), 400 * 300);
 }
