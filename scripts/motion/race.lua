@@ -1,6 +1,5 @@
 -- A bar chart race. The figures in harvest.csv are made up: edit them while the window is open.
--- Another file with years in a column named Year does as well: --set data=FILE
-local rows = asset.load(stage.args.data or "harvest.csv")
+local rows = asset.load("harvest.csv")
 local SECONDS_A_ROW, LEFT, TOP, WIDTH, PITCH = 1, 124, 98, 440, 35
 local COLORS = { "#ff6b9d", "#7bd88f", "#4ecdc4", "#d9b382", "#ff9f43", "#b18cff", "#ff6157" }
 stage { width = 640, height = 360, duration = #rows * SECONDS_A_ROW + 1, background = "#12162b" }
