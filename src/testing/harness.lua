@@ -36,14 +36,17 @@ library.publish("describe", function(name, body)
 end)
 
 ---@param within TestGroup?
----@param body function
-local function run_within(within, body)
-  if not within then return body() end
-  run_within(within.outer, function()
-    for _, prepare in ipairs(within.before) do prepare() end
-    body()
-    for _, tidy in ipairs(within.after) do tidy() end
-  end)
+local function prepare(within)
+  if not within then return end
+  prepare(within.outer)
+  for _, step in ipairs(within.before) do step() end
+end
+
+---@param within TestGroup?
+local function tidy(within)
+  if not within then return end
+  for _, step in ipairs(within.after) do step() end
+  tidy(within.outer)
 end
 
 library.publish("it", function(name, body)
@@ -51,8 +54,10 @@ library.publish("it", function(name, body)
   local within, test = group, { name = full_name(name) }
   function test.run()
     running = test
-    run_within(within, body)
+    prepare(within)
+    body()
   end
+  function test.tidy() tidy(within) end
   library.tests[#library.tests + 1] = test
 end)
 
@@ -100,12 +105,15 @@ local function first_difference(actual, expected, tolerance, seen)
     return nil
   end
   if type(actual) ~= "table" or type(expected) ~= "table" then return "", actual, expected end
+  if getmetatable(actual) == "node" then return "", actual, expected end
   if seen[actual] == expected then return nil end
   seen[actual] = expected
   for _, side in ipairs { expected, actual } do
     for key in pairs(side) do
       local where, got, wanted = first_difference(actual[key], expected[key], tolerance, seen)
-      if where then return (type(key) == "string" and "." .. key or "[" .. tostring(key) .. "]") .. where, got, wanted end
+      if where then
+        return (type(key) == "string" and "." .. key or "[" .. tostring(key) .. "]") .. where, got, wanted
+      end
     end
   end
   return nil
@@ -161,7 +169,8 @@ function expect.pixel(subject, x, y, color, tolerance)
   local actual = { (is_scene and subject.pixel or subject.get)(subject, x, y) }
   local expected = type(color) == "number" and { color } or { library.channels(color) }
   if actual[4] == 0 and expected[4] == 0 then return end
-  if first_difference(actual, expected, type(tolerance) == "table" and tolerance.tolerance or tolerance or 2, {}) then
+  if type(tolerance) == "table" then tolerance = tolerance.tolerance end
+  if first_difference(actual, expected, tolerance or 2, {}) then
     local name = type(color) == "string" and color .. " " or ""
     error(("the pixel at (%s, %s) is %s, not %s%s"):format(x, y, show(actual), name, show(expected)), 2)
   end

@@ -68,7 +68,8 @@ impl Suite {
             let is_chosen =
                 |filter: &String| format!("{} {name}", file.display()).to_lowercase().contains(&filter.to_lowercase());
             if self.filter.as_ref().is_none_or(is_chosen) {
-                let verdict = match cx.in_passing(|| cx.call::<()>(&test.raw_get::<Function>("run")?, ())) {
+                let call = |part: &str| cx.in_passing(|| cx.call::<()>(&test.raw_get::<Function>(part)?, ()));
+                let verdict = match call("run").and(call("tidy")) {
                     Ok(()) => Verdict::Passed,
                     Err(error) => test
                         .raw_get::<Option<String>>("skipped")?

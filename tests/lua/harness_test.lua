@@ -10,11 +10,28 @@ describe("before_each", function()
   it("stays within its group", function() expect.equal(log, { "outer" }) end)
 end)
 
+describe("after_each", function()
+  local is_tidy = true
+  before_each(function()
+    assert(is_tidy, "the test before was not tidied up")
+    is_tidy = false
+  end)
+  after_each(function() is_tidy = true end)
+  it("runs after a test", function() assert(not is_tidy) end)
+  it("runs before the next", function() assert(not is_tidy) end)
+end)
+
 describe("expect", function()
   it("equal is deep, and says where values differ", function()
     expect.equal({ 1, { a = "x" } }, { 1.0, { a = "x" } })
     expect.error(function() expect.equal({ { a = 1 } }, { { a = 2 } }) end, "expected 2, got 1 at [1].a")
     expect.error(function() expect.equal({ 1, 2 }, { 1 }) end, "expected nil, got 2")
+  end)
+
+  it("equal tells twin nodes apart", function()
+    local one, other = layers.objects:rect {}, layers.objects:rect {}
+    expect.equal({ one }, { one })
+    expect.error(function() expect.equal(one, other) end, "rect #")
   end)
 
   it("near keeps to its tolerance, and never takes NaN", function()

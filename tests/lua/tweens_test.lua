@@ -61,6 +61,8 @@ describe("a tween", function()
       tween(t, 0.2, { c = { 100, 0, 0 }, points = { { 2, 0 }, { 2, 6 } } })
         :to(0.2, { c = { 200, 0, 0 } }):to(0.2, { c = { r = 0, g = 0, b = 0 } })]],
       { { 0, 2 }, { 50, 4 }, { 100, 6 }, { 150, 6 }, { 200, 6 }, { 100, 6 } }, "{ t.c[1], t.points[2][2] }")
+    expect_values("local t = { c = 'black' } tween(t, 0, {}):from(0.2, { c = { 100, 0, 0 } })",
+      { 100, 50, 0 }, "t.c[1]")
   end)
 
   it("gives up a table's field to an assignment", function()

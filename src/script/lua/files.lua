@@ -44,14 +44,14 @@ local input, output = io.stdin, io.stdout
 
 ---@param file? string|file*
 ---@return file*
-function io.input(file)
+function io.input(file) ---@diagnostic disable-line: redundant-parameter
   input = type(file) == "string" and assert(io.open(file, "r")) or file --[[@as file*?]] or input
   return input
 end
 
 ---@param file? string|file*
 ---@return file*
-function io.output(file)
+function io.output(file) ---@diagnostic disable-line: redundant-parameter
   output = type(file) == "string" and assert(io.open(file, "w")) or file --[[@as file*?]] or output
   return output
 end
