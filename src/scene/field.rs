@@ -234,7 +234,8 @@ impl Kind {
     }
 
     pub fn field_names(&self) -> impl Iterator<Item = &'static str> {
-        self.specs().map(|spec| spec.field.name())
+        let is_first = |spec: &&Spec| self.spec(spec.field).is_some_and(|first| std::ptr::eq(first, *spec));
+        self.specs().filter(is_first).map(|spec| spec.field.name())
     }
 }
 

@@ -121,7 +121,7 @@ impl Scene {
     }
 }
 
-/// The particles of a source that is a command: it has flowed steadily since it was recorded.
+/// The particles of a source that is a command: it has flowed steadily since the stage started.
 fn steady_flow(walker: &mut Walker<'_>, source: &Element) -> Result<Vec<Particle>> {
     walker.uses |= Uses::CLOCK;
     let (rate, started) = (source.number(Field::Rate).max(0.0), source.number(Field::Derived));

@@ -96,7 +96,7 @@ fn arrange(sprite: &Element, sheet: &Sheet, tag: Tag, now: f64) -> Result<Playli
         .collect();
     ensure!(total > 0.0, "the cells' durations are all 0");
     let passes = sprite.get(Field::Loops).map_or(tag.loops.map(f64::from), Value::as_number).map(|n| n.max(1.0) as u64);
-    let ending = passes.map(|passes| match (yoyo, passes % 2) {
+    let mut ending = passes.map(|passes| match (yoyo, passes % 2) {
         (false, _) => (total * passes as f64, tag.cells[count - 1]),
         (true, 0) => (total * (passes / 2) as f64 + round[0].1, tag.cells[0]),
         (true, _) => (total * (passes / 2) as f64 + round[count - 1].1, tag.cells[count - 1]),
@@ -109,5 +109,11 @@ fn arrange(sprite: &Element, sheet: &Sheet, tag: Tag, now: f64) -> Result<Playli
         Some(before) => before.started,
         None => now,
     };
+    // Given fewer passes than it has made, it finishes the one that it is in.
+    let was_to_end = sprite.playlist().map(|before| before.ends_at().unwrap_or(f64::INFINITY));
+    if let Some(((after, _), ends)) = ending.as_mut().zip(was_to_end.filter(|&ends| ends > now - Timing::SLACK)) {
+        let played = (now + Timing::SLACK).min(ends - Timing::SLACK) - started;
+        *after += total * (((played - *after) / total).floor() + 1.0).max(0.0);
+    }
     Ok(Playlist { forwards: tag.cells, round, started, ending })
 }

@@ -6,6 +6,7 @@
 
 use anyhow::{Context, Result, bail};
 use mlua::{Function, Table, Value as Lua};
+use smallvec::SmallVec;
 
 use super::jobs::{JobId, Task, Work};
 use super::runtime::Held;
@@ -190,13 +191,15 @@ impl Cx<'_> {
         Ok(all.raw_get(table)?)
     }
 
-    /// Applies the native tweens of one node, before it is read.
+    /// Applies the native tweens of one node, and of those that it inherits from, before it is read.
     pub fn catch_up_node(self, node: NodeId) -> Result<()> {
         if self.rt.tweens_applied_at[0].get() == self.now() {
             return Ok(());
         }
         self.rt.tweens_applied_at[0].set(f64::NAN);
-        self.rt.tweens.borrow().apply_to(node, self.now(), &mut self.rt.scene.borrow_mut())
+        let (tweens, scene) = (self.rt.tweens.borrow(), &mut *self.rt.scene.borrow_mut());
+        let moving: SmallVec<[_; 2]> = scene.lineage(node).filter(|&id| tweens.is_moving(Target::Node(id))).collect();
+        moving.into_iter().try_for_each(|id| tweens.apply_to(id, self.now(), scene))
     }
 
     pub fn apply_native_tweens(self) -> Result<()> {

@@ -50,6 +50,10 @@ describe("an error gives file, line, cause and the nearest name, for", function(
   end
 end)
 
+it("a list of the valid keys names each once", function()
+  expect.equal(select(2, kit.fails("draw.style { qqq = 1 }", "expected one of"):gsub("smooth", "")), 1)
+end)
+
 it("an error in a module names that file", function()
   kit.write("broken.lua", "\ndraw.rect { fil = 1 }")
   kit.fails("require 'out.broken'", "broken.lua:2:")

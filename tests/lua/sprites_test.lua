@@ -71,6 +71,25 @@ describe("a sprite", function()
     expect.equal({ digits, s:global "ends" }, { "1212222", { 0.4 } })
   end)
 
+  it("finishes its pass when it is given fewer loops than it has made", function()
+    local digits, s = shown("cells = '1-3', fps = 10, on_done = function() ended = stage.time end", 12, [[
+      timer.after(0.65, function() node.loops = 1 end)
+      timer.every(0.1, function() node.flip_x = not node.flip_x end)]])
+    expect.near({ digits, s:global "ended" }, { "123123123333", 0.9 })
+  end)
+
+  it("plays on though it is drawn anew on every frame", function()
+    local again = "timer.frame(function() draw.sprite { strip, cells = '4-6', fps = 10 } end)"
+    expect.equal(shown("", 5, again), "45645")
+  end)
+
+  it("starts when it is recorded, if it is a command with an end", function()
+    expect.equal(shown("", 7, [[
+      timer.after(0.2, function()
+        objects:group { function() draw.sprite { strip, cells = "4-6", fps = 10, loops = 1 } end }
+      end)]]), "1145666")
+  end)
+
   it("starts other cells at their first, and plays the same ones on", function()
     local function assign(cells) return ("timer.after(0.2, function() node.cells = %s end)"):format(cells) end
     expect.equal(shown("cells = '1-4', fps = 10", 5, assign "'6-9'"), "12678")
@@ -153,6 +172,12 @@ describe("particles", function()
   it("flow at their rate", function()
     local s = source "dot, speed = 20, rate = 5, life = 1.5"
     expect.equal({ kit.area(s:at(1):image()), kit.area(s:at(3):image()) }, { 5 * 4, 8 * 4 })
+  end)
+
+  it("flow though they are drawn anew on every frame", function()
+    local s = source("dot", "timer.frame(function() draw.particles { dot, x = 5, y = 5, spread = 0, direction = 0, "
+      .. "speed = 20, rate = 5, life = 1.5 } end)")
+    expect.equal(kit.area(s:at(1):image()), 5 * 4)
   end)
 
   it("fan out within their spread", function()

@@ -45,6 +45,13 @@ describe("timers:", function()
       timer.after(0.25, function() note(node.x .. "/" .. plain.n) end)]], "25/50 3 250")
   end)
 
+  it("a timer sees an inherited field at its own time", function()
+    expect.equal(notes [[
+      local node = objects:group {}:rect {}
+      objects:to(1, { stroke_width = 101 })
+      timer.after(0.25, function() note(node.stroke_width) end)]], "26 3 250")
+  end)
+
   it("a frame runs input, timers, tweens, frame callbacks, then primitives", function()
     local s = kit.play [[
       log = {}

@@ -83,6 +83,11 @@ fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
 
 fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {
     let mut element = cx.given(kind, fields, cx.is_handed_on(fields)?)?.for_command()?;
-    element.settle(cx.now())?;
+    // What has no end counts from the stage's start, so that it plays on though it is drawn anew on every frame.
+    element.settle(0.0)?;
+    if element.playlist().is_some_and(|playlist| playlist.ends_at().is_some()) {
+        element.set(Field::Derived, None);
+        element.settle(cx.now())?;
+    }
     cx.emit(Command::Draw(Rc::new(element)))
 }
