@@ -62,6 +62,14 @@ describe("the VM", function()
     expect.equal(kit.play(code):global "order", order)
   end)
 
+  it("lets a table lose its keys while they are gone through", function()
+    for _, walk in ipairs { pairs, function(t) return next, t end } do
+      local t, seen = { c = 1, a = 1, b = 1, d = 1 }, ""
+      for key in walk(t) do seen, t[key], t.c = seen .. key, nil, nil end
+      expect.equal({ seen, next(t) }, { "abd" })
+    end
+  end)
+
   it("has smooth noise of 0-1, which follows the seed", function()
     local least, most = 1, 0
     for i = 1, 500 do

@@ -92,6 +92,10 @@ describe("kinds:", function()
     local img = shape("batch", { sheet = cells, items = { { 0, 0, 0, 1, 3 }, { 1, 0 } } })
     expect.pixel(img, 0, 0, "blue", 0)
     expect.pixel(img, 1, 0, "red", 0)
+    local batch = layers.objects:batch { sheet = cells }
+    batch:add(0, 0, 0, 1, 2)
+    batch:set(batch:add(5, 0), 1, 0, 0, 1, 3)
+    kit.same(batch:snapshot(), kit.picture "gb")
   end)
 
   it("a node draws what the command draws", function()

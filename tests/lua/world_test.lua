@@ -108,6 +108,26 @@ describe("solids", function()
     expect.pixel(solid("mesh", { triangles = { corners } }), 10, 35, { 52, 0, 0 })
   end)
 
+  it("vertices have texture coordinates and normals", function()
+    local function corner(x, y) return { x, y, 0, uv = { 0.75, 0.25 }, normal = { 0, 0.8, 0.6 } } end
+    expect.pixel(viewed(function()
+      draw.light { direction = { 0, 0, -1 } }
+      draw.mesh {
+        triangles = { { corner(-2, -2), corner(2, -2), corner(0, 2) } },
+        texture = kit.picture("rg", "bw"), smooth = false,
+      }
+    end, { ambient = 0 }), 20, 20, { 0, 0.6 * 255, 0 })
+  end)
+
+  it("follow a path in three dimensions", function()
+    local s = play [[
+      local route = path.new({ { 0, 0, 0 }, { 3, 0, 0 }, { 3, 0, -5 } }, { smooth = false })
+      node = objects:world {}:box {}
+      node:follow(route, 1)]]
+    local node = s:at(0.5):global "node"
+    expect.near({ node.x, node.y, node.z }, { 3, 0, -1 }, 1e-4)
+  end)
+
   it("a mesh comes from an OBJ file", function()
     local file = kit.write("corner.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     kit.same(solid("mesh", { file }), solid("mesh", { triangles = { triangle } }))
