@@ -25,7 +25,7 @@ pub enum Way {
     Many(Vec<Span>),
     Record(Element, Vec<(Field, Span)>),
     /// With the path that it ends as.
-    Morph(Morph, Value),
+    Morph(Box<Morph>, Value),
     Along(Value, Component),
 }
 
@@ -90,7 +90,9 @@ impl Span {
                 }
                 Way::Record(Element::clone(end), spans)
             }
-            (Value::Path(start), Value::Path(end)) => Way::Morph(Morph::new(&start.curve, &end.curve), to.clone()),
+            (Value::Path(start), Value::Path(end)) => {
+                Way::Morph(Box::new(Morph::new(&start.curve, &end.curve)), to.clone())
+            }
             _ if from == to => Way::Fixed(to.clone()),
             _ => bail!("there is nothing between its two values"),
         };

@@ -101,6 +101,14 @@ describe("timers:", function()
       end)]], "all 5 450, again 5 450")
   end)
 
+  it("a coroutine waits inside pcall and xpcall", function()
+    expect.equal(notes [[
+      timer.run(function()
+        note(pcall(timer.wait, 0.1))
+        note(xpcall(function() timer.wait(0.1) error "late" end, tostring))
+      end)]], "true 1 100, false 2 200")
+  end)
+
   it("a cancelled coroutine stays stopped", function()
     expect.equal(notes "timer.run(function() note 'a' timer.wait(0.1) note 'b' end):cancel()", "a 0 0")
   end)

@@ -23,7 +23,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         (&FONT_EXTENSIONS, |cx, _, name| cx.object(Opaque(Value::Font(cx.rt.resources.font(name)?)))),
         (&["svg", "svgz"], |cx, _, name| cx.object(Opaque(cx.svg(name)?))),
         (&["obj"], |cx, _, name| cx.object(Opaque(Value::Model(cx.rt.resources.model(name)?)))),
-        (&SOUND_EXTENSIONS[..], |cx, bytes, name| {
+        (SOUND_EXTENSIONS, |cx, bytes, name| {
             cx.object(SoundObject(cx.rt.resources.decode_sound(bytes, name)?, name.into()))
         }),
         (&["json"], |cx, bytes, name| cx.json_to_lua(&table::json(&bytes, &cx.rt.resources.shown(name))?)),

@@ -166,7 +166,11 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         let picture = this(&a)?;
         cx.make_room(picture.image().byte_size()).and_then(|()| Image::adopt(cx, picture.image().clone()))
     })?;
-    methods.add("scroll", |_, a| place(&a).and_then(|(dx, dy)| Ok(this(&a)?.edit(|image| image.scroll(dx, dy)))))?;
+    methods.add("scroll", |_, a| {
+        let (picture, (dx, dy)) = (this(&a)?, place(&a)?);
+        picture.edit(|image| image.scroll(dx, dy));
+        Ok(())
+    })?;
     methods.add("save", |cx, a| {
         let (picture, name, files) = (this(&a)?, a.read(1, "file", args::text)?, &cx.rt.resources.files);
         let extension = std::path::Path::new(&name).extension().context("the name needs an extension, such as .png")?;
