@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, anyhow, ensure};
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, BezPath, Vec2};
+use linesweeper::{BinaryOp, FillRule};
 
 use super::shapes::{Inks, inked};
 use super::{Look, Making, frame_item};
@@ -109,6 +110,16 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
         let bytes = size_of_val(&items[..]);
         return Ok((Item::group(0, Affine::IDENTITY, items, None), pivot, bytes));
     }
-    let path = Shared::new(Affine::translate(origin) * layout.path());
+    let is_stroked = look.get(Field::Stroke).is_some_and(|stroke| *stroke != Value::Flag(false));
+    let path =
+        Shared::new(Affine::translate(origin) * if is_stroked { silhouette(layout.path()) } else { layout.path() });
     Ok((inked(&path, Inks::of(walker, look), look, Some(frame))?, pivot, size_of_val(path.elements())))
+}
+
+/// Glyphs are built from contours that overlap, above all in variable fonts, and a stroke would show the seams.
+fn silhouette(glyphs: BezPath) -> BezPath {
+    match linesweeper::binary_op(&glyphs, &BezPath::new(), FillRule::NonZero, BinaryOp::Union) {
+        Ok(union) => union.contours().flat_map(|contour| contour.path.iter()).collect(),
+        Err(_) => glyphs,
+    }
 }
