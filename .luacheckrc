@@ -13,6 +13,7 @@ stds.moonreel = {
 stds.tests = { read_globals = { "describe", "it", "before_each", "after_each", "skip", "expect", "scene" } }
 
 for _, tests in ipairs { "**/*_test.lua", "tests/lua" } do files[tests] = { std = "+tests" } end
+files["benches/world/love"] = { std = "luajit+love" }
 -- These replace parts of Lua's own library.
 files["src/script/lua"] = { globals = { "coroutine", "debug", "io", "math", "os", "package", "table" } }
 -- These only declare things, a line for each.

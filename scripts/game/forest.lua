@@ -94,6 +94,7 @@ for x = 0, LAP - 1 do
   end
 end
 
+layers.background.smooth = false
 layers.background:image { sky }
 
 local strips = {}

@@ -19,11 +19,16 @@ impl Filter {
     /// The most, in target pixels, that a filter blurs by or moves a shadow; more is drawn as this much.
     const MAX_PIXELS: f64 = 500.0;
 
+    fn in_pixels(length: f64, transform: Affine) -> f64 {
+        let pixels = length * transform.determinant().abs().sqrt();
+        if pixels.is_nan() { 0.0 } else { pixels.clamp(-Self::MAX_PIXELS, Self::MAX_PIXELS) }
+    }
+
     /// The blur's standard deviation in target pixels.
     pub fn sigma(&self, transform: Affine) -> f64 {
         match self {
             Self::Blur { radius } | Self::Shadow { radius, .. } | Self::Glow { radius, .. } => {
-                (radius * transform.determinant().abs().sqrt()).min(Self::MAX_PIXELS).max(0.0)
+                Self::in_pixels(*radius, transform).max(0.0)
             }
             Self::Matrix(_) => 0.0,
         }
@@ -32,9 +37,7 @@ impl Filter {
     /// How far a shadow is moved, in target pixels. It grows with its group, but does not turn with it.
     pub fn shift(&self, transform: Affine) -> Vec2 {
         let Self::Shadow { offset, .. } = self else { return Vec2::ZERO };
-        let scaled =
-            |length: f64| (length * transform.determinant().abs().sqrt()).min(Self::MAX_PIXELS).max(-Self::MAX_PIXELS);
-        Vec2::new(scaled(offset.x), scaled(offset.y))
+        Vec2::new(Self::in_pixels(offset.x, transform), Self::in_pixels(offset.y, transform))
     }
 
     /// How far one pixel of the picture can affect others.

@@ -84,7 +84,7 @@ impl Coverage {
                     Coverage::at_centres(&rasteriser.polygons, area, rule)
                 }
             });
-            let bytes = coverage.byte_size() + outline.path.elements().len() * size_of::<PathEl>();
+            let bytes = coverage.byte_size() + size_of_val(outline.path.elements());
             cache.put(outline, recipe, Arc::new(coverage), bytes)
         });
         (coverage, offset)

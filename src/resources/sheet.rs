@@ -7,13 +7,15 @@ use anyhow::{Result, ensure};
 use super::{Budget, Charge, Picture, Uses};
 use crate::pixels::{Image, SheetLayout, Texture};
 
+/// A cell's texture, with the revision of its page that it was cut from.
+type Cut = (u64, Arc<Texture>);
+
 /// Cells on one or more pictures. Each is drawn from a texture of its own, so that no neighbour can bleed in.
 #[derive(Debug)]
 pub struct Sheet {
     pub layout: SheetLayout,
     pages: Vec<Rc<Picture>>,
-    /// Each with the revision of its page that it was cut from.
-    textures: RefCell<Vec<Option<(u64, Arc<Texture>)>>>,
+    textures: RefCell<Vec<Option<Cut>>>,
     _charge: Charge,
 }
 

@@ -35,11 +35,11 @@ define "outer"
 function Shape.blob(p) draw.ellipse { rx = p.girth or 9, ry = 6, stroke = "white", fill = "teal" } end
 
 local KINDS = {
-  rect = function() return { w = between(-30, 40), h = between(1, 30), radius = pick { 0, 0, 5 }, fill = any_paint() } end,
+  rect = function() return { w = between(-30, 40), h = random(30), radius = pick { 0, 0, 5 }, fill = any_paint() } end,
   circle = function() return { r = between(0.2, 30), fill = any_paint() } end,
   arc = function() return { r = 15, sweep = between(20, 340), stroke_width = 3, arrow = "end" } end,
   line = function() return { { 0, 0, 900, between(0, 900), 20, 40 }, dash = { 5, 3 }, antialias = random(2) == 1 } end,
-  path = function() return { "M0 0 C40 0 0 40 30 30 Z", stroke = color(), stroke_width = 4, trim = { 0, random() } } end,
+  path = function() return { "M0 0 C40 0 0 40 30 30 Z", stroke = color(), trim = { 0, random() } } end,
   image = function() return { pick { photo, indexed }, smooth = random(2) == 1, tint = color() } end,
   sprite = function() return { cells, fps = 20, flip_x = random(2) == 1 } end,
   text = function() return { "Moon", size = between(8, 30), fill = any_paint() } end,
@@ -85,7 +85,7 @@ local NODE_EDITS = {
   function(node) node.mask = pick { false, photo, "inner" } end,
   function(node)
     local shadow = { "shadow", x = between(-9, 9), radius = between(0, 3) }
-    node.filters = pick { false, { { "blur", radius = between(0, 5) } }, { shadow }, { { "glow", radius = 2 }, shadow } }
+    node.filters = pick { false, { { "blur", between(0, 5) } }, { shadow }, { { "glow", 2 }, shadow } }
   end,
   function(node) node:remove() end,
   function(node) pcall(node.move_to, node, any_group()) end,

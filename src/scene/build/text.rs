@@ -118,6 +118,11 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
 
 /// Glyphs are built from contours that overlap, above all in variable fonts, and a stroke would show the seams.
 fn silhouette(glyphs: BezPath) -> BezPath {
+    // About 2,000 letters, which take most of a second.
+    const MOST_ELEMENTS: usize = 50_000;
+    if glyphs.elements().len() > MOST_ELEMENTS {
+        return glyphs;
+    }
     match linesweeper::binary_op(&glyphs, &BezPath::new(), FillRule::NonZero, BinaryOp::Union) {
         Ok(union) => union.contours().flat_map(|contour| contour.path.iter()).collect(),
         Err(_) => glyphs,
