@@ -45,10 +45,9 @@ def wall_ms(*command: Word, runs: int = 3) -> float:
 
 
 def peak_mb(*options: Word) -> float:
-    process = subprocess.Popen([MOONREEL, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, options
-    return usage.ru_maxrss * 1024 / 1e6
+    # Through GNU time, since a child of this process would start with its peak.
+    done = subprocess.run(["time", "-f", "%M", MOONREEL, *options], check=True, capture_output=True, text=True)
+    return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def table(header: str, rows: Iterable[Iterable[object]]) -> None:
@@ -67,9 +66,15 @@ def difference(ours: Path, theirs: Path) -> float:
 
 def drawing(scratch: Path) -> None:
     def row(name: str) -> list[object]:
-        peers = json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
-        best, chosen = min(peers, key=peers.get), ("--set", f"workload={name}")
-        ours, uncached = frame_ms(WORKLOADS, *chosen), frame_ms(WORKLOADS, *chosen, "--full-redraw")
+        chosen = ("--set", f"workload={name}")
+
+        def one_round() -> tuple[float, dict[str, float]]:
+            mine = frame_ms(WORKLOADS, *chosen)
+            return mine, json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
+
+        # A shared machine's speed drifts, so the two sides take turns, and the round with the median ratio counts.
+        ours, peers = sorted((one_round() for _ in range(3)), key=lambda pair: min(pair[1].values()) / pair[0])[1]
+        best, uncached = min(peers, key=peers.__getitem__), frame_ms(WORKLOADS, *chosen, "--full-redraw")
         output(MOONREEL, "render", WORKLOADS, *chosen, "-o", scratch / f"{name}.png")
         apart = difference(scratch / f"{name}.png", scratch / f"{name}-skia.png")
         return [f"`{name}`", ours, uncached, f"{best} {peers[best]}", f"**{peers[best] / ours:.1f}**", TARGETS[name], apart]

@@ -5,7 +5,7 @@ use super::op::Op;
 use super::parallel;
 use crate::pixels::{Area, Blend, Surface};
 
-/// Few enough rows for a band to stay in a core's cache, and enough that a sprite seldom spans three.
+/// Few enough rows for a band to stay in a core's cache, and for the last band not to keep the other cores waiting.
 const BAND_ROWS: i32 = 32;
 /// Below this many pixels of work, waking another thread takes longer than the work.
 const WORTH_THREADS: u64 = 150_000;
@@ -60,7 +60,7 @@ pub fn paint(ops: &[Op<'_>], regions: &[Area], base: Base<'_>, target: &mut Targ
                 let row = band.row(clip, y);
                 match base {
                     Base::Target => break,
-                    Base::Color(color) => row.fill(color),
+                    Base::Color(color) => kernels::fill(row, color),
                     Base::Picture(picture) => {
                         let from = (clip.x0 - area.x0) as usize;
                         row.copy_from_slice(&picture.row((y - area.y0) as u32)[from..][..row.len()]);

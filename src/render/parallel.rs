@@ -12,18 +12,21 @@ const LINGER: Duration = Duration::from_millis(3);
 ///
 /// The calling thread takes jobs too. Handing them all to the pool would leave it asleep, and waking threads
 /// takes a good part of a fast frame.
-pub fn for_each<T>(jobs: impl Iterator<Item = T> + Send, worthwhile: bool, work: impl Fn(T) + Sync) {
+pub fn for_each<T>(jobs: impl DoubleEndedIterator<Item = T> + Send, worthwhile: bool, work: impl Fn(T) + Sync) {
     thread_local!(static LAST_ENDED: Cell<Option<Instant>> = const { Cell::new(None) });
     if !worthwhile {
         return jobs.for_each(work);
     }
     let is_busy = LAST_ENDED.get().is_some_and(|ended| ended.elapsed() < LINGER);
     let jobs = Mutex::new(jobs);
-    let take = || jobs.lock().ok().and_then(|mut jobs| jobs.next());
-    let drain = || std::iter::from_fn(take).for_each(&work);
+    // From both ends, so that a core tends to get the rows that are in its cache from the frame before.
+    let drain = |from_front: bool| {
+        let take = || jobs.lock().ok().and_then(|mut jobs| if from_front { jobs.next() } else { jobs.next_back() });
+        std::iter::from_fn(take).for_each(&work);
+    };
     rayon::in_place_scope(|scope| {
-        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| drain()));
-        drain();
+        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| drain(false)));
+        drain(true);
     });
     LAST_ENDED.set(Some(Instant::now()));
     if is_busy && rayon::current_thread_index().is_none() {

@@ -276,8 +276,10 @@ impl Scene {
     /// A batch's items, to be changed. `extra` is how many are about to be added.
     #[inline]
     pub fn batch_mut(&mut self, id: NodeId, extra: usize) -> Result<&mut Vec<Sprite>> {
-        self.node(id)?;
-        self.touch(id);
+        // What is above a batch that has changed since it was last drawn has been told already.
+        if self.node(id)?.kept.borrow().as_ref().is_none_or(|kept| !kept.is_stale) {
+            self.touch(id);
+        }
         let Some(Body::Batch(items, charge)) = self.nodes[id].body.as_deref_mut() else { bail!("this is not a batch") };
         if extra > 0 {
             // A frame holds a copy, and so does the frame before it.

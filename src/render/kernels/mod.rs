@@ -48,6 +48,10 @@ fn paint_at(level: Level, ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
     });
 }
 
+pub fn fill(pixels: &mut [u32], color: u32) {
+    dispatch!(Level::new(), _ => pixels.fill(color));
+}
+
 /// Keeps as much of each pixel as its `cover` has alpha, or brightness.
 pub fn mask(pixels: &mut [u32], cover: &[u32], luminance: bool) {
     dispatch!(Level::new(), simd => {

@@ -18,18 +18,13 @@ impl<S: Simd> Brush<'_, S> {
         }
         let mut rows = &source.pixels[(clip.y0 - area.y0) as usize * stride + (clip.x0 - area.x0) as usize..];
         if !opaque && tint == u32::MAX && !self.add && width.is_multiple_of(LANES) {
-            // Most sprites: whole vectors, with nothing to decide in the loop.
-            let (start, band_stride) = (self.band.index(clip.x0, clip.y0), self.band.area.width() as usize);
-            let (mut from, mut to) = (0, start);
-            for _ in clip.y0..clip.y1 {
-                let (source, target) = (&rows[from..from + width], &mut self.band.pixels[to..to + width]);
-                for (source, under) in source.as_chunks::<LANES>().0.iter().zip(target.as_chunks_mut::<LANES>().0) {
-                    vector::over(Pixels::load_array_ref(simd, source), Pixels::load_array_ref(simd, under))
-                        .store_array(under);
-                }
-                (from, to) = (from + stride, to + band_stride);
-            }
-            return;
+            // Most sprites: whole vectors, with nothing to decide in the loop. Small ones have it unrolled.
+            return match width {
+                16 => self.lay_rows(rows, stride, 16, clip),
+                32 => self.lay_rows(rows, stride, 32, clip),
+                64 => self.lay_rows(rows, stride, 64, clip),
+                _ => self.lay_rows(rows, stride, width, clip),
+            };
         }
         for y in clip.y0..clip.y1 {
             if opaque && tint == u32::MAX && !self.add {
@@ -44,6 +39,20 @@ impl<S: Simd> Brush<'_, S> {
                 );
             }
             rows = rows.get(stride..).unwrap_or_default();
+        }
+    }
+
+    #[inline(always)]
+    fn lay_rows(&mut self, rows: &[u32], stride: usize, width: usize, clip: Area) {
+        let (simd, band_stride) = (self.simd, self.band.area.width() as usize);
+        let (mut from, mut to) = (0, self.band.index(clip.x0, clip.y0));
+        for _ in clip.y0..clip.y1 {
+            let (source, target) = (&rows[from..][..width], &mut self.band.pixels[to..][..width]);
+            for (source, under) in source.as_chunks::<LANES>().0.iter().zip(target.as_chunks_mut::<LANES>().0) {
+                vector::over(Pixels::load_array_ref(simd, source), Pixels::load_array_ref(simd, under))
+                    .store_array(under);
+            }
+            (from, to) = (from + stride, to + band_stride);
         }
     }
 

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use kurbo::{Affine, Point, Size};
 
 use super::{Band, paint_at};
-use crate::pixels::{Area, Blend, Color, Surface, Texture, mul255};
+use crate::pixels::{Area, Blend, Color, Surface, Texture};
 use crate::render::op::Op;
 
 const CANVAS: Area = Area { x0: 0, y0: 0, x1: 131, y1: 47 };
@@ -46,9 +46,20 @@ fn check(rng: &mut Rng, mut op: Op<'_>, tolerance: u8, source: impl Fn(Point) ->
         let top = top.map(|channel| channel.round() as u8);
         let kept = if op.blend == Blend::Add { 255 } else { 255 - top[3] };
         for ((top, under), got) in top.into_iter().zip(under.to_le_bytes()).zip(got.to_le_bytes()) {
-            let expected = top.saturating_add(mul255(under, kept));
+            let expected = top.saturating_add(kept_of(under, kept));
             assert!(expected.abs_diff(got) <= tolerance, "({x}, {y}): {got}, not {expected}");
         }
+    }
+}
+
+fn kept_of(under: u8, kept: u8) -> u8 {
+    (f64::from(under) * f64::from(u32::from(kept) * 257 / 2) / 32_768.0).round() as u8
+}
+
+#[test]
+fn what_is_kept_of_a_pixel_is_the_exact_share_rounded() {
+    for (under, kept) in (0..=255).flat_map(|under| (0..=255).map(move |kept| (under, kept))) {
+        assert!((f64::from(kept_of(under, kept)) - f64::from(under) * f64::from(kept) / 255.0).abs() < 0.51);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Arithmetic on eight premultiplied pixels at once. Every product is rounded as [`crate::pixels::mul255`] does.
+//! Arithmetic on eight premultiplied pixels at once. Every CPU level gives the same bytes.
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
 
@@ -69,14 +69,6 @@ fn split<S: Simd>(pixels: Pixels<S>) -> (u16x16<S>, u16x16<S>) {
     (pairs & 0xff, pairs >> 8)
 }
 
-/// One byte of each pixel, in both of its halves.
-#[inline(always)]
-fn spread<S: Simd>(pixels: Pixels<S>, byte: u8) -> u16x16<S> {
-    let firsts = Pixels::load_array(pixels.simd, [0, 4, 8, 12, 0, 4, 8, 12]);
-    let indexes: u8x32<S> = ((firsts + u32::from(byte)) * 0x0101_0101).bitcast();
-    pixels.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(indexes).bitcast::<u16x16<S>>() & 0xff
-}
-
 #[inline(always)]
 fn doubled<S: Simd>(shares: Shares<S>) -> u16x16<S> {
     (shares | shares << 16).bitcast()
@@ -86,25 +78,27 @@ fn doubled<S: Simd>(shares: Shares<S>) -> u16x16<S> {
 fn products<S: Simd>(pixels: Pixels<S>, red_blue: u16x16<S>, green_alpha: u16x16<S>) -> Pixels<S> {
     let (low, high) = split(pixels);
     let (low, high) = (low * red_blue + 128, high * green_alpha + 128);
-    (by_255(low) | (high + (high >> 8)) & 0xff00).bitcast()
+    ((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast()
 }
 
-/// The high half of a product with 257, which AVX2 has one instruction for.
+/// Each number times a fraction of 32,768, rounded, which AVX2 has one instruction for.
 #[inline(always)]
-fn by_255<S: Simd>(sums: u16x16<S>) -> u16x16<S> {
+fn fraction_of<S: Simd>(numbers: u16x16<S>, fractions: u16x16<S>) -> u16x16<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = sums.simd.level().as_avx2() {
-        use std::arch::x86_64::{__m256i, _mm256_mulhi_epu16, _mm256_set1_epi16};
+    if let Some(avx2) = numbers.simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_mulhrs_epi16};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn high_half(avx2: Avx2, sums: __m256i) -> __m256i {
-                _mm256_mulhi_epu16(sums, _mm256_set1_epi16(257))
+            fn rounded(avx2: Avx2, a: __m256i, b: __m256i) -> __m256i {
+                _mm256_mulhrs_epi16(a, b)
             }
         );
-        let halves: u16x16<_> = high_half(avx2, u16x16::load_array(avx2, sums.to_array()).into()).simd_into(avx2);
-        return u16x16::load_array(sums.simd, halves.to_array());
+        let (a, b) = (u16x16::load_array(avx2, numbers.to_array()), u16x16::load_array(avx2, fractions.to_array()));
+        let products: u16x16<_> = rounded(avx2, a.into(), b.into()).simd_into(avx2);
+        return u16x16::load_array(numbers.simd, products.to_array());
     }
-    (sums + (sums >> 8)) >> 8
+    // In two parts, so that no product passes sixteen bits.
+    (numbers * (fractions >> 8) + ((numbers * (fractions & 0xff)) >> 8) + 64) >> 7
 }
 
 #[inline(always)]
@@ -128,10 +122,15 @@ fn sum<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
     a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
 }
 
+/// What is kept of `under` is a fraction of 32,768, not of 255. That takes a third fewer instructions, and rounds
+/// otherwise only where the exact product is within a hundredth of a half.
 #[inline(always)]
 pub fn over<S: Simd>(source: Pixels<S>, under: Pixels<S>) -> Pixels<S> {
-    let kept = spread(source, 3) ^ 0xff;
-    sum(source, products(under, kept, kept))
+    let alphas = Pixels::load_array(source.simd, [3, 7, 11, 15, 3, 7, 11, 15]) * 0x0101_0101;
+    let alpha: u16x16<S> =
+        source.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(alphas.bitcast::<u8x32<S>>()).bitcast();
+    let (kept, (low, high)) = (!alpha >> 1, split(under));
+    sum(source, (fraction_of(low, kept) | fraction_of(high, kept) << 8).bitcast())
 }
 
 #[inline(always)]
