@@ -10,7 +10,7 @@ fn run_tests_in(folder: &str) {
     let notable =
         ran.stdout.lines().filter(|line| !line.starts_with("  ok") && !line.ends_with(".lua") && !line.is_empty());
     // Past the harness's capture, so that skips show in a passing run.
-    notable.for_each(|line| writeln!(std::io::stderr(), "{folder} | {line}").unwrap());
+    notable.for_each(|line| _ = writeln!(std::io::stderr(), "{folder} | {line}"));
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
 }
 
