@@ -19,7 +19,7 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent.parent / "scripts"
 WIDTH, HEIGHT = 1920, 1080
-SAVES = 15
+SAVES = 5
 RELOADS = 500
 PATIENCE = 60.0
 
@@ -162,8 +162,8 @@ def main() -> None:
         folder = Path(shutil.copytree(SCRIPTS, Path(name) / "scripts"))
         if (SCRIPTS.parent / "assets").is_dir():
             shutil.copytree(SCRIPTS.parent / "assets", Path(name) / "assets")
-        for scene in sorted(folder.glob("*.lua")):
-            if not scene.stem.endswith(("_test", "_spec")):
+        for scene in sorted(folder.rglob("*.lua")):
+            if scene.with_name(f"{scene.stem}_test.lua").exists():
                 with playing(binary, screen, scene, scene.read_text(encoding="utf-8")) as window:
                     row(f"save to pixels: `{scene.name}`", latency(window))
         scene = Path(name) / "scene.lua"
