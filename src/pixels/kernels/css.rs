@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::ALPHA;
 use super::lanes::*;
-use super::opaque::over_opaque;
-use super::{ALPHA, RGB};
+use super::opaque::mix_over_opaque;
 use crate::pixels::Blend;
 
 type Rgb<S> = [<S as Simd>::f32s; 3];
@@ -12,6 +12,8 @@ type Rgb<S> = [<S as Simd>::f32s; 3];
 const PER_LEVEL: f32 = 1.0 / 255.0;
 /// Stands in for a divisor of zero: well below one level, and well above rounding errors.
 const TINY: f32 = 0.01;
+/// The same, where it is added to a divisor of a tenth of a level or more.
+const SPECK: f32 = 1e-9;
 
 /// The modes whose mixing function needs no floats, for `straight_bytes`.
 pub const BYTE_MODES: [Blend; 8] = [
@@ -51,18 +53,66 @@ fn hard_light_bytes<S: Simd>(simd: S, b: S::u8s, s: S::u8s) -> S::u32s {
     multiply(simd, (b ^ flip).bitcast(), ((s ^ flip) + (s ^ flip)).bitcast()) ^ flip.bitcast::<S::u32s>()
 }
 
+/// Blends a row of straight pixels by a mode that is not one of `BYTE_MODES`.
+///
+/// Mixing and composing are separate passes: the processor overlaps the turns of short loops, and waits in a long one.
 #[inline(always)]
-pub fn straight<S: Simd>(simd: S, mode: Blend, under: S::u32s, source: S::u32s) -> S::u32s {
-    let (top, bottom) = (to_floats(simd, source), to_floats(simd, under));
-    let [r, g, b] = mix(simd, mode, per_channel!(|bottom| bottom), per_channel!(|top| top));
-    compose(simd, under, source, from_floats(simd, [r, g, b, S::f32s::splat(simd, 0.0)]))
+pub fn straight_floats<S: Simd>(simd: S, mode: Blend, row: &mut [u32], source: &[u32]) {
+    const RUN: usize = 512;
+    let mut mixed = [0; RUN];
+    for (row, source) in row.chunks_mut(RUN).zip(source.chunks(RUN)) {
+        let (mixed, opaque) = (&mut mixed[..row.len()], row.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA);
+        macro_rules! a_loop_for_each {
+            ($($mode:ident)*) => {
+                match mode {
+                    $(Blend::$mode => map_with_two(simd, mixed, (row, source), #[inline(always)] |_, b, s| {
+                        rounded(simd, mix(simd, Blend::$mode, colors(simd, b), colors(simd, s)))
+                    }),)*
+                    _ => unreachable!("{mode:?} needs no floats"),
+                }
+            };
+        }
+        a_loop_for_each!(ColorDodge ColorBurn SoftLight Hue Saturation Color Luminosity);
+        if opaque {
+            map_with_two(
+                simd,
+                row,
+                (source, mixed),
+                #[inline(always)]
+                |b, s, mixed| mix_over_opaque(simd, b, mixed, s),
+            );
+        } else {
+            map_with_two(
+                simd,
+                row,
+                (source, mixed),
+                #[inline(always)]
+                |b, s, mixed| compose(simd, b, s, mixed),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn colors<S: Simd>(simd: S, pixels: S::u32s) -> Rgb<S> {
+    let [r, g, b, _] = to_floats(simd, pixels);
+    [r, g, b]
+}
+
+/// Pixels whose alpha means nothing.
+#[inline(always)]
+fn rounded<S: Simd>(_: S, color: Rgb<S>) -> S::u32s {
+    // Adding this leaves the rounded number in a float's low byte, with nothing else below its top one.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let [r, g, b] = per_channel!(|color| (color + ROUNDER).bitcast::<S::u32s>());
+    r | g << 8 | b << 16
 }
 
 /// Shows the colour of `mixed` where both straight pixels are present, and each one's own where it is alone.
 #[inline(always)]
 fn compose<S: Simd>(simd: S, under: S::u32s, source: S::u32s, mixed: S::u32s) -> S::u32s {
     if all_opaque(simd, under) {
-        return over_opaque(simd, under, mixed & RGB | source & ALPHA);
+        return mix_over_opaque(simd, under, mixed, source);
     }
     let (top, bottom, mixed) = (to_floats(simd, source), to_floats(simd, under), to_floats(simd, mixed));
     let bare = (-bottom[3] + 255.0) * PER_LEVEL;
@@ -107,10 +157,10 @@ fn mix<S: Simd>(simd: S, mode: Blend, b: Rgb<S>, s: Rgb<S>) -> Rgb<S> {
         Blend::SoftLight => per_channel!(|b, s| soft_light(simd, b, s)),
         Blend::Difference => per_channel!(|b, s| (b - s).abs()),
         Blend::Exclusion => per_channel!(|b, s| b + s - b * s * (2.0 * PER_LEVEL)),
-        Blend::Hue => with_luminosity(simd, with_saturation(simd, s, b), b),
-        Blend::Saturation => with_luminosity(simd, with_saturation(simd, b, s), b),
-        Blend::Color => with_luminosity(simd, s, b),
-        Blend::Luminosity => with_luminosity(simd, b, s),
+        Blend::Hue => recolored(simd, s, Some(b), b),
+        Blend::Saturation => recolored(simd, b, Some(s), b),
+        Blend::Color => recolored(simd, s, None, b),
+        Blend::Luminosity => recolored(simd, b, None, s),
     }
 }
 
@@ -120,11 +170,21 @@ fn hard_light<S: Simd>(_: S, b: S::f32s, s: S::f32s) -> S::f32s {
     s.simd_le(127.5).select(product, (b + s) * 2.0 - product - 255.0)
 }
 
+/// The backdrop moves by the source's distance from mid-grey, times a curve of its own level.
 #[inline(always)]
-fn soft_light<S: Simd>(_: S, b: S::f32s, s: S::f32s) -> S::f32s {
-    let (unit, strength) = (b * PER_LEVEL, s * 2.0 - 255.0);
-    let lifted = unit.simd_le(0.25).select(((unit * 16.0 - 12.0) * unit + 4.0) * unit, unit.sqrt());
-    b + strength * strength.simd_le(0.0).select(unit - unit * unit, lifted - unit)
+fn soft_light<S: Simd>(simd: S, b: S::f32s, s: S::f32s) -> S::f32s {
+    // What turns the curves' powers of a level into those of a fraction, and doubles them.
+    const LINEAR: f32 = 2.0 * PER_LEVEL;
+    const SQUARE: f32 = LINEAR * PER_LEVEL;
+    const CUBE: f32 = SQUARE * PER_LEVEL;
+    let distance = s - 127.5;
+    let darkening = b.mul_add_precise(-SQUARE, LINEAR);
+    let near_black = b.mul_add_precise(16.0 * CUBE, -12.0 * SQUARE).mul_add_precise(b, 3.0 * LINEAR);
+    let darkens = distance.bitcast::<S::i32s>().simd_lt(0);
+    let beyond = b.sqrt().mul_add_precise(S::f32s::splat(simd, 2.0 * PER_LEVEL.sqrt()), b * -LINEAR);
+    // The two curves touch where they meet, so the lesser is the right one to a fifth of a level.
+    let curve = darkens.select(darkening * b, (near_black * b).min(beyond));
+    curve.mul_add_precise(distance, b)
 }
 
 #[inline(always)]
@@ -134,23 +194,29 @@ fn extremes<S: Simd>(_: S, [r, g, b]: Rgb<S>) -> (S::f32s, S::f32s) {
 
 #[inline(always)]
 fn luminosity<S: Simd>(_: S, [r, g, b]: Rgb<S>) -> S::f32s {
-    r * 0.3 + g * 0.59 + b * 0.11
+    r.mul_add_precise(0.3, g.mul_add_precise(0.59, b * 0.11))
 }
 
+/// A colour with another luminosity, and perhaps another saturation.
+///
+/// Both steps of the standard only scale the colour's distance from its grey: to the saturation, and then back just
+/// far enough for every channel to fit. So the least of the three factors does it all.
 #[inline(always)]
-fn with_saturation<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
-    let ((low, high), (model_low, model_high)) = (extremes(simd, color), extremes(simd, model));
-    let factor = (model_high - model_low) / (high - low).max(TINY);
-    per_channel!(|color| (color - low) * factor)
-}
-
-#[inline(always)]
-fn with_luminosity<S: Simd>(simd: S, color: Rgb<S>, model: Rgb<S>) -> Rgb<S> {
-    let (own, wanted, (low, high)) = (luminosity(simd, color), luminosity(simd, model), extremes(simd, color));
-    // The colour is drawn towards its grey just far enough for every channel to fit.
-    // It spans at most the whole range, so only one end can stick out.
-    let too_dark = (own - low).simd_gt(wanted);
-    let (room, needed) = (too_dark.select(wanted, -wanted + 255.0), too_dark.select(own - low, high - own));
-    let fit = (room / needed.max(TINY)).min(1.0);
-    per_channel!(|color| wanted + (color - own) * fit)
+fn recolored<S: Simd>(simd: S, color: Rgb<S>, saturated: Option<Rgb<S>>, lit: Rgb<S>) -> Rgb<S> {
+    // Measured from green, so that those of a grey are exactly 0, however large the factor.
+    let (red, blue) = (color[0] - color[1], color[2] - color[1]);
+    let green = red.mul_add_precise(-0.3, blue * -0.11);
+    let away = [red + green, green, blue + green];
+    let (low, high) = extremes(simd, [red, blue, S::f32s::splat(simd, 0.0)]);
+    let (below, above) = (S::f32s::splat(simd, SPECK) - low - green, high + SPECK + green);
+    let grey = luminosity(simd, lit);
+    let asked = match saturated {
+        Some(model) => {
+            let (model_low, model_high) = extremes(simd, model);
+            (model_high - model_low) / (high + SPECK - low)
+        }
+        None => S::f32s::splat(simd, 1.0),
+    };
+    let factor = asked.min(grey / below).min((S::f32s::splat(simd, 255.0) - grey) / above);
+    per_channel!(|away| away.mul_add_precise(factor, grey))
 }

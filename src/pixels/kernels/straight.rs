@@ -80,7 +80,7 @@ impl Kernels {
             _ if css::BYTE_MODES.contains(&mode) => {
                 map_row!(self, simd, |under = row, source = source| css::straight_bytes(simd, mode, under, source))
             }
-            _ => map_row!(self, simd, |under = row, source = source| css::straight(simd, mode, under, source)),
+            _ => dispatch!(self.0, simd => css::straight_floats(simd, mode, row, source)),
         }
     }
 }
