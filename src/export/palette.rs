@@ -8,7 +8,7 @@ use glam::Vec3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flats::{Flats, TOLERANCE, difference};
-use crate::pixels::Area;
+use crate::pixels::{Area, bayer};
 
 pub const CLEAR: u32 = 0;
 const OPAQUE: u32 = 0xff00_0000;
@@ -62,7 +62,7 @@ impl Indexed {
         for (y, row) in (area.y0..).zip(histogram.pixels.chunks_exact(area.width() as usize)) {
             indices.extend((area.x0..).zip(row).map(|(x, &shade)| {
                 let mix = mixes[usize::from(shade)];
-                if threshold(x, y) < mix.share { mix.far } else { mix.near }
+                if bayer(x, y) < mix.share { mix.far } else { mix.near }
             }));
         }
         Self { colors, indices }
@@ -91,7 +91,7 @@ impl Histogram {
             for run in row.chunk_by(u32::eq) {
                 let is_kept = step == 1 || run[0] == CLEAR || flats.pin(run[0]).is_some();
                 for part in run.chunks(if is_kept { run.len() } else { 1 }) {
-                    let nudge = u32::from(threshold(y + 1, x + 2)) * step / LEVELS;
+                    let nudge = u32::from(bayer(y + 1, x + 2)) * step / LEVELS;
                     let snap = |channel: u8| ((u32::from(channel) + nudge) & !(step - 1)).min(255) as u8;
                     let color =
                         if is_kept { run[0] } else { u32::from_le_bytes(run[0].to_le_bytes().map(snap)) | OPAQUE };
@@ -181,11 +181,4 @@ impl Mix {
 fn vector(color: u32) -> Vec3A {
     let [r, g, b, _] = color.to_le_bytes().map(f32::from);
     Vec3A::new(r, g, b)
-}
-
-/// Bayer's 8 by 8 matrix, from 0 to `LEVELS - 1`.
-#[inline]
-fn threshold(x: i32, y: i32) -> u8 {
-    const SPREAD: [u8; 8] = [0, 16, 4, 20, 1, 17, 5, 21];
-    SPREAD[(x ^ y) as usize % 8] * 2 + SPREAD[y as usize % 8]
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::Color;
-use super::kernels::{Kernels, SearchTable};
+use super::kernels::{ALPHA, Answers, Kernels, Nudge, SearchTable};
 
 const MEMO_SLOTS: usize = 1 << 16;
 /// Opaque colours are sorted into cubes of this many levels a side, each with its own short list of entries.
@@ -16,7 +16,8 @@ pub struct Matcher {
     table: SearchTable,
     cubes: Vec<Option<SearchTable>>,
     spacing: Option<i32>,
-    /// The high half of a colour's hash picks a slot, which holds the low half, the generation and the index.
+    answers: Answers,
+    /// For translucent colours. The high half of a hash picks a slot, which holds the low half, generation and index.
     memo: Box<[u32; MEMO_SLOTS]>,
     /// Counts palettes, from 1 to 255, so that changing the palette seldom has to clear the memo.
     generation: u32,
@@ -28,6 +29,7 @@ thread_local! {
         table: SearchTable::default(),
         cubes: Vec::new(),
         spacing: None,
+        answers: Answers::new(),
         memo: bytemuck::zeroed_box(),
         generation: 0,
     });
@@ -46,6 +48,7 @@ impl Matcher {
 
     fn change_to(&mut self, palette: &[Color]) {
         (self.palette, self.table, self.spacing) = (palette.to_vec(), SearchTable::new(palette), None);
+        self.answers.start(bytemuck::cast_slice(palette));
         self.cubes.clear();
         self.cubes.resize_with(CUBES_ACROSS.pow(3), || None);
         if self.generation == 255 {
@@ -62,22 +65,54 @@ impl Matcher {
     /// The first entry that equals the straight `pixel`, or else the first of the nearest.
     #[inline]
     pub fn nearest(&mut self, pixel: u32) -> u8 {
+        if pixel < ALPHA && !self.answers.flattens() {
+            return self.nearest_to_translucent(pixel);
+        }
+        let opaque = if pixel < ALPHA { Color::from_bits(pixel).premultiplied() | ALPHA } else { pixel };
+        self.answers.get(opaque).unwrap_or_else(|| {
+            let index = self.search_cube(Color::from_bits(opaque));
+            self.answers.set(opaque, index);
+            index
+        })
+    }
+
+    /// The first entry that equals the straight `pixel`.
+    pub fn equal_entry(&mut self, pixel: u32) -> Option<u8> {
+        let index = match (pixel >= ALPHA, self.answers.flattens()) {
+            // The entries' own colours are always among the answers.
+            (true, _) => self.answers.get(pixel)?,
+            (false, true) => return None,
+            (false, false) => self.nearest_to_translucent(pixel),
+        };
+        (self.entry(index).to_bits() == pixel).then_some(index)
+    }
+
+    /// What `Answers::row` does, for this palette.
+    pub fn known_in_row(
+        &mut self,
+        indices: &mut [u8],
+        colors: (&[u32], &[u32]),
+        nudges: Option<&[Nudge]>,
+        missed: &mut Vec<usize>,
+    ) {
+        self.answers.row(Kernels::best(), indices, colors, nudges, missed);
+    }
+
+    fn nearest_to_translucent(&mut self, pixel: u32) -> u8 {
         // An odd factor gives every colour a hash of its own.
         let hash = pixel.wrapping_mul(0x9e37_79b1);
         let (slot, label) = ((hash >> 16) as usize, hash << 16 | self.generation << 8);
         if self.memo[slot] & !0xff != label {
-            self.memo[slot] = label | u32::from(self.search(Color::from_bits(pixel)));
+            // Translucent colours that differ can be the same once premultiplied.
+            let equal = self.palette.iter().position(|entry| entry.to_bits() == pixel).map(|index| index as u8);
+            let index = equal.unwrap_or_else(|| Kernels::best().search(&self.table, Color::from_bits(pixel)));
+            self.memo[slot] = label | u32::from(index);
         }
         self.memo[slot] as u8
     }
 
     #[inline(never)]
-    fn search(&mut self, color: Color) -> u8 {
-        if color.a < 255 {
-            // Translucent colours that differ can be the same once premultiplied.
-            let equal = self.palette.iter().position(|entry| entry.to_bits() == color.to_bits());
-            return equal.map_or_else(|| Kernels::best().search(&self.table, color), |index| index as u8);
-        }
+    fn search_cube(&mut self, color: Color) -> u8 {
         let [r, g, b] = [color.r, color.g, color.b].map(|level| usize::from(level) / CUBE_SIDE);
         let table = self.cubes[(r * CUBES_ACROSS + g) * CUBES_ACROSS + b].get_or_insert_with(|| {
             SearchTable::for_cube(&self.palette, [r, g, b].map(|at| (at * CUBE_SIDE) as i32), CUBE_SIDE as i32)

@@ -8,11 +8,32 @@ pub struct Texture {
     surface: Surface,
     opaque: bool,
     halved: OnceLock<Box<Texture>>,
+    strips: OnceLock<Box<[Strip]>>,
+}
+
+/// Eight pixels of a row, with all that laying them over others needs.
+#[derive(Debug)]
+#[repr(align(64))]
+pub struct Strip {
+    pub pixels: [u32; Self::WIDTH],
+    /// How much each leaves of the pixel under it, as a fraction of 32,768, in both halves of the word.
+    pub kept: [u32; Self::WIDTH],
+}
+
+impl Strip {
+    pub const WIDTH: usize = 8;
+    /// The longest side of a picture that is worth keeping as strips too. A larger one would not stay in the cache.
+    const LONGEST_SIDE: u32 = 64;
+
+    fn of(given: &[u32]) -> Self {
+        let pixels = std::array::from_fn(|at| given.get(at).copied().unwrap_or(0));
+        Self { pixels, kept: pixels.map(|pixel| (!pixel >> 24) * 257 / 2 * 0x0001_0001) }
+    }
 }
 
 impl Texture {
     pub fn new(surface: Surface) -> Self {
-        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new() }
+        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new(), strips: OnceLock::new() }
     }
 
     #[inline]
@@ -27,6 +48,14 @@ impl Texture {
 
     pub fn size(&self) -> kurbo::Size {
         kurbo::Size::new(self.surface.width.into(), self.surface.height.into())
+    }
+
+    /// A small picture's rows, each padded with nothing to whole strips.
+    #[inline]
+    pub fn strips(&self) -> Option<&[Strip]> {
+        let Surface { width, height, pixels } = &self.surface;
+        let cut = || pixels.chunks(*width as usize).flat_map(|row| row.chunks(Strip::WIDTH).map(Strip::of)).collect();
+        (*width.max(height) <= Strip::LONGEST_SIDE).then(|| &**self.strips.get_or_init(cut))
     }
 
     /// The next mipmap: the same picture averaged down to half the size, rounded up.

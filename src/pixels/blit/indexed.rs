@@ -22,7 +22,8 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
         let (table, last_index) = (table_of(palette), (palette.len() - 1) as u8);
         let (mut stamps, mut cover, mut painter) = (stamps(job, palette, matcher), job.cover(), None);
         let mut quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
-        let (mut colors, mut spare, mut matched) = (vec![0; width], Vec::new(), Vec::new());
+        let (mut colors, mut before) = (vec![0; width], vec![0; width]);
+        let (mut spare, mut matched) = (Vec::new(), Vec::new());
         for (y, span) in rows {
             let (row, cover) = (&mut indices[span], cover.as_mut().map(|cover| cover.row(y)));
             let stamps = stamps.as_mut().map(|stamps| faded(stamps.row(y), cover, &mut spare));
@@ -36,8 +37,11 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             if let Some(rule) = mode.bit_rule() {
                 let source = painter.source(y, cover);
                 matched.resize(width, 0);
-                colors.iter_mut().zip(source).for_each(|(color, pixel)| *color = pixel | ALPHA);
-                quantizer.row(&mut matched, &colors, y, |x, _| source[x] >> 24 >= 128);
+                for ((color, before), &pixel) in colors.iter_mut().zip(&mut before).zip(source) {
+                    // Only the pixels that will be stamped differ.
+                    (*color, *before) = (pixel | ALPHA, if pixel >> 24 >= 128 { 0 } else { pixel | ALPHA });
+                }
+                quantizer.row(&mut matched, &colors, &before, y);
                 for ((stamp, pixel), &index) in colors.iter_mut().zip(source).zip(&matched) {
                     *stamp = pixel & ALPHA | u32::from(index);
                 }
@@ -45,19 +49,25 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
                 continue;
             }
             if mode == BlitMode::Copy && cover.is_none() {
-                quantizer.row(row, painter.source(y, None), y, |_, _| true);
+                let source = painter.source(y, None);
+                before.iter_mut().zip(source).for_each(|(before, color)| *before = !color);
+                quantizer.row(row, source, &before, y);
                 continue;
             }
-            look_up(&mut colors, row, &table);
+            look_up(&mut before, row, &table);
+            colors.copy_from_slice(&before);
             let source = painter.draw(&mut colors, y, cover);
-            let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
             // A pixel whose colour is unchanged keeps its index, unless it has its neighbours' errors to take up.
-            let diffuses = job.blit.dither == Dither::Diffusion;
-            let changed = |x: usize, old: u8| colors[x] != table[usize::from(old)] || (diffuses && drawn[x] > RGB);
-            match stamps {
-                Some(stamps) => quantizer.row(row, &colors, y, |x, old| stamps[x] < ALPHA && changed(x, old)),
-                None => quantizer.row(row, &colors, y, changed),
+            if job.blit.dither == Dither::Diffusion {
+                let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
+                for ((before, &color), &drawn) in before.iter_mut().zip(&colors).zip(drawn) {
+                    *before = if drawn > RGB { !color } else { *before };
+                }
             }
+            for ((before, &color), &stamp) in before.iter_mut().zip(&colors).zip(stamps.unwrap_or_default()) {
+                *before = if stamp >= ALPHA { color } else { *before };
+            }
+            quantizer.row(row, &colors, &before, y);
         }
     });
 }
@@ -74,7 +84,7 @@ fn stamps<'a>(job: &'a Job, palette: &[Color], matcher: &mut Matcher) -> Option<
     let (bitwise, copies) = (blit.mode.bit_rule().is_some(), blit.mode == BlitMode::Copy);
     let tinted = recolor.tint.to_bits() | if copies { 0 } else { ALPHA } != !0;
     let keeps_indices = job.equal_palettes && !tinted && (bitwise || !blit.invert);
-    let replaces = bitwise || job.replaces();
+    let replaces = bitwise || copies || (job.replaces() && recolor.tint.a == 255);
     if job.source.palette().is_none() || job.smooth || !replaces || !(keeps_indices || blit.dither == Dither::None) {
         return None;
     }

@@ -19,6 +19,7 @@ use super::image::Content;
 use super::kernels::{Kernels, RGB, Recolor};
 use super::palette::same_palette;
 use super::{Area, Blend, Color, Image, Pixel, mul255};
+pub use dither::bayer;
 pub use options::{Blit, BlitMode, Clip, Dither};
 use placement::Placement;
 use rows::{Cover, Rows};

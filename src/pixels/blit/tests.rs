@@ -2,6 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::pixels::kernels::reference::*;
+use crate::pixels::palette::Matcher;
 
 const RED: Color = Color::new(255, 0, 0, 255);
 const BLUE: Color = Color::new(0, 0, 255, 255);
@@ -240,6 +241,34 @@ fn dithering_keeps_the_mean_and_leaves_palette_colours_flat() {
         assert_eq!((whites(0, dither), whites(255, dither)), (0, 4096));
         for level in [32, 64, 128, 200] {
             assert!(whites(level, dither).abs_diff(4096 * usize::from(level) / 255) < 64, "{dither:?} {level}");
+        }
+    }
+}
+
+#[test]
+fn ordered_dithering_gives_the_same_indices_when_its_answers_are_known() {
+    let random = &mut fastrand::Rng::with_seed(5);
+    // More palettes than the table of answers has generations.
+    for round in 0..300 {
+        let alpha = |random: &mut fastrand::Rng, odds| if random.u8(..odds) == 1 { random.u8(..) } else { 255 };
+        let color = |random: &mut fastrand::Rng, odds| {
+            Color::new(random.u8(..), random.u8(..), random.u8(..), alpha(random, odds))
+        };
+        let palette: Vec<_> = (0..random.usize(1..20)).map(|_| color(random, [1, 4][round % 2])).collect();
+        let colors: Vec<_> = (0..random.usize(1..40))
+            .map(|_| if random.bool() { color(random, 4) } else { palette[random.usize(..palette.len())] })
+            .collect();
+        let spacing = Matcher::with(&palette, Matcher::spacing);
+        let expected = colors.iter().zip(3..).map(|(&color, x)| {
+            let nudge = (2 * i32::from(bayer(x, 0)) - 63) * spacing / 128;
+            let [r, g, b] = [color.r, color.g, color.b].map(|level| (i32::from(level) + nudge).clamp(0, 255) as u8);
+            nearest(&palette, if palette.contains(&color) { color } else { Color::new(r, g, b, color.a) }) as u8
+        });
+        let expected: Vec<_> = [0; 3].into_iter().chain(expected).collect();
+        let target = Image::with_palette(expected.len() as u32, 1, palette).unwrap();
+        for _ in 0..2 {
+            let blit = Blit { x: 3, dither: Dither::Ordered, ..mode("copy") };
+            assert_eq!(drawn(target.clone(), &strip(&colors), &blit).bytes(), expected, "round {round}");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The loops over one row of pixels, in SIMD. A pixel is a `u32` with red in the low byte and alpha in the high one.
 //!
-//! Every instruction set gives the same bytes: nothing here uses fused or approximate arithmetic.
+//! Every instruction set gives the same bytes: nothing is approximate, and what is fused is fused on all of them.
 
+mod answers;
 mod css;
 mod filter;
 mod indexed;
@@ -16,6 +17,7 @@ mod tests;
 
 use fearless_simd::Level;
 
+pub use answers::{Answers, Nudge};
 pub use filter::Tap;
 pub use indexed::{SearchTable, look_up};
 pub use straight::{BitRule, Recolor};
