@@ -24,13 +24,22 @@ impl Color {
 
     /// Reads a CSS colour.
     pub fn parse(css: &str) -> Result<Self> {
+        Self::from_css(css).ok_or_else(|| match csscolorparser::parse(css) {
+            Ok(_) => unknown("colour", css, [format!("#{}", css.trim())]),
+            Err(_) => unknown("colour", css, csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str())),
+        })
+    }
+
+    pub fn from_css(css: &str) -> Option<Self> {
         // The parser also takes bare hex digits, which would read a word such as "face" or "100" as a colour.
         let bare_hex = css.trim().bytes().all(|byte| byte.is_ascii_hexdigit());
-        match csscolorparser::parse(css) {
-            Ok(color) if !bare_hex => Ok(color.to_rgba8().into()),
-            Ok(_) => Err(unknown("colour", css, [format!("#{}", css.trim())])),
-            Err(_) => Err(unknown("colour", css, csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()))),
-        }
+        csscolorparser::parse(css).ok().filter(|_| !bare_hex).map(|color| color.to_rgba8().into())
+    }
+
+    /// From three or four numbers, each limited to 0-255.
+    #[inline]
+    pub fn from_numbers(numbers: &[f64]) -> Self {
+        std::array::from_fn(|index| numbers.get(index).map_or(255, |number| (number + 0.5) as u8)).into()
     }
 
     pub fn channels(self) -> [u8; 4] {

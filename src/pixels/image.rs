@@ -80,6 +80,11 @@ impl Image {
         }
     }
 
+    /// What a new image holds.
+    pub fn blank(&self) -> Pixel {
+        if self.palette().is_some() { Pixel::Index(0) } else { Pixel::Color(Color::TRANSPARENT) }
+    }
+
     /// `None` off the image.
     pub fn get(&self, x: i32, y: i32) -> Option<Pixel> {
         let at = self.offset(x, y)?;

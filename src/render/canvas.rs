@@ -1,13 +1,15 @@
 //! Drawing once, with nothing kept: off-screen images, snapshots and clips.
 
 use anyhow::Result;
+use kurbo::Affine;
 
 use super::cache::Cache;
 use super::compositor::{Base, Target};
+use super::coverage::Coverage;
 use super::layer::Layer;
 use super::plan::{self, Setting};
-use crate::display::Item;
-use crate::pixels::{Area, Blend, Blit, BlitMode, Image, Surface};
+use crate::display::{Item, Outline, Shared};
+use crate::pixels::{Area, Blend, Blit, BlitMode, Clip, Image, Surface};
 
 /// Draws items over what `target` holds.
 pub fn render(items: &[Item], target: &mut Surface) {
@@ -18,6 +20,34 @@ pub fn render(items: &[Item], target: &mut Surface) {
 /// The items on nothing, as far as they lie in `area`.
 pub fn render_area(items: &[Item], area: Area) -> Surface {
     Layer::drawn(items, area, Setting { viewport: area, cache: &Cache::default() }).surface
+}
+
+/// How much of each pixel `within` an area the outline covers.
+pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
+    if within.is_empty() {
+        return Clip::Area(within);
+    }
+    let (coverage, (dx, dy)) = Coverage::of(outline, Affine::IDENTITY, true, within, &Cache::default());
+    let covered = coverage.area.translate(dx, dy);
+    let area = covered.intersect(within);
+    if area.is_empty() {
+        return Clip::Area(area);
+    }
+    let mut alpha = vec![0; area.pixel_count() as usize];
+    for (y, row) in (area.y0..).zip(alpha.chunks_exact_mut(area.width() as usize)) {
+        for span in coverage.row((y - covered.y0) as usize) {
+            let start = covered.x0 + i32::from(span.x);
+            let [from, to] = [start, start + i32::from(span.length)].map(|x| x.clamp(area.x0, area.x1));
+            let part = &mut row[(from - area.x0) as usize..(to - area.x0) as usize];
+            match span.alphas() {
+                Some(at) if from < to => {
+                    part.copy_from_slice(&coverage.alphas[at + (from - start) as usize..][..part.len()])
+                }
+                _ => part.fill(255),
+            }
+        }
+    }
+    Clip::Coverage { area, alpha }
 }
 
 /// Draws items into an image. Pixels that they do not change keep their exact bytes or indices.

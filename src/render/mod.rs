@@ -18,7 +18,7 @@ mod plan;
 mod renderer;
 mod shader;
 
-pub use canvas::{draw_into, render, render_area};
+pub use canvas::{clip_of, draw_into, render, render_area};
 pub use renderer::Renderer;
 
 #[cfg(test)]

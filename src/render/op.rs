@@ -84,9 +84,9 @@ impl<'a> Op<'a> {
     pub fn picture(texture: &'a Texture, placement: Affine, smooth: bool, color: u32, limit: Area) -> Self {
         let [a, b, c, d, x, y] = placement.as_coeffs();
         if [a, b, c, d] == [1.0, 0.0, 0.0, 1.0]
-            && let Some(op) = Self::blit(texture, Vec2::new(x, y), smooth, color)
+            && let Some(bounds) = Self::on_grid(texture, Vec2::new(x, y), smooth)
         {
-            return op;
+            return Self { bounds, color, blend: Blend::Over, form: Form::Blit(texture) };
         }
         let bounds = touched(placement.transform_rect_bbox(texture.size().to_rect()), 0.5).intersect(limit);
         let form = if bounds.is_empty() || placement.determinant().abs() < 1e-12 {
@@ -97,9 +97,9 @@ impl<'a> Op<'a> {
         Self { bounds, color, blend: Blend::Over, form }
     }
 
-    /// An unscaled, upright picture, if it falls on the pixel grid or may be snapped to it.
+    /// The bounds of an unscaled, upright picture, if it falls on the pixel grid or may be snapped to it.
     #[inline]
-    pub fn blit(texture: &'a Texture, corner: Vec2, smooth: bool, color: u32) -> Option<Self> {
+    pub fn on_grid(texture: &Texture, corner: Vec2, smooth: bool) -> Option<Area> {
         // Nearer than filtering could show.
         const ON_GRID: f64 = 1.0 / 512.0;
         const FAR: f64 = (Area::REACH / 2) as f64;
@@ -109,11 +109,6 @@ impl<'a> Op<'a> {
         let slack = if smooth { ON_GRID } else { 1.0 };
         let (width, height) = (texture.surface().width as i32, texture.surface().height as i32);
         let on_grid = (f64::from(x) - corner.x).abs() <= slack && (f64::from(y) - corner.y).abs() <= slack;
-        (on_grid && corner.x > -FAR && corner.y > -FAR).then(|| Self {
-            bounds: Area { x0: x, y0: y, x1: x + width, y1: y + height },
-            color,
-            blend: Blend::Over,
-            form: Form::Blit(texture),
-        })
+        (on_grid && corner.x > -FAR && corner.y > -FAR).then(|| Area { x0: x, y0: y, x1: x + width, y1: y + height })
     }
 }

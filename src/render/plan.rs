@@ -14,6 +14,7 @@ use crate::pixels::{Area, Blend, Color};
 
 /// Operations are painted once their preparation could hold this many bytes, so that memory stays bounded.
 const BATCH_BYTES: u64 = 96 << 20;
+const SPRITES_A_RUN: usize = 1 << 14;
 
 /// What a drawing depends on, beside its items.
 #[derive(Clone, Copy)]
@@ -54,18 +55,13 @@ struct Plan<'a, 't> {
 }
 
 impl<'a> Plan<'a, '_> {
-    #[inline]
-    fn shows(&self, bounds: Area) -> bool {
-        bounds.overlaps(self.hull) && (self.regions.len() == 1 || self.regions.iter().any(|r| r.overlaps(bounds)))
-    }
-
     fn walk(&mut self, items: &'a [Item]) {
         for item in items {
             let end = self.next_leaf + item.leaf_count();
             if end > self.leaves.start
                 && self.next_leaf < self.leaves.end
                 && item.opacity > 0
-                && self.shows(item.bounds)
+                && shows(self.regions, self.hull, item.bounds)
             {
                 match item.gathered() {
                     Some(members) => self.walk(members),
@@ -96,32 +92,41 @@ impl<'a> Plan<'a, '_> {
             self.bytes += if matches!(item.draw, Draw::Group(_)) { shown * 4 } else { shown / 8 };
             Op { bounds, color: faded(Color::WHITE, opacity), blend: Blend::Over, form: Form::Nothing }
         });
-        self.push(op, item.blend);
+        self.ops.push(Op { blend: item.blend, ..op });
+        self.account(1);
     }
 
     fn sprites(&mut self, batch: &'a Sprites, item: &Item) {
         let shift = item.transform.translation();
         let unturned = item.transform == Affine::translate(shift);
         let (plain, limit) = (faded(Color::WHITE, item.opacity), item.bounds.intersect(self.setting.viewport));
-        self.ops.reserve(batch.sprites.len().min(1 << 16));
-        for sprite in &batch.sprites {
-            let color = if sprite.tint == Color::WHITE { plain } else { faded(sprite.tint, item.opacity) };
-            let (texture, origin) = &batch.cells[sprite.cell as usize];
-            let corner = Vec2::new(sprite.x.into(), sprite.y.into()) - *origin + shift;
-            let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0;
-            let op = upright.then(|| Op::blit(texture, corner, batch.smooth, color)).flatten().unwrap_or_else(|| {
-                Op::picture(texture, item.transform * batch.placed(sprite).1, batch.smooth, color, limit)
-            });
-            if self.shows(op.bounds) {
-                self.push(op, item.blend);
+        let (regions, hull) = (self.regions, self.hull);
+        for run in batch.sprites.chunks(SPRITES_A_RUN) {
+            self.ops.reserve(run.len());
+            for sprite in run {
+                let color = if sprite.tint == Color::WHITE { plain } else { faded(sprite.tint, item.opacity) };
+                let (texture, origin) = &batch.cells[sprite.cell as usize];
+                let corner = Vec2::new(sprite.x.into(), sprite.y.into()) - *origin + shift;
+                let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0;
+                // Each is pushed where it is made: one that is passed on first goes through memory, piece by piece.
+                if let Some(bounds) = upright.then(|| Op::on_grid(texture, corner, batch.smooth)).flatten() {
+                    if shows(regions, hull, bounds) {
+                        self.ops.push(Op { bounds, color, blend: item.blend, form: Form::Blit(texture) });
+                    }
+                    continue;
+                }
+                let op = Op::picture(texture, item.transform * batch.placed(sprite).1, batch.smooth, color, limit);
+                if shows(regions, hull, op.bounds) {
+                    self.ops.push(Op { blend: item.blend, ..op });
+                }
             }
+            self.account(run.len());
         }
     }
 
     #[inline]
-    fn push(&mut self, op: Op<'a>, blend: Blend) {
-        self.ops.push(Op { blend, ..op });
-        self.bytes += 256;
+    fn account(&mut self, ops: usize) {
+        self.bytes += 256 * ops as u64;
         if self.bytes > BATCH_BYTES {
             self.flush();
         }
@@ -146,6 +151,11 @@ impl<'a> Plan<'a, '_> {
         self.ops.clear();
         (self.base, self.bytes) = (Base::Target, 0);
     }
+}
+
+#[inline]
+fn shows(regions: &[Area], hull: Area, bounds: Area) -> bool {
+    bounds.overlaps(hull) && (regions.len() == 1 || regions.iter().any(|region| region.overlaps(bounds)))
 }
 
 fn prepare<'a>(item: &'a Item, needed: Area, setting: Setting<'_>) -> Form<'a> {

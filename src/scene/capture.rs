@@ -54,7 +54,7 @@ impl Extent {
     }
 }
 
-fn solids(things: &[Thing]) -> impl Iterator<Item = &Solid> {
+pub(super) fn solids(things: &[Thing]) -> impl Iterator<Item = &Solid> {
     things.iter().filter_map(|thing| if let Thing::Solid(solid) = thing { Some(solid) } else { None })
 }
 

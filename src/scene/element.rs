@@ -42,6 +42,12 @@ impl Element {
         (u128::from(self.present[1]) << 64 | u128::from(self.present[0])) & fields != 0
     }
 
+    /// Whether it may have to be drawn on a layer of its own, which then takes its blend mode.
+    #[inline]
+    pub fn has_effects(&self) -> bool {
+        self.has_any(Field::Clip.bit() | Field::Mask.bit() | Field::Filters.bit())
+    }
+
     #[inline]
     pub fn has(&self, field: Field) -> bool {
         self.present[field as usize / 64] >> (field as usize % 64) & 1 == 1
@@ -173,6 +179,15 @@ impl Element {
         }
         let (sin, cos) = if degrees == 0.0 { (0.0, 1.0) } else { sin_cos_degrees(degrees) };
         Affine::new([cos * wide, sin * wide, -sin * high, cos * high, x, y])
+    }
+
+    /// Whether changing a field does more than store it: it is checked, or something that has a past follows from it.
+    pub fn acts_on_change(&self, field: Field) -> bool {
+        match self.kind.role {
+            Role::Particles => true,
+            Role::Image | Role::Text | Role::Sprite if !field.only_places() && !field.is_style() => true,
+            _ => field == Field::Order,
+        }
     }
 
     /// Checks what no single field can tell, and works out what follows from the fields. `now` is in seconds.

@@ -66,8 +66,14 @@ impl Scene {
         self.warnings.take()
     }
 
+    pub fn effects_layer(&self) -> super::NodeId {
+        let [.., effects] = self.layers;
+        effects
+    }
+
     pub(super) fn is_filmed(&self, layer: super::NodeId) -> bool {
-        ![self.layers[0], self.layers[4], self.layers[5]].contains(&layer)
+        let [background, .., foreground, _] = self.layers;
+        ![background, foreground, self.effects_layer()].contains(&layer)
     }
 
     /// What the camera does to the layers that it moves.
@@ -108,10 +114,9 @@ impl Space for Flat {
 
     #[inline]
     fn draw(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Self>, out: &mut Vec<Item>) -> Result<()> {
-        const EFFECTS: u128 = Field::Clip.bit() | Field::Mask.bit() | Field::Filters.bit();
         let (element, id) = (subject.element, subject.id);
         let (content, own) = content(walker, subject, state)?;
-        let effects = if element.has_any(EFFECTS) { effects(walker, element, state, own)? } else { None };
+        let effects = if element.has_effects() { effects(walker, element, state, own)? } else { None };
         let opacity = element.maybe_number(Field::Opacity).map_or(255, |opacity| (opacity * 255.0 + 0.5) as u8);
         let blend = if let Some(Value::Blend(blend)) = element.get(Field::Blend) { *blend } else { Blend::Over };
         // Particles blend with each other, as the sprites of a batch do, and so each has the mode already.

@@ -1,5 +1,6 @@
 //! The retained scene: kinds and their fields, display lists, nodes and tweens, and how they become items.
 
+mod batch;
 mod build;
 mod capture;
 mod element;

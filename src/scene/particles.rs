@@ -160,9 +160,8 @@ pub(super) fn items(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State
         let size = through(sizes, age / particle.life, |a, b, t| a + (b - a) * t);
         (place, size, through(&colors, age / particle.life, mix_colors))
     });
-    let has_effects = source.has_any(Field::Clip.bit() | Field::Mask.bit() | Field::Filters.bit());
     let blend = match source.get(Field::Blend) {
-        Some(Value::Blend(blend)) if !has_effects => *blend,
+        Some(Value::Blend(blend)) if !source.has_effects() => *blend,
         _ => Blend::Over,
     };
     let Some(list) = source.list() else {

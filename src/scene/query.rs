@@ -6,9 +6,10 @@ use kurbo::{Affine, Point, Rect, Shape, Triangle};
 
 use super::build::{self, Look};
 use super::capture::Extent;
+use super::capture::solids;
 use super::flat::{Flat, own_space};
 use super::walk::{State, Subject, Walker};
-use super::world::{self, Spatial, Thing};
+use super::world::{self, Spatial};
 use super::{Element, Field, NodeId, Role, Scene, Value};
 use crate::display::{Item, Strokes, extent};
 use crate::pixels::{Area, Color};
@@ -49,7 +50,7 @@ impl Scene {
         if value.is_some() || !matches!(field, Field::Fill | Field::Stroke) {
             return Ok(value);
         }
-        let is_stroked = matches!(self.nodes[id].element.kind.role, Role::Line | Role::Arc);
+        let is_stroked = build::is_stroked(&self.nodes[id].element);
         let other = self.get(id, if field == Field::Fill { Field::Stroke } else { Field::Fill })?;
         let shows = other.is_none() && is_stroked == (field == Field::Stroke);
         if shows { self.get(id, Field::Color) } else { Ok(Some(Value::Color(Color::TRANSPARENT))) }
@@ -129,8 +130,7 @@ impl Scene {
         let state = self.spatial_state_within(&mut walker, self.nodes[id].parent.unwrap_or(id))?;
         walker.element(subject, &state, &mut things)?;
         walker.finish()?;
-        let solids = things.iter().filter_map(|thing| if let Thing::Solid(solid) = thing { Some(solid) } else { None });
-        Ok(solids.flat_map(|solid| solid.triangles()).flatten().map(|vertex| vertex.position).collect())
+        Ok(solids(&things).flat_map(|solid| solid.triangles()).flatten().map(|vertex| vertex.position).collect())
     }
 
     /// Takes points of a world to the stage; those behind its camera to nothing.

@@ -56,10 +56,10 @@ impl Span {
             (Value::Color(from), Value::Color(to)) => return Ok(Self::Color(*from, *to)),
             // In a plain table, a colour may be a list of numbers at one end.
             (Value::Color(from), Value::Numbers(to)) if matches!(to.len(), 3 | 4) => {
-                return Ok(Self::Color(*from, color_of(to)));
+                return Ok(Self::Color(*from, Color::from_numbers(to)));
             }
             (Value::Numbers(from), Value::Color(to)) if matches!(from.len(), 3 | 4) => {
-                return Ok(Self::Color(color_of(from), *to));
+                return Ok(Self::Color(Color::from_numbers(from), *to));
             }
             // "none" fades as if it were clear.
             (Value::Flag(false), Value::Color(to)) => return Ok(Self::Color(Color::TRANSPARENT, *to)),
@@ -154,10 +154,6 @@ impl Component {
             _ => Value::Number(0.0),
         }
     }
-}
-
-fn color_of(channels: &[f64]) -> Color {
-    std::array::from_fn(|index| channels.get(index).map_or(255, |channel| (channel + 0.5) as u8)).into()
 }
 
 /// Exactly `to` at the end.

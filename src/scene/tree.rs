@@ -3,7 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
@@ -208,12 +208,6 @@ impl Scene {
         })
     }
 
-    fn batch_body(&self, element: &Element) -> Result<Body> {
-        let items = if let Some(Value::Sprites(items)) = element.get(Field::Items) { items.to_vec() } else { vec![] };
-        let charge = self.resources.budget.charge(3 * size_of_val(&items[..]))?;
-        Ok(Body::Batch(items, charge))
-    }
-
     fn enlist(&mut self, id: NodeId, parent: NodeId) {
         self.nodes[parent].children_mut().ids.get_mut().push(id);
         self.reorder(parent);
@@ -271,21 +265,6 @@ impl Scene {
         self.nodes[id].element = element;
         self.touch(id);
         Ok(())
-    }
-
-    /// A batch's items, to be changed. `extra` is how many are about to be added.
-    #[inline]
-    pub fn batch_mut(&mut self, id: NodeId, extra: usize) -> Result<&mut Vec<Sprite>> {
-        // What is above a batch that has changed since it was last drawn has been told already.
-        if self.node(id)?.kept.borrow().as_ref().is_none_or(|kept| !kept.is_stale) {
-            self.touch(id);
-        }
-        let Some(Body::Batch(items, charge)) = self.nodes[id].body.as_deref_mut() else { bail!("this is not a batch") };
-        if extra > 0 {
-            // A frame holds a copy, and so does the frame before it.
-            charge.resize(3 * (items.len() + extra) * size_of::<Sprite>())?;
-        }
-        Ok(items)
     }
 
     /// Notes that a node looks different.

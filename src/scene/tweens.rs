@@ -163,6 +163,13 @@ impl<Held> Tween<Held> {
         Self { table: self.table.clone(), motion: self.motion.clone(), tracks: self.tracks.clone(), ..*self }
     }
 
+    /// Whether the values that it passes through can leave a mark, so that it has to be applied on every frame.
+    fn has_history(&self, scene: &Scene) -> bool {
+        let Target::Node(node) = self.target else { return false };
+        let marks = |field| scene.node(node).is_ok_and(|node| node.element.acts_on_change(field));
+        self.tracks.iter().any(|track| matches!(track.key, Key::Field(field) if marks(field)))
+    }
+
     #[inline]
     fn apply(&self, now: f64, scene: &mut Scene) -> Result<()> {
         let Target::Node(node) = self.target else { return Ok(()) };
@@ -189,13 +196,15 @@ pub struct Tweens<Held> {
     all: SlotMap<TweenId, (Tween<Held>, Stage)>,
     waiting: BTreeSet<(Target, TweenId)>,
     running: FxHashMap<Target, SmallVec<[TweenId; 2]>>,
-    /// In the order that they started; those that have ended are dropped as it is read.
+    /// Each in the order that they started; those that have ended are dropped as it is read.
     scripted: Vec<TweenId>,
+    with_history: Vec<TweenId>,
 }
 
 impl<Held> Default for Tweens<Held> {
     fn default() -> Self {
-        Self { all: SlotMap::default(), waiting: BTreeSet::new(), running: FxHashMap::default(), scripted: vec![] }
+        let (all, waiting, running, scripted, with_history) = Default::default();
+        Self { all, waiting, running, scripted, with_history }
     }
 }
 
@@ -225,7 +234,7 @@ impl<Held> Tweens<Held> {
     }
 
     /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
-    pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>) -> Result<Vec<TweenId>> {
+    pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>, scene: &Scene) -> Result<Vec<TweenId>> {
         let Some((tween, stage)) = self.all.get_mut(id) else { return Ok(vec![]) };
         let is_scripted = matches!(tween.motion.ease, Ease::Custom(_)) || tween.tracks.iter().any(Track::is_scripted);
         let mut starts = starts.into_iter();
@@ -234,6 +243,7 @@ impl<Held> Tweens<Held> {
         }
         *stage = if is_scripted { Stage::Scripted } else { Stage::Native };
         let (target, chain) = (tween.target, tween.motion.chain);
+        self.with_history.extend((!is_scripted && tween.has_history(scene)).then_some(id));
         let mut idle = Vec::new();
         if self.is_moving(target) {
             let keys: Vec<_> = self.all[id].0.tracks.iter().map(|track| track.key.clone()).collect();
@@ -312,6 +322,12 @@ impl<Held> Tweens<Held> {
     /// Applies the tweens of one node, the scripted ones aside.
     pub fn apply_to(&self, node: NodeId, now: f64, scene: &mut Scene) -> Result<()> {
         self.running.get(&Target::Node(node)).into_iter().flatten().try_for_each(|&id| self.apply(id, now, scene))
+    }
+
+    /// Applies the tweens that no frame may go without, even if it is not drawn, and returns those that failed.
+    pub fn apply_with_history(&mut self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
+        self.with_history.retain(|&id| self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Native));
+        self.with_history.iter().filter_map(|&id| Some((id, self.all[id].0.apply(now, scene).err()?))).collect()
     }
 
     /// Applies all tweens, the scripted ones aside, and returns those that failed.

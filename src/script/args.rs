@@ -24,13 +24,13 @@ impl Args {
         (!self.get(index).is_nil()).then(|| self.read(index, name, read)).transpose()
     }
 
-    /// The object that a method was called on.
     /// The table of a kind's fields, which nothing may follow.
     pub fn fields(&self, index: usize) -> Result<&Lua> {
         ensure!(self.get(index + 1).is_nil(), "it takes one table of fields, such as {{ x = 10, y = 20 }}");
         Ok(self.get(index))
     }
 
+    /// The object that a method was called on.
     pub fn this<T: Clone + 'static>(&self) -> Result<T> {
         object::<T>(self.get(0)).map(|object| object.clone()).context("call it with a colon, not a dot")
     }

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Thread};
 
-use super::{Args, Cx, kernels};
+use super::kernels::{self, Coordinate, Declined, Results};
+use super::{Args, Cx};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::files;
 use crate::scene::{Fault, Place};
@@ -139,6 +140,22 @@ impl Cx<'_> {
         }
         ensure!(!kernels::is_overdue(), "{}", kernels::STOPPED.to_string_lossy());
         kernels::in_runtime(false, || function.call(arguments)).map_err(|error| self.explain_lua(&error, ""))
+    }
+
+    /// Calls a function for one point after another, for as long as `take` takes its results.
+    pub fn sample<C: Coordinate>(
+        self,
+        function: &Function,
+        points: &mut impl Iterator<Item = (C, C)>,
+        mut take: impl FnMut((C, C), &Results) -> Option<()>,
+    ) -> Result<Declined<C>> {
+        if self.rt.call_depth.get() == 0 {
+            return points.next().map(|point| Ok((point, self.call(function, point)?))).transpose();
+        }
+        let declined = kernels::in_runtime(false, || kernels::sample(self.lua, function, points, &mut take));
+        let declined = declined.map_err(|error| self.explain_lua(&error, ""))?;
+        ensure!(!kernels::is_overdue(), "{}", kernels::STOPPED.to_string_lossy());
+        Ok(declined)
     }
 
     fn traceback(self, thread: &Thread) -> String {

@@ -31,7 +31,7 @@ impl Cx<'_> {
         recording.at(frame).try_for_each(|event| self.deliver(event))?;
         self.run_due(clock.now())?;
         self.set_clock(clock);
-        self.apply_native_tweens()?;
+        self.apply_tweens_with_history()?;
         self.apply_scripted_tweens()?;
         self.run_each_frame(if frame == 0 { 0.0 } else { fps.recip() })?;
         self.run_primitives()?;
@@ -214,7 +214,8 @@ impl Cx<'_> {
         let (clock, jobs) = (self.rt.clock.get(), &mut *self.rt.jobs.borrow_mut());
         let handles: Vec<JobId> = awaited.iter().filter_map(args::object::<Handle>).map(|handle| handle.job).collect();
         let pending: Vec<_> = handles.iter().filter(|&&job| !jobs.is_done(job)).collect();
-        let pause = awaited.front().and_then(|seconds| args::seconds(seconds).ok()).unwrap_or(0.0);
+        let pause = awaited.front().filter(|_| handles.is_empty()).and_then(|seconds| args::seconds(seconds).ok());
+        let pause = pause.unwrap_or(0.0);
         match jobs.all.get_mut(id).map(|job| &mut job.work) {
             Some(Work::Routine { awaited, .. }) if !pending.is_empty() => {
                 *awaited = pending.len();

@@ -21,7 +21,7 @@ mod vm;
 
 pub use args::{Args, Options};
 pub use kernels::{Interrupter, off_the_clock};
-pub use nodes::id_in as node_in;
+pub use nodes::node_in;
 pub use plain::Plain;
 pub use runtime::Cx;
 pub use settings::{Output, Settings, Stage};

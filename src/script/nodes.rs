@@ -3,12 +3,12 @@
 //! A node's face is an empty table with its id under a private key. What the scene cannot hold, being Lua values,
 //! is in a second table under another.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use mlua::{LightUserData, Table, Value as Lua};
 use slotmap::{Key as _, KeyData};
 
 use super::convert::Given;
-use super::kernels::node_key;
+use super::kernels::{node_key, placer};
 use super::runtime::Runtime;
 use super::{Cx, args};
 use crate::scene::{Field, Key, Kind, NodeId, Role, Spec, Target, Type, Value};
@@ -20,13 +20,20 @@ pub fn id_in(table: &Table) -> Option<NodeId> {
     Some(KeyData::from_ffi(bits? as u64).into())
 }
 
+pub fn node_in(value: &Lua) -> Option<NodeId> {
+    value.as_table().and_then(id_in)
+}
+
 impl Runtime {
     /// A number that a node has of its own, unless reading it takes more than that.
     #[inline]
     pub(super) fn plain_number(&self, id: NodeId, field: Field) -> Option<f64> {
-        let is_current = self.tweens_applied_at[0].get() == self.clock.get().seconds();
-        (is_current || !self.tweens.try_borrow().ok()?.is_moving(Target::Node(id))).then_some(())?;
-        let scene = self.scene.try_borrow().ok()?;
+        let (now, tweens) = (self.clock.get().seconds(), self.tweens.try_borrow().ok()?);
+        let scene = &mut *self.scene.try_borrow_mut().ok()?;
+        if tweens.is_moving(Target::Node(id)) && self.native_tweens_at.get() != now {
+            self.native_tweens_at.set(f64::NAN);
+            tweens.apply_to(id, now, scene).ok()?;
+        }
         let element = &scene.node(id).ok()?.element;
         let is_shadowed =
             matches!(element.kind.role, Role::Group | Role::World | Role::Primitive) && !field.only_places();
@@ -52,7 +59,7 @@ impl Runtime {
 impl Cx<'_> {
     /// The id in a node's face, even if the node has been removed.
     pub fn node_id(self, value: &Lua) -> Result<NodeId> {
-        value.as_table().and_then(id_in).ok_or_else(|| args::expected("a node", value))
+        node_in(value).ok_or_else(|| args::expected("a node", value))
     }
 
     /// The id of a node that is still there.
@@ -72,7 +79,8 @@ impl Cx<'_> {
         let face = self.lua.create_table_with_capacity(0, 1)?;
         if self.kind_of(id)?.role == Role::Batch {
             // Found without a call, since it may be used thousands of times a frame.
-            face.raw_set("set", self.library::<Lua>("place_in_batch")?)?;
+            let ordinary = self.library::<Table>("own_methods")?.raw_get("set")?;
+            face.raw_set("set", placer(self.lua, self.rt, id, &face, ordinary)?)?;
         }
         self.make_face(id, &face, self.library("node_metatable")?).map(|()| face)
     }
@@ -184,6 +192,7 @@ impl Cx<'_> {
     fn forget(self, removed: &[NodeId]) -> Result<()> {
         for &id in removed {
             self.rt.faces.borrow_mut().remove(id);
+            self.rt.primitives.borrow_mut().forget(id);
             self.drop_tweens_of(id);
             self.cancel_owned_by(id)?;
         }
@@ -192,9 +201,7 @@ impl Cx<'_> {
 
     /// The node that a method was called on.
     pub fn this_node(self, arguments: &super::Args) -> Result<NodeId> {
-        if self.node_id(arguments.get(0)).is_err() {
-            bail!("call it with a colon, not a dot");
-        }
+        ensure!(node_in(arguments.get(0)).is_some(), "call it with a colon, not a dot");
         self.node(arguments.get(0))
     }
 

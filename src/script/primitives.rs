@@ -1,12 +1,15 @@
 //! Kinds that a script defines: a `Shape` function, run when its own fields change, whose drawing is then replayed.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use mlua::{Function, Table, Value as Lua};
+use slotmap::SecondaryMap;
 
 use super::convert::Given;
 use super::extensions::Family;
+use super::runtime::Held;
 use super::{Cx, args};
 use crate::scene::{Command, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
 
@@ -15,6 +18,27 @@ const MOST_PASSES: usize = 16;
 
 pub fn built_in_kind(name: &str) -> Option<&'static Kind> {
     kinds::DRAWABLE.into_iter().find(|kind| kind.name == name)
+}
+
+#[derive(Default)]
+pub struct Primitives {
+    nodes: SecondaryMap<NodeId, Primitive>,
+    /// Those that have to run again, by creation.
+    changed: BTreeMap<u64, NodeId>,
+    /// The functions that are running: the built-in kind that each wraps, and the table that it was given.
+    running: Vec<(Option<&'static Kind>, Table)>,
+}
+
+struct Primitive {
+    name: Held,
+    wraps: Option<&'static Kind>,
+    own: Held,
+}
+
+impl Primitives {
+    pub fn forget(&mut self, id: NodeId) {
+        self.nodes.remove(id);
+    }
 }
 
 /// Where a primitive is used, which decides which fields the runtime takes for itself.
@@ -44,18 +68,17 @@ impl Use {
 impl Cx<'_> {
     /// The function that draws a kind, unless it is the built-in one. Within its own wrapper, a name is the built-in.
     pub fn primitive(self, name: &str) -> Result<Option<Function>> {
-        let is_wrapping = || Ok::<_, anyhow::Error>(self.library::<Table>("running_shapes")?.contains_key(name)?);
+        let is_wrapping = |kind| self.rt.primitives.borrow().running.iter().any(|(wraps, _)| *wraps == Some(kind));
         match self.added(Family::Shape, name)? {
-            Some(_) if built_in_kind(name).is_some() && is_wrapping()? => Ok(None),
+            Some(_) if built_in_kind(name).is_some_and(is_wrapping) => Ok(None),
             None if built_in_kind(name).is_none() => self.require_extension(Family::Shape, name).map(Some),
             added => Ok(added),
         }
     }
 
     /// Whether a table is what a running primitive was given. It may hand that on, with fields of its own in it.
-    pub fn is_handed_on(self, fields: &Lua) -> Result<bool> {
-        let running = self.library::<Table>("running_shapes")?;
-        Ok(running.pairs::<Lua, Lua>().flatten().any(|(_, given)| given == *fields))
+    pub fn is_handed_on(self, fields: &Lua) -> bool {
+        self.rt.primitives.borrow().running.iter().any(|(_, given)| given.to_pointer() == fields.to_pointer())
     }
 
     /// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
@@ -103,11 +126,9 @@ impl Cx<'_> {
     }
 
     fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<Value> {
-        let running: Table = self.library("running_shapes")?;
-        let outer: Lua = running.raw_get(name)?;
-        running.raw_set(name, &own)?;
+        self.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
         let commands = self.record(shape, own);
-        running.raw_set(name, outer)?;
+        self.rt.primitives.borrow_mut().running.pop();
         commands.map(Value::Commands)
     }
 
@@ -119,18 +140,27 @@ impl Cx<'_> {
 
     pub fn add_primitive(self, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
         let is_in_world = self.rt.scene.borrow().world_of_children(parent).is_some();
-        let (given, own) = self.divide(fields, Use { is_node: true, is_in_world, wraps: built_in_kind(name) })?;
+        let wraps = built_in_kind(name);
+        let (given, own) = self.divide(fields, Use { is_node: true, is_in_world, wraps })?;
+        let primitive = Primitive { name: self.hold(name)?, wraps, own: self.hold(own)? };
         let face = self.add_node(parent, given)?;
-        let side = self.side(&face)?;
-        side.raw_set("shape", name)?;
-        side.raw_set("own", own)?;
-        self.mark_changed(self.node_id(&Lua::Table(face.clone()))?).map(|()| face)
+        let id = self.node_id(&Lua::Table(face.clone()))?;
+        self.rt.primitives.borrow_mut().nodes.insert(id, primitive);
+        self.mark_changed(id).map(|()| face)
     }
 
-    /// A primitive's name and its own fields.
-    pub fn primitive_of(self, id: NodeId) -> Result<(String, Table)> {
-        let side = self.side(&self.face(id)?)?;
-        Ok((side.raw_get("shape")?, side.raw_get("own")?))
+    fn about<T>(self, id: NodeId, read: impl FnOnce(&Primitive) -> Result<T>) -> Result<T> {
+        self.kind_of(id)?;
+        read(self.rt.primitives.borrow().nodes.get(id).context("the node is not a primitive")?)
+    }
+
+    fn shape_name(self, id: NodeId) -> Result<String> {
+        self.about(id, |primitive| self.held(&primitive.name))
+    }
+
+    /// The fields that a primitive's function is given.
+    pub fn own_fields(self, id: NodeId) -> Result<Table> {
+        self.about(id, |primitive| self.held(&primitive.own))
     }
 
     /// The built-in kind that a node is a primitive in place of.
@@ -145,7 +175,7 @@ impl Cx<'_> {
 
     fn use_of(self, id: NodeId) -> Result<Use> {
         let is_in_world = self.rt.scene.borrow().world_of(id).is_some();
-        Ok(Use { is_node: true, is_in_world, wraps: built_in_kind(&self.primitive_of(id)?.0) })
+        Ok(Use { is_node: true, is_in_world, wraps: self.about(id, |primitive| Ok(primitive.wraps))? })
     }
 
     /// Whether a key is one that the node is a primitive for, and that its function is given.
@@ -155,7 +185,7 @@ impl Cx<'_> {
 
     /// Sets one of a primitive's own fields. It runs again if that is a change.
     pub fn store_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
-        let (usage, own) = (self.use_of(id)?, self.primitive_of(id)?.1);
+        let (usage, own) = (self.use_of(id)?, self.own_fields(id)?);
         let before: Lua = own.raw_get(key)?;
         if before.is_nil() {
             self.check_own_key(key, usage)?;
@@ -178,15 +208,15 @@ impl Cx<'_> {
 
     fn mark_changed(self, id: NodeId) -> Result<()> {
         let serial = self.rt.scene.borrow().node(id)?.serial;
-        self.rt.changed_primitives.borrow_mut().insert(serial, id);
+        self.rt.primitives.borrow_mut().changed.insert(serial, id);
         Ok(())
     }
 
     /// Has every node of a kind run again, now that the kind has another function.
     pub fn redefine_shape(self, name: &str) -> Result<()> {
-        let ids: Vec<NodeId> = self.rt.faces.borrow().keys().collect();
-        for id in ids.into_iter().filter(|&id| self.kind_of(id).is_ok_and(|kind| *kind == kinds::PRIMITIVE)) {
-            if self.primitive_of(id)?.0 == name {
+        let ids: Vec<NodeId> = self.rt.primitives.borrow().nodes.keys().collect();
+        for id in ids {
+            if self.shape_name(id)? == name {
                 self.mark_changed(id)?;
             }
         }
@@ -198,9 +228,9 @@ impl Cx<'_> {
             let mut last = 0;
             loop {
                 let next =
-                    self.rt.changed_primitives.borrow().range(last + 1..).next().map(|(serial, id)| (*serial, *id));
+                    self.rt.primitives.borrow().changed.range(last + 1..).next().map(|(serial, id)| (*serial, *id));
                 let Some((serial, id)) = next else { break };
-                self.rt.changed_primitives.borrow_mut().remove(&serial);
+                self.rt.primitives.borrow_mut().changed.remove(&serial);
                 self.survive(self.run_primitive(id))?;
                 last = serial;
             }
@@ -212,7 +242,7 @@ impl Cx<'_> {
         if !self.rt.scene.borrow().contains(id) {
             return Ok(());
         }
-        let (name, own) = self.primitive_of(id)?;
+        let (name, own) = (self.shape_name(id)?, self.own_fields(id)?);
         // Its own copy, which it may fill in with defaults.
         let content =
             self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, self.shallow_copy(&own)?)?;

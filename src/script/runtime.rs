@@ -1,7 +1,6 @@
 //! All that a running scene consists of, beside its VM.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -12,6 +11,7 @@ use slotmap::SecondaryMap;
 use super::api::{Input, Sounds};
 use super::extensions::Extensions;
 use super::jobs::Jobs;
+use super::primitives::Primitives;
 use super::recorder::Recorder;
 use super::sources::Sources;
 use super::{Interrupter, Output, Settings, Stage};
@@ -34,16 +34,16 @@ pub struct Runtime {
     pub clock: Cell<Clock>,
     pub jobs: RefCell<Jobs>,
     pub tweens: RefCell<Tweens<Held>>,
-    /// The times that native tweens, and scripted ones, were all last applied at.
-    pub tweens_applied_at: [Cell<f64>; 2],
+    /// The times that all tweens of each sort were last applied at.
+    pub native_tweens_at: Cell<f64>,
+    pub scripted_tweens_at: Cell<f64>,
     pub recorder: RefCell<Recorder>,
     pub sources: RefCell<Sources>,
     pub input: RefCell<Input>,
     pub sounds: RefCell<Sounds>,
     /// The table that stands for each node that the script has seen.
     pub faces: RefCell<SecondaryMap<NodeId, Held>>,
-    /// The primitives that have to run again, by creation.
-    pub changed_primitives: RefCell<BTreeMap<u64, NodeId>>,
+    pub primitives: RefCell<Primitives>,
     pub extensions: OnceCell<Extensions>,
     /// What the runtime's own Lua code provides, and tables that the API shares.
     pub library: OnceCell<Table>,

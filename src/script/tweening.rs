@@ -1,8 +1,9 @@
 //! Starts, applies and ends tweens.
 //!
-//! A timer has to see tweens at its own due time. Applying them all for each timer would be quadratic, so native ones
-//! are applied to a node only when it is read, and to all nodes once a frame. A table cannot be watched for reads, so
-//! scripted ones are applied before every callback at a new instant.
+//! A timer has to see tweens at its own due time. Applying them all for each timer would be quadratic, and for each
+//! frame of a replay slow, so native ones are applied to a node only when it is read or drawn. The few whose values
+//! leave a mark are applied on every frame too. A table cannot be watched for reads, so scripted ones are applied
+//! before every callback at a new instant.
 
 use anyhow::{Context, Result, bail};
 use mlua::{Function, Table, Value as Lua};
@@ -26,7 +27,7 @@ impl Cx<'_> {
         };
         match (value, word) {
             (Lua::Integer(_) | Lua::Number(_), _) => Ok(Value::Number(args::finite(value)?)),
-            (_, Some(word)) if Color::parse(&word).is_err() && Curve::parse(&word).is_ok() => self.path(value),
+            (_, Some(word)) if Color::from_css(&word).is_none() && Curve::parse(&word).is_ok() => self.path(value),
             (Lua::String(_), _) => self.read(Type::Color, value),
             (Lua::Table(table), _) if is_color(table) || table.contains_key("r")? => self.read(Type::Color, value),
             // Such as a list of points.
@@ -54,7 +55,7 @@ impl Cx<'_> {
     fn current(self, tween: &Tween<Held>, key: &Key, like: Option<&Value>) -> Result<Option<Value>> {
         let value: Lua = match (tween.target, key, &tween.table) {
             (Target::Node(node), Key::Field(field), _) => return self.rt.scene.borrow().start_value(node, *field),
-            (Target::Node(node), ..) => self.primitive_of(node)?.1.raw_get(self.key_to_lua(key)?)?,
+            (Target::Node(node), ..) => self.own_fields(node)?.raw_get(self.key_to_lua(key)?)?,
             (_, _, table) => {
                 let table: Table = self.held(table.as_ref().context("the table is gone")?)?;
                 let key = self.key_to_lua(key)?;
@@ -86,7 +87,7 @@ impl Cx<'_> {
         let start =
             |track: &Track<Held>| track.aim().map_or(Ok(None), |aim| self.current(&tween, &track.key, Some(aim)));
         let starts = tween.tracks.iter().map(|track| Ok((track.key.clone(), start(track)?))).collect::<Result<_>>()?;
-        let idle = self.rt.tweens.borrow_mut().start(id, starts)?;
+        let idle = self.rt.tweens.borrow_mut().start(id, starts, &self.rt.scene.borrow())?;
         idle.into_iter().for_each(|idle| _ = self.retire(idle));
         if let Some(length) = tween.motion.timing.length() {
             self.rt.jobs.borrow_mut().plan(
@@ -193,27 +194,36 @@ impl Cx<'_> {
 
     /// Applies the native tweens of one node, and of those that it inherits from, before it is read.
     pub fn catch_up_node(self, node: NodeId) -> Result<()> {
-        if self.rt.tweens_applied_at[0].get() == self.now() {
+        if self.rt.native_tweens_at.get() == self.now() {
             return Ok(());
         }
-        self.rt.tweens_applied_at[0].set(f64::NAN);
+        self.rt.native_tweens_at.set(f64::NAN);
         let (tweens, scene) = (self.rt.tweens.borrow(), &mut *self.rt.scene.borrow_mut());
         let moving: SmallVec<[_; 2]> = scene.lineage(node).filter(|&id| tweens.is_moving(Target::Node(id))).collect();
         moving.into_iter().try_for_each(|id| tweens.apply_to(id, self.now(), scene))
     }
 
     pub fn apply_native_tweens(self) -> Result<()> {
-        if self.rt.tweens_applied_at[0].replace(self.now()) == self.now() {
+        if self.rt.native_tweens_at.replace(self.now()) == self.now() {
             return Ok(());
         }
         let failed = self.rt.tweens.borrow().apply_all(self.now(), &mut self.rt.scene.borrow_mut());
+        self.end_failed(failed)
+    }
+
+    pub fn apply_tweens_with_history(self) -> Result<()> {
+        let failed = self.rt.tweens.borrow_mut().apply_with_history(self.now(), &mut self.rt.scene.borrow_mut());
+        self.end_failed(failed)
+    }
+
+    fn end_failed(self, failed: Vec<(TweenId, anyhow::Error)>) -> Result<()> {
         failed
             .into_iter()
             .try_for_each(|(id, error)| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || Err(error))))
     }
 
     pub fn apply_scripted_tweens(self) -> Result<()> {
-        if self.rt.tweens_applied_at[1].replace(self.now()) == self.now() {
+        if self.rt.scripted_tweens_at.replace(self.now()) == self.now() {
             return Ok(());
         }
         let scripted = self.rt.tweens.borrow_mut().scripted();

@@ -37,13 +37,14 @@ impl Vm {
             duration: Default::default(),
             clock: Default::default(),
             tweens: Default::default(),
-            tweens_applied_at: Default::default(),
+            native_tweens_at: Default::default(),
+            scripted_tweens_at: Default::default(),
             recorder: Default::default(),
             sources: Default::default(),
             input: Default::default(),
             sounds: Default::default(),
             faces: Default::default(),
-            changed_primitives: Default::default(),
+            primitives: Default::default(),
             extensions: Default::default(),
             library: Default::default(),
             is_replaying: Default::default(),
@@ -89,6 +90,7 @@ impl Vm {
 
     /// The frame's items, its background, and the memory that is left for caches.
     pub fn items(&self, scale: f64) -> Result<(Vec<Item>, Color, usize)> {
+        self.cx().apply_native_tweens().map_err(|error| self.cx().explain(error))?;
         let scene = self.rt.scene.borrow();
         let (items, outcome) = scene.items(scale);
         scene.take_warnings().iter().for_each(|warning| self.cx().warn(warning.place, &warning.cause));

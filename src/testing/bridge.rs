@@ -43,7 +43,7 @@ impl Crossing<'_> {
         if let Some(image) = args::object::<Image>(value) {
             return Image::adopt(to, image.0.image().clone());
         }
-        match (value, value.as_table().and_then(node_in), args::object::<Remote>(value)) {
+        match (value, node_in(value), args::object::<Remote>(value)) {
             (Lua::Nil | Lua::Boolean(_) | Lua::Integer(_) | Lua::Number(_), ..) => Ok(value.clone()),
             (Lua::String(text), ..) => Ok(Lua::String(to.lua.create_string(text.as_bytes())?)),
             (_, Some(id), _) if self.is_from_scene => stand_in(Object::Node(id, Rc::new(from.hold(value)?))),

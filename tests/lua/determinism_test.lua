@@ -34,6 +34,18 @@ describe("a frame has the same bytes", function()
     assert(bytes(s:reload()) == expected and s.frame == 30, "reloaded")
   end)
 
+  it("whether or not the frames before it were drawn", function()
+    local code = [[
+      local a, b = objects:rect { w = 5, h = 5, fill = "red" }, objects:circle { r = 2, y = 30 }
+      a:to(0.7, { x = 30, fill = "blue", rotation = 40 }, { loops = true, yoyo = true })
+      local cut_short = b:to(3, { x = 40, r = 6 })
+      timer.after(1.25, function() b:to(1, { r = 1 }) a.rotation = 10 end)
+      timer.after(1.55, function() cut_short:cancel() end)
+      timer.every(0.35, function() objects:rect { x = a.x, y = b:bounds(), w = 2, h = 2, fill = a.fill } end)]]
+    local watched = kit.play(code)
+    for frame = 1, 25 do assert(bytes(watched:step()) == bytes(kit.play(code):seek(frame)), "frame " .. frame) end
+  end)
+
   it("redrawn in part or in full", function()
     assert(bytes(played()) == bytes(played { full_redraw = true }))
   end)
@@ -44,6 +56,15 @@ describe("a frame has the same bytes", function()
 end)
 
 describe("the VM", function()
+  it("reads dates as UTC, as it writes them", function()
+    expect.equal(os.time { year = 2000, month = 2, day = 29 }, 951825600)
+    expect.equal(os.time { year = 2026, month = 12, day = 25, hour = 1, min = 2, sec = 3 }, 1798160523)
+    local overflowing = { year = 2024, month = 13, day = 32, isdst = true }
+    expect.equal({ os.time(overflowing), overflowing.year, overflowing.month, overflowing.day },
+      { 1738411200, 2025, 2, 1 })
+    expect.error(function() os.time { year = 2000 } end, "missing")
+  end)
+
   it("has the stage's clock", function()
     local s = kit.play "local began = os.time() timer.frame(function() clocks = { os.clock(), os.time() - began } end)"
     expect.equal(s:at(2.5):global "clocks", { 2.5, 2 })

@@ -13,6 +13,20 @@ local function noise(w, h)
 end
 
 describe("an image", function()
+  it("maps to any form of colour as it is set to it", function()
+    local forms = { { "tomato" }, { "#1234" }, { { 1, 2, 3 } }, { { 9.6, 300, -4, 127.5 } }, { 9.6, 300, -4 },
+      { 1, 2, 3, 4 }, { "rgb(1 2 3)" }, {} }
+    local set = filled(#forms, 1, "navy")
+    for x, form in ipairs(forms) do
+      if form[1] then set:set(x - 1, 0, form[2] and form or form[1]) end
+    end
+    expect.equal(filled(#forms, 1, "navy"):map(function(x) return table.unpack(forms[x + 1]) end):read(), set:read())
+    for _, wrong in ipairs { { "tomatoe" }, { 0 / 0, 1, 1 }, { 1, 2 }, { 3 }, { true } } do
+      local function wrong_at_two(x) return table.unpack(x == 2 and wrong or { "red" }) end
+      expect.error(function() set:map(wrong_at_two) end, "(2, 0)")
+    end
+  end)
+
   it("starts transparent, and keeps its exact straight bytes", function()
     local img = image.new(2, 1)
     expect.equal({ img.width, img.height, img:read() }, { 2, 1, ("\0"):rep(8) })
@@ -160,6 +174,22 @@ describe("a blit", function()
       { mask = picture "k.." }, { clip = { 0, 0, 1, 1 } }, { clip = "M0 0h1v1h-1z" }, { key = "blue" },
     } do
       same(blitted(picture "www", picture "rbb", options), picture "rww")
+    end
+  end)
+
+  it("is clipped to what a path covers, wherever it lands", function()
+    for _, outline in ipairs { "M3 2L37 9Q50 40 8 33Z", "M-9000 -8990L9000 9010L-9000 9000Z", "M90 90h5v5z" } do
+      for _, at in ipairs { -7, 0, 11, 30, 50 } do
+        local target = image.new(40, 40)
+        target:blit(filled(1, 1, "white"), { x = at, y = at, w = 20, h = 20, clip = outline })
+        local drawn = kit.shape("path", { outline, fill = "white" })
+        for y = 0, 39 do
+          for x = 0, 39 do
+            local is_reached = math.min(x, y) >= at and math.max(x, y) < at + 20
+            expect.near(kit.alpha(target, x, y), is_reached and kit.alpha(drawn, x, y) or 0, 1)
+          end
+        end
+      end
     end
   end)
 

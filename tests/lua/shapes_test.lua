@@ -87,6 +87,14 @@ describe("kinds:", function()
     expect.error(function() s:global("batch"):set(3, 0, 0) end, "index")
   end)
 
+  it("one batch's method works on another", function()
+    local s = kit.play [[
+      local dot = image.new(1, 1):map(function() return "white" end)
+      local a, b = objects:batch { dot, items = { { 1, 1 } } }, objects:batch { dot, items = { { 2, 2 } } }
+      a.set(b, 1, 9, 5)]]
+    expect.equal(kit.box(s:find("objects"):snapshot()), { 0, 0, 9, 5 })
+  end)
+
   it("a batch shows the cells of a sheet", function()
     local cells = sheet.grid(kit.picture "rgb", 1, 1)
     local img = shape("batch", { sheet = cells, items = { { 0, 0, 0, 1, 3 }, { 1, 0 } } })

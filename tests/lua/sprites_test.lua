@@ -32,6 +32,19 @@ describe("a sheet", function()
     for _, color in ipairs { "red", "lime", "red" } do expect.pixel(s:step(), 0, 0, color, 0) end
   end)
 
+  it("is loaded from an animated WebP", function()
+    local function chunk(name, body) return name .. string.pack("<s4", body) end
+    local function frame(color, milliseconds)
+      picture(color):save "out/frame.webp"
+      local file <close> = assert(io.open("out/frame.webp", "rb"))
+      return chunk("ANMF", string.pack("<I12I3B", 0, milliseconds, 0) .. file:read("a"):sub(13))
+    end
+    local header = "WEBP" .. chunk("VP8X", string.pack("BI9", 0x12, 0)) .. chunk("ANIM", ("\0"):rep(6))
+    local frames = sheet.load(kit.write("film.webp", chunk("RIFF", header .. frame("r", 50) .. frame("b", 250))))
+    expect.equal({ frames.count, frames:duration(1), frames:duration(2) }, { 2, 0.05, 0.25 })
+    for cell, color in ipairs { "red", "blue" } do expect.pixel(frames:image(cell), 0, 0, color, 1) end
+  end)
+
   it("is loaded from an animated GIF or PNG", function()
     for _, name in ipairs { "dispose_none.gif", "delay.png" } do
       local frames = sheet.load(kit.corpus("animations/" .. name))

@@ -134,6 +134,13 @@ describe("solids", function()
     kit.same(solid("mesh", { file = asset.load(file) }), solid("mesh", { file }))
   end)
 
+  it("a surface names the point for which its function gives nonsense", function()
+    for _, wrong in ipairs { "0, 0", "0, 0 / 0, 0", "0, 1e300, 0", "0, 0, 0, 'tomatoe'", "0, 0, 0, { 1 }" } do
+      fails("objects:world {}:surface { function(u, v) if u == 0.5 then return " .. wrong .. " end "
+        .. "return u, v, 0, 'red' end, steps = 2 }", "u = 0.5, v = 0")
+    end
+  end)
+
   it("a surface comes from a function", function()
     expect.equal(box(solid("surface", { function(u, v) return u, 2 * v, u * v end, steps = 4 })), { 20, 0, 10, 20 })
   end)

@@ -97,7 +97,13 @@ impl<S: Simd> Brush<'_, S> {
             Form::Disc { center, radius } => apart!(self.disc(op, *center, *radius, clip)),
             Form::Rect { columns, rows } => apart!(self.rect(op, *columns, *rows, clip)),
             Form::Path(path) => apart!(self.path(&path.0, path.1, &path.2, op.color, clip)),
-            Form::Blit(texture) => apart!(self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip)),
+            Form::Blit(texture) => {
+                let is_plain = op.color == u32::MAX && !self.add && !texture.is_opaque();
+                match is_plain.then(|| texture.strips()).flatten() {
+                    Some(strips) if apart!(self.sprite(strips, op.bounds, clip)) => {}
+                    _ => apart!(self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip)),
+                }
+            }
             Form::Warp(sampler) => apart!(self.warp(sampler, op.color, clip)),
             Form::Layer(layer) => apart!(self.blit(&layer.surface, false, layer.area, op.color, clip)),
         }

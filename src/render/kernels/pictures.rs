@@ -4,10 +4,49 @@ use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::Brush;
 use super::vector::{self, Floats, LANES, Pixels};
-use crate::pixels::{Area, Surface};
+use crate::pixels::{Area, Strip, Surface};
 use crate::render::shader::{Mapping, Sampler};
 
 impl<S: Simd> Brush<'_, S> {
+    /// Lays a small picture that lies on `area` over the band, unless it is cut at a side. Returns whether it did.
+    ///
+    /// This is most sprites, so its loop has whole vectors, is unrolled, and has nothing to decide.
+    #[inline(always)]
+    pub(super) fn sprite(&mut self, strips: &[Strip], area: Area, clip: Area) -> bool {
+        let across = (area.width() as usize).div_ceil(LANES);
+        if (clip.x0, clip.x1) != (area.x0, area.x1) || clip.x0 + (across * LANES) as i32 > self.band.area.x1 {
+            return false;
+        }
+        let strips = &strips[(clip.y0 - area.y0) as usize * across..];
+        match across {
+            1 => self.lay_strips::<1>(strips, clip),
+            2 => self.lay_strips::<2>(strips, clip),
+            3 => self.lay_strips::<3>(strips, clip),
+            4 => self.lay_strips::<4>(strips, clip),
+            5 => self.lay_strips::<5>(strips, clip),
+            6 => self.lay_strips::<6>(strips, clip),
+            7 => self.lay_strips::<7>(strips, clip),
+            8 => self.lay_strips::<8>(strips, clip),
+            _ => return false,
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn lay_strips<const ACROSS: usize>(&mut self, strips: &[Strip], clip: Area) {
+        let (simd, band) = (self.simd, self.band.area);
+        let (stride, left) = (band.width() as usize, (clip.x0 - band.x0) as usize);
+        let mut rows = &mut self.band.pixels[(clip.y0 - band.y0) as usize * stride..];
+        for strips in &strips.as_chunks::<ACROSS>().0[..clip.height() as usize] {
+            let row;
+            (row, rows) = rows.split_at_mut(stride);
+            for (strip, under) in strips.iter().zip(row[left..][..ACROSS * LANES].as_chunks_mut::<LANES>().0) {
+                let (source, kept) = (Pixels::load_array(simd, strip.pixels), Pixels::load_array(simd, strip.kept));
+                vector::over_keeping(source, kept.bitcast(), Pixels::load_array_ref(simd, under)).store_array(under);
+            }
+        }
+    }
+
     /// `source` lies on `area`.
     #[inline(always)]
     pub(super) fn blit(&mut self, source: &Surface, opaque: bool, area: Area, tint: u32, clip: Area) {
@@ -18,13 +57,7 @@ impl<S: Simd> Brush<'_, S> {
         }
         let mut rows = &source.pixels[(clip.y0 - area.y0) as usize * stride + (clip.x0 - area.x0) as usize..];
         if !opaque && tint == u32::MAX && !self.add && width.is_multiple_of(LANES) {
-            // Most sprites: whole vectors, with nothing to decide in the loop. Small ones have it unrolled.
-            return match width {
-                16 => self.lay_rows(rows, stride, 16, clip),
-                32 => self.lay_rows(rows, stride, 32, clip),
-                64 => self.lay_rows(rows, stride, 64, clip),
-                _ => self.lay_rows(rows, stride, width, clip),
-            };
+            return self.lay_rows(rows, stride, width, clip);
         }
         for y in clip.y0..clip.y1 {
             if opaque && tint == u32::MAX && !self.add {

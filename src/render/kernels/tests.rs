@@ -75,12 +75,12 @@ fn texel(surface: &Surface, x: f64, y: f64) -> [f64; 4] {
 #[test]
 fn blits_equal_the_reference() {
     let rng = &mut Rng::with_seed(1);
-    for _ in 0..150 {
+    for _ in 0..600 {
         let (width, height) = (rng.u32(1..70), rng.u32(1..40));
         let texture = Texture::new(any_surface(rng, width, height));
         let corner = any_point(rng).round().to_vec2();
         let tint = if rng.bool() { u32::MAX } else { any_color(rng).premultiplied() };
-        check(rng, Op::blit(&texture, corner, true, tint).unwrap(), 0, |at| {
+        check(rng, Op::picture(&texture, Affine::translate(corner), true, tint, CANVAS), 0, |at| {
             let color = texel(texture.surface(), at.x - corner.x, at.y - corner.y);
             Some(std::array::from_fn(|i| color[i] * channels(tint)[i] / 255.0))
         });

@@ -129,7 +129,13 @@ pub fn over<S: Simd>(source: Pixels<S>, under: Pixels<S>) -> Pixels<S> {
     let alphas = Pixels::load_array(source.simd, [3, 7, 11, 15, 3, 7, 11, 15]) * 0x0101_0101;
     let alpha: u16x16<S> =
         source.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(alphas.bitcast::<u8x32<S>>()).bitcast();
-    let (kept, (low, high)) = (!alpha >> 1, split(under));
+    over_keeping(source, !alpha >> 1, under)
+}
+
+/// The same, where that fraction is known.
+#[inline(always)]
+pub fn over_keeping<S: Simd>(source: Pixels<S>, kept: u16x16<S>, under: Pixels<S>) -> Pixels<S> {
+    let (low, high) = split(under);
     sum(source, (fraction_of(low, kept) | fraction_of(high, kept) << 8).bitcast())
 }
 

@@ -6,6 +6,8 @@ mod shapes;
 mod solids;
 mod text;
 
+pub(super) use shapes::is_stroked;
+
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -119,7 +121,9 @@ pub(super) fn flat(
     let (element, scene) = (subject.element, walker.scene);
     let look = Look { own: element, inherited: style };
     // These are made as fast as they are looked up, and keeping them would take an eighth of a node's memory.
-    if let Some(item) = shapes::plain(look, placed.transform).filter(|_| !element.has(Field::Anchor)) {
+    if !element.has(Field::Anchor)
+        && let Some(item) = shapes::plain(look, placed.transform)
+    {
         return Ok((item, placed.transform));
     }
     let resolution = (element.kind.role == Role::World).then(|| super::world::resolution(scene, element, placed));

@@ -26,7 +26,7 @@ impl Inks {
         let role = look.own.kind.role;
         let fill = if role == Role::Line { look.own.get(Field::Fill) } else { look.get(Field::Fill) };
         let plain = Some(Paint::Solid(look.color()));
-        let is_stroked = matches!(role, Role::Line | Role::Arc) || own_path(look.own).is_some_and(has_colors);
+        let is_stroked = is_stroked(look.own);
         let (fill, stroke) = match (fill, look.get(Field::Stroke)) {
             (None | Some(Value::Flag(false)), None) if is_stroked => (None, plain),
             (None, None | Some(Value::Flag(false))) if !is_stroked => (plain, None),
@@ -34,6 +34,11 @@ impl Inks {
         };
         Self { fill, stroke: stroke.filter(|_| look.number(Field::StrokeWidth) > 0.0) }
     }
+}
+
+/// Whether a shape with neither a fill nor a stroke is stroked.
+pub fn is_stroked(shape: &Element) -> bool {
+    matches!(shape.kind.role, Role::Line | Role::Arc) || own_path(shape).is_some_and(has_colors)
 }
 
 fn own_path(element: &Element) -> Option<&PathValue> {

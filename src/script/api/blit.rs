@@ -3,15 +3,13 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use kurbo::Affine;
 use mlua::Value as Lua;
 
 use super::Image;
 use super::image::pixel_value;
 use crate::diagnostic::choose;
-use crate::display::{Draw, Item, Paint};
-use crate::pixels::{Area, Blit, BlitMode, Clip, Color, Dither};
-use crate::render::render_area;
+use crate::pixels::{Area, Blit, BlitMode, Clip, Dither};
+use crate::render::clip_of;
 use crate::scene::{Type, Value};
 use crate::script::{Args, Cx, args};
 
@@ -36,16 +34,7 @@ fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
         return area(value).map(Clip::Area);
     }
     let Value::Path(path) = cx.read(Type::Path, value)? else { anyhow::bail!("a clip is a path or {{x, y, w, h}}") };
-    let item = Item::new(
-        0,
-        Affine::IDENTITY,
-        Draw::Path { outline: path.filled(), paint: Paint::Solid(Color::WHITE), antialias: true },
-    );
-    let area = Some(item.bounds.intersect(within)).filter(|area| !area.is_empty()).unwrap_or_default();
-    Ok(Clip::Coverage {
-        area,
-        alpha: render_area(&[item], area).pixels.iter().map(|pixel| (pixel >> 24) as u8).collect(),
-    })
+    Ok(clip_of(&path.filled(), within))
 }
 
 pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
@@ -60,8 +49,8 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
     // The target is about to be written, so a mask that is the target is read from a copy.
     let copied_mask = mask.as_ref().filter(|mask| Rc::ptr_eq(mask, &target)).map(|mask| mask.image().clone());
     let other_mask = mask.as_ref().filter(|_| copied_mask.is_none()).map(|mask| mask.image());
-    let (plain, whole) = (Blit::default(), target.image().area());
-    let blit = Blit {
+    let plain = Blit::default();
+    let mut blit = Blit {
         x: options.get("x", args::pixel)?.unwrap_or(0),
         y: options.get("y", args::pixel)?.unwrap_or(0),
         region: options.get("region", area)?,
@@ -70,13 +59,16 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         mode: options.get("blend", |mode| BlitMode::parse(&args::text(mode)?))?.unwrap_or(plain.mode),
         invert: options.get("invert", args::flag)?.unwrap_or(plain.invert),
         mask: copied_mask.as_ref().or(other_mask.as_deref()),
-        clip: options.get("clip", |given| clip(cx, given, whole))?,
+        clip: None,
         key: options.get("key", |key| pixel_value(cx, key))?,
         tint: options.get("tint", |tint| cx.color(tint))?,
         opacity: options.get("opacity", args::number)?.map_or(plain.opacity, |opacity| (opacity * 255.0 + 0.5) as u8),
         smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
         dither: options.get("dither", dither)?.unwrap_or(plain.dither),
     };
+    let region = blit.region.unwrap_or(source.image().area());
+    let reached = Area::new(blit.x, blit.y, blit.w.unwrap_or(region.width()), blit.h.unwrap_or(region.height()));
+    blit.clip = options.get("clip", |given| clip(cx, given, reached.intersect(target.image().area())))?;
     let source = (!Rc::ptr_eq(&source, &target)).then(|| source.image());
     target.edit(|image| image.blit(source.as_deref(), &blit))
 }

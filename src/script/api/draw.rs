@@ -82,7 +82,7 @@ fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
 }
 
 fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {
-    let mut element = cx.given(kind, fields, cx.is_handed_on(fields)?)?.for_command()?;
+    let mut element = cx.given(kind, fields, cx.is_handed_on(fields))?.for_command()?;
     // What has no end counts from the stage's start, so that it plays on though it is drawn anew on every frame.
     element.settle(0.0)?;
     if element.playlist().is_some_and(|playlist| playlist.ends_at().is_some()) {

@@ -9,7 +9,9 @@ use super::Members;
 use crate::pixels::{self, Color, LoadOptions, Pixel, check_size};
 use crate::render::draw_into;
 use crate::resources::Picture;
+use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
+use crate::script::kernels::Results;
 use crate::script::{Args, Cx, args};
 
 #[derive(Clone)]
@@ -102,17 +104,10 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     methods.add("get", |_, a| {
         let (picture, (x, y)) = (this(&a)?, place(&a)?);
         let image = picture.image();
-        // Off the image there is what a new one holds.
-        Ok(
-            match image.get(x, y).unwrap_or(if image.palette().is_some() {
-                Pixel::Index(0)
-            } else {
-                Pixel::Color(Color::TRANSPARENT)
-            }) {
-                Pixel::Color(color) => channels(color),
-                Pixel::Index(index) => [Lua::Integer(index)].into_iter().collect(),
-            },
-        )
+        Ok(match image.get(x, y).unwrap_or(image.blank()) {
+            Pixel::Color(color) => channels(color),
+            Pixel::Index(index) => [Lua::Integer(index)].into_iter().collect(),
+        })
     })?;
     methods.add("set", |cx, a| {
         let (picture, (x, y)) = (this(&a)?, place(&a)?);
@@ -122,37 +117,9 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     })?;
     methods.add("clear", |cx, a| {
         let (picture, pixel) = (this(&a)?, a.optional(1, "colour", |value| pixel_value(cx, value))?);
-        picture.edit(|image| {
-            image.clear(pixel.unwrap_or(if image.palette().is_some() {
-                Pixel::Index(0)
-            } else {
-                Pixel::Color(Color::TRANSPARENT)
-            }))
-        })
+        picture.edit(|image| image.clear(pixel.unwrap_or(image.blank())))
     })?;
-    methods.add("map", |cx, a| {
-        let (picture, function) = (this(&a)?, a.read(1, "fn", args::function)?);
-        // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
-        let mut mapped = picture.image().clone();
-        for (x, y) in (0..mapped.height() as i32).flat_map(|y| (0..picture.image().width() as i32).map(move |x| (x, y)))
-        {
-            let pixel = match cx.call_within::<(Lua, Lua, Lua, Lua)>(&function, (x, y))? {
-                (Lua::Nil, ..) => continue,
-                (only, Lua::Nil, ..) => pixel_value(cx, &only),
-                (r, g, b, alpha) => pixel_value(
-                    cx,
-                    &Lua::Table(
-                        cx.lua.create_sequence_from([r, g, b, alpha].into_iter().filter(|part| !part.is_nil()))?,
-                    ),
-                ),
-            };
-            pixel
-                .and_then(|pixel| mapped.set(x, y, pixel))
-                .with_context(|| format!("what fn returns for ({x}, {y})"))?;
-        }
-        picture.edit(|image| *image = mapped);
-        Ok(a.get(0).clone())
-    })?;
+    methods.add("map", map)?;
     methods.add("read", |cx, a| Ok(cx.lua.create_string(this(&a)?.image().bytes())?))?;
     methods.add("write", |_, a| {
         a.read(1, "bytes", args::bytes).and_then(|bytes| this(&a)?.edit(|image| image.write(&bytes)))
@@ -179,6 +146,41 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         }
         files.write(&name, &picture.image().encode(&extension.to_string_lossy())?)
     })
+}
+
+fn map(cx: Cx<'_>, a: Args) -> Result<Lua> {
+    let (picture, function) = (this(&a)?, a.read(1, "fn", args::function)?);
+    // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
+    let mut mapped = picture.image().clone();
+    let area = mapped.area();
+    let mut places = (0..area.y1).flat_map(|y| (0..area.x1).map(move |x| (x, y)));
+    while let Some(((x, y), results)) = cx.sample(&function, &mut places, |(x, y), results| {
+        if results.is_nil(0) { Some(()) } else { mapped.set(x, y, plain_pixel(results)?).ok() }
+    })? {
+        let results = Args(results);
+        let pixel = match (results.get(0), results.get(1)) {
+            (Lua::Nil, _) => continue,
+            (only, Lua::Nil) => pixel_value(cx, only),
+            _ => {
+                let channels = results.0.into_iter().take(4).filter(|channel| !channel.is_nil());
+                pixel_value(cx, &Lua::Table(cx.lua.create_sequence_from(channels)?))
+            }
+        };
+        pixel.and_then(|pixel| mapped.set(x, y, pixel)).with_context(|| format!("what fn returns for ({x}, {y})"))?;
+    }
+    picture.edit(|image| *image = mapped);
+    Ok(a.get(0).clone())
+}
+
+#[inline]
+fn plain_pixel(results: &Results) -> Option<Pixel> {
+    if results.is_nil(1) {
+        let index = results.number(0).map(|index| Pixel::Index(index.floor() as i64));
+        return index.or_else(|| plain_color(results, 0).map(Pixel::Color));
+    }
+    let (r, g, b) = (results.number(0)?, results.number(1)?, results.number(2)?);
+    if results.is_nil(3) { plain_channels(&[r, g, b]) } else { plain_channels(&[r, g, b, results.number(3)?]) }
+        .map(Pixel::Color)
 }
 
 fn add_palette_methods(methods: &Members<'_>) -> Result<()> {

@@ -43,7 +43,6 @@ const LIBRARY: [&str; 4] = [
 pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
     let library = cx.lua.create_table()?;
     library.raw_set("keep", keep)?;
-    library.raw_set("running_shapes", cx.lua.create_table()?)?;
     _ = cx.rt.library.set(library);
     _ = cx.rt.extensions.set(Extensions::new(cx.lua)?);
     system::install(cx)?;

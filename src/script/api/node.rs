@@ -14,7 +14,7 @@ use crate::script::convert::number_to_lua;
 use crate::script::extensions::Family;
 use crate::script::kernels::{FastCall, with_fast_path};
 use crate::script::primitives::built_in_kind;
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, node_in};
 use crate::text::Unit;
 
 /// The methods that only one kind has.
@@ -40,7 +40,6 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     library.raw_set("constructors", cx.lua.create_table()?)?;
     install_common_methods(cx)?;
     library.raw_set("own_methods", own_methods(cx)?)?;
-    library.raw_set("place_in_batch", fast(FastCall::Place, cx.library::<Table>("own_methods")?.raw_get("set")?)?)?;
 
     let (layers, ids) = (cx.members("layers.")?, cx.rt.scene.borrow().layers);
     LAYERS.into_iter().zip(ids).try_for_each(|(name, id)| anyhow::Ok(layers.table.raw_set(name, cx.face(id)?)?))?;
@@ -74,7 +73,7 @@ pub(super) fn index(cx: Cx<'_>, face: &Lua, key: &Lua) -> Result<Lua> {
         return constructor(cx, name).map(Lua::Function);
     }
     if cx.is_own_field(id, key)? {
-        let own: Lua = cx.primitive_of(id)?.1.raw_get(key)?;
+        let own: Lua = cx.own_fields(id)?.raw_get(key)?;
         if !own.is_nil() {
             return cx.copy(&own);
         }
@@ -185,7 +184,7 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
         let (id, group) = (cx.this_node(&a)?, a.read(1, "group", |group| cx.node(group))?);
         cx.rt.scene.borrow_mut().move_to(id, group).map(|()| a.get(0).clone())
     })?;
-    node.add("remove", |cx, a| cx.remove_node(cx.node_id(a.get(0)).or_else(|_| cx.this_node(&a))?))?;
+    node.add("remove", |cx, a| cx.remove_node(node_in(a.get(0)).map_or_else(|| cx.this_node(&a), Ok)?))?;
     node.add("bounds", |cx, a| {
         let (id, space) = (asked(cx, &a)?, a.optional(1, "space", |space| cx.node(space))?);
         cx.rt.scene.borrow().bounds(id, space).map(extent_numbers)

@@ -12,21 +12,21 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 }
 
 fn noise(seed: u64, point: [f64; 3]) -> f64 {
-    let corner = |corner: usize| {
-        (0..3).fold((seed, 1.0), |(hash, weight), axis| {
-            let (cell, side) = (point[axis].floor(), corner >> axis & 1);
-            let t = point[axis] - cell;
-            let eased = t * t * t * (t * (6.0 * t - 15.0) + 10.0);
-            let hash = fastrand::Rng::with_seed(
-                hash ^ ((cell as i64 + side as i64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15),
-            )
-            .u64(..);
-            (hash, weight * if side == 1 { eased } else { 1.0 - eased })
-        })
-    };
-    (0..8)
-        .map(corner)
-        .map(|(hash, weight)| weight * (hash >> 11) as f64 / (1u64 << 53) as f64)
-        .sum::<f64>()
-        .clamp(0.0, 1.0)
+    // Each axis doubles the corners, each of which has a hash and a weight.
+    let mut corners = [(seed, 1.0); 8];
+    for (axis, at) in point.into_iter().enumerate() {
+        let cell = at.floor();
+        let t = at - cell;
+        let eased = t * t * t * (t * (6.0 * t - 15.0) + 10.0);
+        let mixed = |hash: u64, side: i64| {
+            fastrand::Rng::with_seed(hash ^ ((cell as i64 + side) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)).u64(..)
+        };
+        for near in 0..1 << axis {
+            let (hash, weight) = corners[near];
+            corners[near] = (mixed(hash, 0), weight * (1.0 - eased));
+            corners[near + (1 << axis)] = (mixed(hash, 1), weight * eased);
+        }
+    }
+    let shares = corners.map(|(hash, weight)| weight * (hash >> 11) as f64 / (1u64 << 53) as f64);
+    shares.into_iter().sum::<f64>().clamp(0.0, 1.0)
 }

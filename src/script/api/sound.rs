@@ -38,9 +38,12 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     )?;
     let sound = cx.members("sound.")?;
     sound.add("play", |cx, a| {
-        let SoundObject(sound, name) = a.this().or_else(|_| {
-            a.read(0, "file", args::text).and_then(|name| Ok(SoundObject(cx.rt.resources.sound(&name)?, name)))
-        })?;
+        let SoundObject(sound, name) = match args::object::<SoundObject>(a.get(0)) {
+            Some(loaded) => loaded.clone(),
+            None => {
+                a.read(0, "file", args::text).and_then(|name| Ok(SoundObject(cx.rt.resources.sound(&name)?, name)))?
+            }
+        };
         let options = a.options(1, &["volume", "pan", "loops", "start", "duration", "owner"])?;
         let cue = Cue {
             sound: Arc::clone(&sound),

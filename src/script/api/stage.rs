@@ -6,7 +6,7 @@ use mlua::{Function, IntoLua, Table, Value as Lua};
 
 use crate::diagnostic::{choose, unknown};
 use crate::pixels::check_size;
-use crate::scene::{Type, kinds};
+use crate::scene::{Field, Spec, Type, kinds};
 use crate::script::convert::number_to_lua;
 use crate::script::{Args, Cx, Options, Stage, args};
 
@@ -65,7 +65,7 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     }
     let id = cx.rt.scene.borrow().stage;
     given.get("background", |color| {
-        cx.assign(id, &kinds::STAGE.own[0], color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+        cx.assign(id, background(), color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
     })?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().size = Size::new(stage.width.into(), stage.height.into());
@@ -103,7 +103,7 @@ fn set(cx: Cx<'_>, a: Args) -> Result<()> {
         (scene.stage, scene.camera)
     });
     match name.as_str() {
-        "background" => cx.assign(stage, &kinds::STAGE.own[0], a.get(2)),
+        "background" => cx.assign(stage, background(), a.get(2)),
         "camera" => cx
             .assign_record(camera, Some(&a.read(2, "camera", |fields| cx.read(Type::Record(&kinds::CAMERA), fields))?)),
         "keep" => Ok(cx.shared_table()?.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
@@ -111,4 +111,8 @@ fn set(cx: Cx<'_>, a: Args) -> Result<()> {
         name if STATE.contains(&name) => bail!("'{name}' can only be read"),
         name => Err(unknown("key", name, names())),
     }
+}
+
+fn background() -> &'static Spec {
+    kinds::STAGE.spec(Field::Background).expect("the stage has a background")
 }

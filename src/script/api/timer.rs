@@ -92,8 +92,10 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     timer.add("during", |cx, a| during(cx, &a, a.read(1, "fn", args::function)?, None))?;
     timer.add("effect", |cx, a| {
-        let function = args::text(a.get(1))
-            .map_or_else(|_| a.read(1, "fn", args::function), |name| cx.require_extension(Family::Effect, &name))?;
+        let function = match a.get(1) {
+            name @ Lua::String(_) => cx.require_extension(Family::Effect, &args::text(name)?)?,
+            _ => a.read(1, "fn", args::function)?,
+        };
         during(cx, &a, function, Some(a.get(2)))
     })?;
     timer.add("run", |cx, a| {
@@ -135,7 +137,7 @@ fn during(cx: Cx<'_>, a: &Args, call: Function, effect: Option<&Lua>) -> Result<
     let (interval, owner) = (options.get("every", interval)?.map(Time::from_seconds), cx.owner(&options)?);
     let effect = effect.map(|arguments| {
         let (group, scene) = (Element::new(&kinds::GROUP, cx.place()), &mut *cx.rt.scene.borrow_mut());
-        anyhow::Ok((scene.add(scene.layers[5], group)?, cx.hold(arguments)?))
+        anyhow::Ok((scene.add(scene.effects_layer(), group)?, cx.hold(arguments)?))
     });
     let during = During { call: cx.hold(call)?, start, length, interval, ticks: 0, effect: effect.transpose()? };
     let job = cx.start_job(Work::During(Box::new(during)), true, owner)?;

@@ -12,7 +12,7 @@ use crate::script::extensions::Family;
 use crate::script::jobs::{Task, Work};
 use crate::script::primitives::key_of;
 use crate::script::runtime::Held;
-use crate::script::{Args, Cx, Options, args};
+use crate::script::{Args, Cx, Options, args, node_in};
 
 const OPTIONS: [&str; 7] = ["ease", "delay", "stagger", "loops", "yoyo", "on_done", "orient"];
 
@@ -54,12 +54,12 @@ pub fn add_links(handle: &Members<'_>) -> Result<()> {
 }
 
 fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
-    let one = |target: &Lua| match (cx.node_id(target), target) {
-        (Ok(_), _) => Ok((Target::Node(cx.node(target)?), None)),
+    let one = |target: &Lua| match (node_in(target), target) {
+        (Some(_), _) => Ok((Target::Node(cx.node(target)?), None)),
         (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.hold(table)?)))),
         _ => Err(args::expected("a node, a table or a list of nodes", target)),
     };
-    let is_list = args::table(target).is_ok_and(|table| {
+    let is_list = target.as_table().filter(|_| node_in(target).is_none()).is_some_and(|table| {
         (table.is_empty() && !table.has_metatable()) || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table())
     });
     Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })
@@ -210,7 +210,7 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     let mut moves = Vec::with_capacity(subjects.len());
     for (index, (target, table)) in (0..).zip(subjects.iter()) {
         // A chain goes on with those of its nodes that are left.
-        if matches!(*target, Target::Node(id) if cx.kind_of(id).is_err()) {
+        if matches!(*target, Target::Node(id) if !cx.rt.scene.borrow().contains(id)) {
             continue;
         }
         let goal =

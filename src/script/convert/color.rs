@@ -1,17 +1,18 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use mlua::{Table, Value as Lua};
 
 use crate::pixels::Color;
+use crate::script::kernels::Results;
 use crate::script::sources::looks_dim;
-use crate::script::{Cx, Options, args};
+use crate::script::{Cx, Options, args, node_in};
 
 impl Cx<'_> {
     /// A CSS colour, or `{r, g, b[, a]}`, whose numbers are limited to 0-255.
     pub fn color(self, value: &Lua) -> Result<Color> {
-        let Ok(table) = args::table(value) else {
-            return value
-                .as_string()
-                .map_or_else(|| Err(args::expected("a colour", value)), |css| Color::parse(&css.to_string_lossy()));
+        let table = match value {
+            Lua::String(css) => return Color::parse(&String::from_utf8_lossy(&css.as_bytes())),
+            Lua::Table(table) if node_in(value).is_none() => table,
+            _ => bail!(args::expected("a colour", value)),
         };
         let numbers: Vec<f64> = if table.raw_len() == 0 {
             let named = Options::new(value, &["r", "g", "b", "a"])?;
@@ -25,7 +26,7 @@ impl Cx<'_> {
         if looks_dim(&numbers) {
             self.warn_if_literal(&numbers);
         }
-        Ok(Color::from(std::array::from_fn(|index| numbers.get(index).map_or(255, |number| (number + 0.5) as u8))))
+        Ok(Color::from_numbers(&numbers))
     }
 
     /// A colour that is worked out may well be that dark, so only one that stands in a script is questioned.
@@ -41,4 +42,18 @@ impl Cx<'_> {
     pub fn color_to_lua(self, color: Color) -> Result<Table> {
         Ok(self.lua.create_sequence_from(color.channels())?)
     }
+}
+
+/// The colour that a sampled function returned, if it is beyond doubt.
+#[inline]
+pub fn plain_color(results: &Results, index: usize) -> Option<Color> {
+    match results.text(index) {
+        Some(css) => Color::from_css(css),
+        None => results.numbers(index, &mut [0.0; 4]).and_then(plain_channels),
+    }
+}
+
+#[inline]
+pub fn plain_channels(numbers: &[f64]) -> Option<Color> {
+    (numbers.len() >= 3 && !looks_dim(numbers)).then(|| Color::from_numbers(numbers))
 }

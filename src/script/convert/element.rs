@@ -6,7 +6,7 @@ use mlua::Value as Lua;
 use crate::diagnostic::unknown;
 use crate::scene::{Element, Field, Kind, Preset, Role, Spec, Type, Value, kinds};
 use crate::script::api::SheetObject;
-use crate::script::{Cx, args};
+use crate::script::{Cx, args, node_in};
 
 /// An element, with the values that stay on the script's side.
 pub struct Given {
@@ -105,7 +105,7 @@ impl Cx<'_> {
 
     /// The fields of a camera, a paint or the like, from a table or from a node of that kind.
     pub fn record_of(self, kind: &'static Kind, fields: &Lua) -> Result<Element> {
-        if let Ok(id) = self.node_id(fields) {
+        if let Some(id) = node_in(fields) {
             self.catch_up_node(id)?;
             let element = self.rt.scene.borrow().node(id)?.element.clone();
             ensure!(element.kind == kind, "expected a table of fields, got a {}", element.kind.name);

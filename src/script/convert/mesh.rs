@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::{Affine3A, Vec2, Vec3};
-use mlua::{Function, MultiValue, Table, Value as Lua};
+use mlua::{Function, Table, Value as Lua};
 
+use super::plain_color;
 use crate::diagnostic::unknown;
 use crate::scene::Value;
+use crate::script::kernels::Results;
 use crate::script::{Args, Cx, args};
 use crate::three::{Material, Mesh, Solid, Vertex, check_triangle_count};
 
@@ -61,18 +63,21 @@ impl Cx<'_> {
         ensure!(steps.iter().all(|&steps| steps >= 1.0), "a surface needs at least 1 step along each side");
         let [columns, rows] = steps.map(|steps| steps.min(1e9) as usize);
         check_triangle_count(2 * columns * rows).and_then(|()| self.make_room(2 * columns * rows * TRIANGLE_BYTES))?;
-        let points = (0..=rows).flat_map(|row| {
+        let mut points = (0..=rows).flat_map(|row| {
             (0..=columns).map(move |column| (column as f64 / columns as f64, row as f64 / rows as f64))
         });
-        let vertices = points.map(|(u, v)| {
-            // As on a plane, v runs up and a texture's rows run down.
-            let (results, uv) =
-                (Args(self.call_within::<MultiValue>(bend, (u, v))?), Vec2::new(u as f32, 1.0 - v as f32));
+        // As on a plane, v runs up and a texture's rows run down.
+        let uv = |(u, v): (f64, f64)| Vec2::new(u as f32, 1.0 - v as f32);
+        let mut vertices = Vec::with_capacity((columns + 1) * (rows + 1));
+        while let Some((point @ (u, v), results)) = self
+            .sample(bend, &mut points, |point, results| plain_vertex(results, uv(point)).map(|it| vertices.push(it)))?
+        {
+            let (results, uv) = (Args(results), uv(point));
             let vertex =
                 if results.get(0).is_table() { self.vertex_in(results.get(0), uv) } else { self.vertex(&results, uv) };
-            vertex.with_context(|| format!("what 'fn' returns for u = {u}, v = {v}"))
-        });
-        self.mesh(Mesh::grid(columns, rows, vertices.collect::<Result<_>>()?)?)
+            vertices.push(vertex.with_context(|| format!("what 'fn' returns for u = {u}, v = {v}"))?);
+        }
+        self.mesh(Mesh::grid(columns, rows, vertices)?)
     }
 
     pub(super) fn triangles_to_lua(self, mesh: &Arc<Mesh>) -> Result<Table> {
@@ -96,4 +101,13 @@ impl Cx<'_> {
         };
         self.list_of(solid.triangles().iter().map(|corners| self.list_of(corners.iter().map(vertex))))
     }
+}
+
+/// `x, y, z[, color]`.
+#[inline]
+fn plain_vertex(results: &Results, uv: Vec2) -> Option<Vertex> {
+    (results.is_nil(4) && results.is_nil(5)).then_some(())?;
+    let position = Vec3::new(results.number(0)? as f32, results.number(1)? as f32, results.number(2)? as f32);
+    let white = Vertex::new(position, Vec3::ZERO, uv);
+    Some(if results.is_nil(3) { white } else { Vertex { color: plain_color(results, 3)?, ..white } })
 }

@@ -6,6 +6,7 @@ mod mesh;
 mod read;
 mod show;
 
+pub use color::{plain_channels, plain_color};
 pub use element::Given;
 pub use show::{number_to_lua, whole};
 

@@ -3,9 +3,9 @@
 //! Through mlua each costs about 150 ns, which for 5,000 sprites is as long as drawing them. These handle only the
 //! plain case, and hand anything else, errors included, to the ordinary function.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 
-use mlua::{Function, LightUserData, Lua, ffi, lua_State};
+use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
 use crate::scene::{Field, NodeId, Value};
 use crate::script::runtime::Runtime;
@@ -22,8 +22,6 @@ pub enum FastCall {
     Get,
     /// `node[field] = number`.
     Set,
-    /// `batch:set(index, x, y[, rotation, scale])`.
-    Place,
 }
 
 /// `ordinary` with a fast path in front. It holds a reference to `runtime`, and so keeps that alive for the result.
@@ -31,11 +29,32 @@ pub fn with_fast_path(lua: &Lua, runtime: &Runtime, call: FastCall, ordinary: Fu
     let function: ffi::lua_CFunction = match call {
         FastCall::Get => get,
         FastCall::Set => set,
-        FastCall::Place => place,
     };
     let runtime = LightUserData(std::ptr::from_ref(runtime).cast_mut().cast());
     // SAFETY: the two arguments are on the stack, and become the closure's upvalues.
     unsafe { lua.exec_raw((runtime, ordinary), |state| ffi::lua_pushcclosure(state, function, 2)) }
+}
+
+/// What `batch:set` knows of its own batch, which spares it a search of the node's table on each call.
+#[derive(Clone, Copy)]
+struct Batch {
+    runtime: *const Runtime,
+    face: *const c_void,
+    id: NodeId,
+}
+
+/// `ordinary` with a fast path for `face:set(index, x, y[, rotation, scale])`. It too keeps `runtime` alive.
+pub fn placer(lua: &Lua, runtime: &Runtime, id: NodeId, face: &Table, ordinary: Function) -> mlua::Result<Function> {
+    let batch = Batch { runtime, face: face.to_pointer(), id };
+    // SAFETY: the new block is as large and as aligned as a `Batch`. With the two arguments it becomes the closure's
+    // upvalues, so no other table can come to have the face's address.
+    unsafe {
+        lua.exec_raw((ordinary, face), |state| {
+            ffi::lua_newuserdatauv(state, size_of::<Batch>(), 0).cast::<Batch>().write(batch);
+            ffi::lua_insert(state, 1);
+            ffi::lua_pushcclosure(state, place, 3);
+        })
+    }
 }
 
 /// The arguments of a call of one of the closures above.
@@ -124,13 +143,18 @@ unsafe extern "C-unwind" fn set(state: *mut lua_State) -> c_int {
 
 unsafe extern "C-unwind" fn place(state: *mut lua_State) -> c_int {
     let call = Call(state);
+    // SAFETY: the first upvalue is a `Batch`, whose runtime the second keeps alive.
+    let (batch, runtime, this) = unsafe {
+        let batch = ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<Batch>().read();
+        (batch, &*batch.runtime, ffi::lua_topointer(state, 1))
+    };
     let done = || {
         let (count, index, x, y) = (call.count(), call.number(2)?, call.number(3)?, call.number(4)?);
         let optional = |index| if count < index { Some(None) } else { call.number(index).map(Some) };
         let (degrees, scale) = (optional(5)?, optional(6)?);
-        (count <= 6 && index == f64::from(index as u32)).then_some(())?;
-        let mut scene = call.runtime().scene.try_borrow_mut().ok()?;
-        let item = scene.batch_mut(call.node()?, 0).ok()?.get_mut((index as usize).checked_sub(1)?)?;
+        (this == batch.face && count <= 6 && index == f64::from(index as u32)).then_some(())?;
+        let mut scene = runtime.scene.try_borrow_mut().ok()?;
+        let item = scene.batch_items(batch.id)?.get_mut((index as usize).checked_sub(1)?)?;
         (item.x, item.y) = (x as f32, y as f32);
         item.degrees = degrees.map_or(item.degrees, |degrees| degrees as f32);
         item.scale = scale.map_or(item.scale, |scale| scale as f32);

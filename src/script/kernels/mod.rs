@@ -1,11 +1,13 @@
-//! What needs Lua's C interface: making the VM, stopping a call that is overdue, and the hottest three calls.
+//! What needs Lua's C interface: making the VM, stopping a call that is overdue, and the hottest calls.
 
 mod fast_calls;
+mod sampling;
 mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-pub use fast_calls::{FastCall, node_key, with_fast_path};
+pub use fast_calls::{FastCall, node_key, placer, with_fast_path};
+pub use sampling::{Coordinate, Declined, Results, sample};
 pub use watchdog::{
     Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_running,
 };

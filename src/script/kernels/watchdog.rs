@@ -6,7 +6,8 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, compiler_fence};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -240,9 +241,16 @@ pub fn off_the_clock<R>(work: impl FnOnce() -> R) -> R {
 #[inline]
 pub fn in_runtime<R>(is_runtime: bool, work: impl FnOnce() -> R) -> R {
     with_watch(|watch| {
-        let before = watch.in_runtime.swap(is_runtime, SeqCst);
+        // Only this thread writes it, and only its own signal handler needs it in order.
+        let mark = |is_runtime| {
+            compiler_fence(SeqCst);
+            watch.in_runtime.store(is_runtime, Relaxed);
+            compiler_fence(SeqCst);
+        };
+        let before = watch.in_runtime.load(Relaxed);
+        mark(is_runtime);
         let result = work();
-        watch.in_runtime.store(before, SeqCst);
+        mark(before);
         result
     })
 }
