@@ -15,12 +15,9 @@ use clap::CommandFactory;
 
 use crate::diagnostic::Diagnostic;
 use crate::export::Format;
-use crate::player::{Interrupter, Launch, Output, Source};
+use crate::player::{Interrupter, Launch, Output, STACK_BYTES, Source};
 use crate::testing::{self, Suite};
 use arguments::{Cli, Command};
-
-/// Room for the deepest nesting of callbacks, lists and groups that the limits allow.
-const STACK_BYTES: usize = 64 << 20;
 
 /// A mistake in what was typed that only shows once the scene is known.
 #[derive(Debug)]

@@ -69,14 +69,24 @@ pub fn run(launch: Launch, first_frame: u64, stats_file: Option<PathBuf>) -> Res
 
 fn watch_scene(studio: &Studio) -> ! {
     let mut watcher = Watcher::new();
+    let changed = || {
+        let (newest, playing) = studio.lock().watched();
+        newest.changed_apart_from(&playing)
+    };
+    let at_lull = || {
+        if changed() {
+            studio.lock().reload_early();
+        }
+    };
+    let changed_again = || {
+        let changed = changed();
+        if !changed {
+            studio.lock().confirm_save();
+        }
+        changed
+    };
     loop {
-        watcher.wait(
-            || studio.lock().watched().0.paths(),
-            || {
-                let (newest, playing) = studio.lock().watched();
-                newest.changed_apart_from(&playing)
-            },
-        );
+        watcher.wait(|| studio.lock().watched().0.paths(), at_lull, changed_again);
         studio.lock().reload();
     }
 }
@@ -85,7 +95,7 @@ fn watch_scene(studio: &Studio) -> ! {
 pub fn wait_for_change(watched: &[Watched]) -> Result<()> {
     let paths = || watched.iter().flat_map(Watched::paths).collect::<Vec<_>>();
     anyhow::ensure!(!paths().is_empty(), "there is no file to watch");
-    Watcher::new().wait(paths, || watched.iter().any(Watched::changed));
+    Watcher::new().wait(paths, || (), || watched.iter().any(Watched::changed));
     Ok(())
 }
 

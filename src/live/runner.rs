@@ -9,9 +9,8 @@ use anyhow::Result;
 use super::deck::{Role, Studio, Ticket};
 use super::say;
 use crate::input::Event;
-use crate::player::{Launch, Player};
+use crate::player::{Launch, Player, STACK_BYTES};
 
-const STACK_BYTES: usize = 64 << 20;
 /// A scene that is late or seeking is still drawn this often.
 const LONGEST_UNDRAWN: Duration = Duration::from_millis(100);
 /// Of the errors met in a replay, this many are kept.
@@ -27,7 +26,13 @@ pub fn spawn(studio: Arc<Studio>, ticket: Ticket, role: Role, launch: Launch) ->
                 format!("the scene ran into a bug in Moonreel: {}", cause.unwrap_or("no cause is known"))
             }
         };
-        studio.lock().fail(ticket, message);
+        loop {
+            let mut deck = studio.lock();
+            if !deck.is_early(ticket) {
+                return deck.fail(ticket, message);
+            }
+            studio.rest(deck, None);
+        }
     };
     std::thread::Builder::new().name("scene".into()).stack_size(STACK_BYTES).spawn(work).map(drop)
 }
@@ -96,7 +101,7 @@ impl Runner<'_> {
                 self.judge(drawn)?;
                 self.load_time += began.elapsed();
                 is_drawn = true;
-            } else if self.role == Role::Afresh && !deck.wants_next_pass() {
+            } else if deck.is_early(self.ticket) || self.role == Role::Afresh && !deck.wants_next_pass() {
                 self.studio.rest(deck, None);
             } else {
                 deck.take_over(self.role, launch.clone(), &self.player, self.load_time);

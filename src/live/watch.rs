@@ -14,7 +14,9 @@ use crate::files::{has_extension, real_path};
 
 /// A save is over once its files have been left alone for this long.
 const QUIET: Duration = Duration::from_millis(25);
-/// The same, for a file that is gone, empty or still open for writing.
+/// After this long, a save is likely enough to be over that work on it can begin.
+const LULL: Duration = Duration::from_millis(2);
+/// `QUIET` for a file that is gone, empty or still open for writing.
 const QUIET_IF_UNFINISHED: Duration = Duration::from_millis(500);
 /// A file that is written without a break is read anyway after this long.
 const LONGEST_SAVE: Duration = Duration::from_secs(2);
@@ -41,8 +43,9 @@ impl Watcher {
         Self { system, events, _sender: sender, interests: BTreeSet::new(), polling: false }
     }
 
-    /// Returns once `changed` holds at a moment when nothing is writing to `paths`.
-    pub fn wait(&mut self, paths: impl Fn() -> Vec<PathBuf>, changed: impl Fn() -> bool) {
+    /// Returns once `changed` holds at a moment when nothing is writing to `paths`. `at_lull` is called sooner, once
+    /// for each save, when that seems to be over.
+    pub fn wait(&mut self, paths: impl Fn() -> Vec<PathBuf>, at_lull: impl Fn(), changed: impl Fn() -> bool) {
         let mut covered = Vec::new();
         loop {
             let first = self.next_event(Instant::now() + if covered.is_empty() { 2 * QUIET } else { REVIEW });
@@ -51,7 +54,7 @@ impl Watcher {
                 continue;
             }
             self.cover(&current);
-            if self.settle(first) {
+            if self.settle(first, &at_lull) {
                 // Folders and links may have come or gone.
                 self.cover(&current);
             }
@@ -77,11 +80,11 @@ impl Watcher {
     }
 
     /// Waits for the end of a save, and returns whether there was one.
-    fn settle(&mut self, first: Option<Event>) -> bool {
+    fn settle(&mut self, first: Option<Event>, at_lull: impl Fn()) -> bool {
         let limit = Instant::now() + LONGEST_SAVE;
         let (mut touched, mut open) = (BTreeSet::new(), BTreeSet::new());
         let mut next = first.or_else(|| self.next_event(Instant::now()));
-        let any = next.is_some();
+        let (any, mut at_lull) = (next.is_some(), Some(at_lull));
         while let Some(event) = next.filter(|_| Instant::now() < limit) {
             for path in event.paths.into_iter().filter(|path| self.concerns(path)) {
                 match event.kind {
@@ -94,7 +97,11 @@ impl Watcher {
             }
             let is_hollow = |path: &PathBuf| !path.metadata().is_ok_and(|about| about.is_dir() || about.len() > 0);
             let unfinished = !open.is_empty() || touched.iter().any(is_hollow);
-            next = self.next_event(Instant::now() + if unfinished { QUIET_IF_UNFINISHED } else { QUIET });
+            let over_at = Instant::now() + if unfinished { QUIET_IF_UNFINISHED } else { QUIET };
+            next = self.next_event(Instant::now() + LULL).or_else(|| {
+                at_lull.take_if(|_| !unfinished).inspect(|at_lull| at_lull());
+                self.next_event(over_at)
+            });
         }
         any
     }

@@ -17,6 +17,8 @@ use crate::pixels::{Area, Surface, check_size};
 use crate::render::Renderer;
 use crate::script::Vm;
 
+/// For a thread that runs a scene: room for the deepest nesting of callbacks, lists and groups that the limits allow.
+pub const STACK_BYTES: usize = 64 << 20;
 /// A scene whose `duration` is "auto" has to have ended after this many seconds.
 const LONGEST_AUTO_DURATION: f64 = 3600.0;
 
@@ -151,7 +153,7 @@ impl Player {
         (self.frame, self.frame_time, self.redrawn) = (self.frame + 1, Duration::ZERO, 0);
         self.vm.set_manner(self.launch.replayed_to.is_some_and(|last| self.frame <= last), self.launch.tolerant);
         self.vm.run_frame(self.frame, &self.launch.recording)?;
-        (self.script_time, self.frame_time, self.redrawn) = (began.elapsed(), Duration::ZERO, 0);
+        self.script_time = began.elapsed();
         Ok(())
     }
 

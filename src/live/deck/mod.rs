@@ -5,6 +5,8 @@
 //! others get them as the last good save had them, so a broken save stops neither a loop nor a seek.
 
 mod relay;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::sync::mpsc::Sender;

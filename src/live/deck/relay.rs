@@ -44,6 +44,8 @@ pub(super) struct Seat {
     ticket: Ticket,
     pub role: Role,
     interrupter: Interrupter,
+    /// Whether its save may not be over, so that it can neither take over nor fail yet.
+    is_early: bool,
 }
 
 impl Drop for Seat {
@@ -69,6 +71,25 @@ impl Deck {
         self.stir();
     }
 
+    /// Starts on a save that may not be over, unless a start that comes to nothing could be noticed.
+    pub fn reload_early(&mut self) {
+        if !self.good.settings.trust && self.stage.as_ref().is_none_or(|stage| !stage.restarts_on_reload) {
+            self.reload();
+            self.reloading.iter_mut().for_each(|seat| seat.is_early = true);
+        }
+    }
+
+    /// The files are still as an early reload read them.
+    pub fn confirm_save(&mut self) {
+        if self.reloading.as_mut().is_some_and(|seat| std::mem::take(&mut seat.is_early)) {
+            self.stir();
+        }
+    }
+
+    pub fn is_early(&self, ticket: Ticket) -> bool {
+        self.reloading.as_ref().is_some_and(|seat| seat.ticket == ticket && seat.is_early)
+    }
+
     pub fn reload_keeping(&mut self, keep: Option<Plain>) {
         if std::mem::take(&mut self.wants_keep) {
             self.launch(Role::ReloadAfresh, keep);
@@ -86,7 +107,7 @@ impl Deck {
             interrupter: interrupter.clone(),
             ..self.good.clone()
         };
-        *self.waiting_seat(role) = Some(Seat { ticket, role, interrupter });
+        *self.waiting_seat(role) = Some(Seat { ticket, role, interrupter, is_early: false });
         if let Err(fault) = runner::spawn(studio, ticket, role, launch) {
             self.fail(ticket, format!("cannot start a thread for the scene: {fault}"));
         }
