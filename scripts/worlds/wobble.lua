@@ -6,13 +6,20 @@ layers.background:rect { w = 640, h = 360,
 ---A ring whose tube swells and shrinks in `lobes` waves.
 ---@param p { lobes: integer, wobble: number, phase: number }
 function Shape.jelly(p)
-  draw.surface { steps = { 96, 24 }, function(u, v)
-    local around, through = 2 * math.pi * u, 2 * math.pi * v
-    local wave = math.sin(p.lobes * around + math.rad(p.phase))
-    local tube = 0.4 * (1 + p.wobble * wave)
-    local r = 1.2 + tube * math.cos(through)
-    local color = { 205 + 50 * math.cos(around), 140 + 60 * math.sin(around), 190 - 65 * math.cos(around) }
-    return r * math.cos(around), r * math.sin(around), tube * math.sin(through), color
+  local AROUND, THROUGH = 72, 16
+  -- What a whole cross-section shares is worked out once, since this runs for every frame.
+  local sections = {}
+  for step = 0, AROUND do
+    local angle = 2 * math.pi * step / AROUND
+    local x, y = math.cos(angle), math.sin(angle)
+    local tube = 0.4 * (1 + p.wobble * math.sin(p.lobes * angle + math.rad(p.phase)))
+    sections[step] = { x, y, tube, { 205 + 50 * x, 140 + 60 * y, 190 - 65 * x } }
+  end
+  local cos, sin, turn = math.cos, math.sin, 2 * math.pi
+  draw.surface { steps = { AROUND, THROUGH }, function(u, v)
+    local section = sections[(u * AROUND + 0.5) // 1]
+    local r = 1.2 + section[3] * cos(turn * v)
+    return r * section[1], r * section[2], section[3] * sin(turn * v), section[4]
   end }
 end
 
