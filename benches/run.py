@@ -35,6 +35,11 @@ def frame_ms(scene: Path, *options: Word) -> float:
     return float(statistics.median(runs))
 
 
+def in_turns(first: Callable[[], float], second: Callable[[], float], rounds: int) -> tuple[float, float]:
+    """A shared machine's speed drifts, so the two sides take turns, and the round with the median ratio counts."""
+    return sorted(((first(), second()) for _ in range(rounds)), key=lambda pair: pair[0] / pair[1])[rounds // 2]
+
+
 def wall_ms(*command: Word, runs: int = 3) -> float:
     def once() -> float:
         start = time.perf_counter()
@@ -67,17 +72,17 @@ def difference(ours: Path, theirs: Path) -> float:
 def drawing(scratch: Path) -> None:
     def row(name: str) -> list[object]:
         chosen = ("--set", f"workload={name}")
+        peers: dict[str, float] = {}
 
-        def one_round() -> tuple[float, dict[str, float]]:
-            mine = frame_ms(WORKLOADS, *chosen)
-            return mine, json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
+        def fastest_peer() -> float:
+            peers.update(json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch)))
+            return min(peers.values())
 
-        # A shared machine's speed drifts, so the two sides take turns, and the round with the median ratio counts.
-        ours, peers = sorted((one_round() for _ in range(3)), key=lambda pair: min(pair[1].values()) / pair[0])[1]
+        ours, theirs = in_turns(lambda: frame_ms(WORKLOADS, *chosen), fastest_peer, rounds=5)
         best, uncached = min(peers, key=peers.__getitem__), frame_ms(WORKLOADS, *chosen, "--full-redraw")
         output(MOONREEL, "render", WORKLOADS, *chosen, "-o", scratch / f"{name}.png")
         apart = difference(scratch / f"{name}.png", scratch / f"{name}-skia.png")
-        return [f"`{name}`", ours, uncached, f"{best} {peers[best]}", f"**{peers[best] / ours:.1f}**", TARGETS[name], apart]
+        return [f"`{name}`", ours, uncached, f"{best} {theirs}", f"**{theirs / ours:.1f}**", TARGETS[name], apart]
 
     def sparse() -> list[object]:
         ours, whole = (frame_ms(WORKLOADS, "--set", "workload=sparse", *more) for more in ([], ["--full-redraw"]))
@@ -104,14 +109,25 @@ def pygame_blit_us(has_alpha: bool) -> float:
 
 
 def blits(_: Path) -> None:
-    def ours(option: str) -> float:
-        return frame_ms(HERE / "blits.lua", "--threads", "1", "--frames", "0-8", "--set", f"option={option}") * 1000 / 20
+    def ours(option: str) -> Callable[[], float]:
+        command = (MOONREEL, "bench", HERE / "blits.lua", "--json", "--threads", "1", "--frames", "0-12")
+        return lambda: float(json.loads(output(*command, "--set", f"option={option}"))["frame_ms"]) * 1000 / 20
 
-    pairs = [(name, ours(name), pygame_blit_us(name == "over")) for name in ("copy", "over")]
-    table("blit | µs | pygame-ce, µs | times as fast", ([name, us, peer, peer / us] for name, us, peer in pairs))
-    options = """key tint opacity invert mask clip from_indexed add subtract min max xor or and clear multiply screen overlay
-        difference color_dodge color_burn soft_light hue luminosity to_indexed to_indexed_ordered""".split()
-    print("Times as long as `over`:", ", ".join(f"{option} {ours(option) / pairs[1][1]:.1f}" for option in options), "\n")
+    def against_pygame(name: str) -> list[object]:
+        mine, peer = in_turns(ours(name), lambda: pygame_blit_us(name == "over"), rounds=15)
+        return [name, mine, peer, peer / mine]
+
+    def cost(option: str, plain: str = "over") -> str:
+        with_option, without = in_turns(ours(option), ours(plain), rounds=7)
+        return f"{option} {with_option / without:.1f}"
+
+    table("blit | µs | pygame-ce, µs | times as fast", map(against_pygame, ("copy", "over")))
+    options = """key tint opacity invert mask clip add subtract min max xor or and clear multiply screen overlay hard_light
+        difference exclusion color_dodge color_burn soft_light hue saturation color luminosity from_indexed""".split()
+    onto_palette = "to_indexed to_indexed_ordered to_indexed_new_palette".split()
+    print("Times as long as `over`:", ", ".join(map(cost, options + onto_palette)), "\n")
+    options = [f"to_indexed_{option}" for option in "ordered key tint opacity mask clip copy xor multiply hue".split()]
+    print("Times as long as `to_indexed`:", ", ".join(cost(option, "to_indexed") for option in options), "\n")
 
 
 def export(scratch: Path) -> None:
