@@ -88,6 +88,12 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// What is wrong with some JSON, less the place, which our messages put first.
+pub fn json_cause(fault: &serde_json::Error) -> String {
+    let message = fault.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

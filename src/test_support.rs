@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// A folder of the public test corpus beside the checkout. Where it is absent, says that the test is skipped.
 pub fn corpus(folder: &str) -> Option<PathBuf> {
@@ -23,4 +24,20 @@ pub fn gunzip(file: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     flate2::read::GzDecoder::new(std::fs::File::open(file).unwrap()).read_to_end(&mut bytes).unwrap();
     bytes
+}
+
+/// Whether a program such as ffmpeg is installed. Where it is not, says that the test is skipped.
+pub fn has_program(name: &str) -> bool {
+    let found = Command::new(name).arg("-version").output().is_ok();
+    if !found {
+        writeln!(std::io::stderr(), "skipped: {name} is not installed").ok();
+    }
+    found
+}
+
+/// Runs one test in a process of its own.
+pub fn rerun(test: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args([test, "--exact", "--nocapture"]);
+    command
 }

@@ -11,6 +11,4 @@ pub use sound::{SOUND_EXTENSIONS, Sound};
 pub use speaker::Speaker;
 
 #[cfg(test)]
-pub mod test_tools;
-#[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::playhead::{LAG, Playhead, Report};
 use super::*;
-use crate::audio::test_tools::{has_program, rerun};
+use crate::test_support::{has_program, rerun};
 
 fn tone(hertz: f64, rate: u32, length: usize) -> Vec<f32> {
     (0..length).map(|index| (0.5 * (TAU * hertz * index as f64 / f64::from(rate)).sin()) as f32).collect()

@@ -31,8 +31,7 @@ pub fn csv_rows(bytes: &[u8], name: &str) -> Result<Value> {
 
 pub fn json(bytes: &[u8], name: &str) -> Result<Value> {
     serde_json::from_str(files::text(bytes, name)?).map_err(|fault| {
-        let message = fault.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = crate::diagnostic::json_cause(&fault);
         anyhow!("{name}:{}: invalid JSON at column {}: {cause}", fault.line(), fault.column())
     })
 }

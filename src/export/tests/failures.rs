@@ -1,5 +1,5 @@
 use super::*;
-use crate::audio::test_tools::has_program;
+use crate::test_support::has_program;
 
 #[test]
 fn what_cannot_work_fails_before_rendering() {
@@ -48,7 +48,7 @@ mod in_a_process {
     use std::process::{Child, Command, Stdio};
 
     use super::*;
-    use crate::audio::test_tools::rerun;
+    use crate::test_support::rerun;
 
     /// Starts an export without end, in a folder where an old `a.mp4` is and `ffmpeg` is the given script.
     fn start(folder: &Path, output: &str, ffmpeg: Option<&str>) -> Child {

@@ -1,7 +1,7 @@
 use std::process::Command;
 
 use super::*;
-use crate::audio::test_tools::has_program;
+use crate::test_support::has_program;
 
 const COLORS: [[u8; 4]; 8] = [
     [255, 0, 0, 255],

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::layout::check_count;
 use super::{Cell, SheetLayout, Tag};
-use crate::diagnostic::{choose, excerpt, unknown};
+use crate::diagnostic::{choose, excerpt, json_cause, unknown};
 use crate::files::{Files, sibling};
 use crate::pixels::codec::check_room;
 use crate::pixels::image::check_region;
@@ -100,9 +100,7 @@ pub fn load(files: &Files, name: &Path, json: &str, room: usize) -> Result<(Vec<
     let shown = files.path(name).display().to_string();
     ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
     let atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
-        let cause = fault.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(cause), fault.column())
+        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
     })?;
     atlas.load(files, name, room).map_err(|fault| anyhow!("{shown}: {fault:#}"))
 }
