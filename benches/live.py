@@ -6,6 +6,7 @@ Needs Linux and Xvfb. Scenes are edited only as temporary copies.
 
 import mmap
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -19,7 +20,8 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent.parent / "scripts"
 WIDTH, HEIGHT = 1920, 1080
-SAVES = 5
+SAVES = 7
+WARM_UP = 0.2
 RELOADS = 500
 PATIENCE = 60.0
 
@@ -122,13 +124,22 @@ def playing(binary: Path, screen: Screen, scene: Path, code: str, options: Seque
             yield window
 
 
-def latency(window: Window) -> str:
+def latency(binary: Path, screen: Screen, scene: Path, code: str, frames: Sequence[int]) -> str:
+    """A reload replays all that came before it, so each save is made in a window that is opened at another frame."""
     times = []
-    for _ in range(SAVES):
-        time.sleep(0.3)
-        window.save()
-        times.append(window.milliseconds_until_shown())
-    return f"{statistics.median(times):.0f} ms (slowest of {SAVES}: {max(times):.0f} ms)"
+    for frame in frames:
+        with playing(binary, screen, scene, code, ["--frame", str(frame)]) as window:
+            time.sleep(WARM_UP)
+            window.save()
+            times.append(window.milliseconds_until_shown())
+    return f"{statistics.median(times):.0f} ms (fastest {min(times):.0f}, slowest {max(times):.0f})"
+
+
+def spread_over(binary: Path, scene: Path) -> list[int]:
+    """Frames all through a scene or, if it has no end, through as much of it as `check` runs."""
+    checked = subprocess.run([binary, "check", scene], check=True, capture_output=True, text=True)
+    length = int(re.findall(r"(\d+) frames", checked.stdout + checked.stderr)[-1])
+    return [max(0, length * (2 * save + 1) // (2 * SAVES) - round(WARM_UP * 60)) for save in range(SAVES)]
 
 
 def cpu_share(window: Window) -> str:
@@ -164,11 +175,10 @@ def main() -> None:
             shutil.copytree(SCRIPTS.parent / "assets", Path(name) / "assets")
         for scene in sorted(folder.rglob("*.lua")):
             if scene.with_name(f"{scene.stem}_test.lua").exists():
-                with playing(binary, screen, scene, scene.read_text(encoding="utf-8")) as window:
-                    row(f"save to pixels: `{scene.name}`", latency(window))
+                code, frames = scene.read_text(encoding="utf-8"), spread_over(binary, scene)
+                row(f"save to pixels: `{scene.name}`", latency(binary, screen, scene, code, frames))
         scene = Path(name) / "scene.lua"
-        with playing(binary, screen, scene, TWEENED, ["--frame", "3600"]) as window:
-            row("save to pixels: 1,000 tweened nodes, 60 s in", latency(window))
+        row("save to pixels: 1,000 tweened nodes, 60 s in", latency(binary, screen, scene, TWEENED, [3600] * SAVES))
         with playing(binary, screen, scene, STILL) as window:
             row("CPU: 1,000 still nodes at 1280x720, playing", cpu_share(window))
         with playing(binary, screen, scene, STILL) as window:

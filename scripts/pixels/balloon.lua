@@ -26,13 +26,19 @@ layers.objects:image { screen }
 ---@type table<string, fun(): fun(x: integer, y: integer)>
 local strategies = {}
 
--- Two more images: a clean background, and one to compose in. Every frame is three blits.
+-- Two more images: a clean background, and one to compose in. Every frame is three small blits.
 function strategies.work_image()
-  local background, work = screen:copy(), image.new(640, 400)
+  local background, work, at = screen:copy(), image.new(640, 400), nil
   return function(x, y)
-    work:blit(background, { blend = "copy" })
+    at = at or { x = x, y = y }
+    -- The rectangle around where the sprite was and where it goes.
+    local left, top = math.min(x, at.x), math.min(y, at.y)
+    local region = { left, top, W + math.abs(x - at.x), H + math.abs(y - at.y) }
+    local in_place = { x = left, y = top, region = region, blend = "copy" }
+    work:blit(background, in_place)
     work:blit(balloon, { x = x, y = y })
-    screen:blit(work, { blend = "copy" })
+    screen:blit(work, in_place)
+    at = { x = x, y = y }
   end
 end
 
