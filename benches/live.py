@@ -4,6 +4,7 @@ Usage: python3 benches/live.py PATH_TO_BINARY
 Needs Linux and Xvfb. Scenes are edited only as temporary copies.
 """
 
+import itertools
 import mmap
 import os
 import re
@@ -24,6 +25,8 @@ SAVES = 7
 WARM_UP = 0.2
 RELOADS = 500
 PATIENCE = 60.0
+# No two saves share a colour, since a closed window's pixels may stay on the screen.
+COLOURS = itertools.count(0xA50000)
 
 TWEENED = """
 stage { width = 1280, height = 720 }
@@ -62,21 +65,18 @@ class Window:
     screen: Screen
     scene: Path
     code: str
-    saves: int = 0
+    colour: int = 0
     pid: int = 0
 
     def save(self) -> None:
-        self.saves += 1
+        self.colour = next(COLOURS)
         draft = self.scene.with_suffix(".draft")
-        draft.write_text(self.code + PATCH.format(self.colour()), encoding="utf-8")
+        draft.write_text(self.code + PATCH.format(self.colour), encoding="utf-8")
         draft.replace(self.scene)
-
-    def colour(self) -> int:
-        return 0xA50000 + self.saves
 
     def milliseconds_until_shown(self) -> float:
         began = time.perf_counter()
-        while self.screen.middle() != self.colour():
+        while self.screen.middle() != self.colour:
             if time.perf_counter() - began > PATIENCE:
                 sys.exit(f"{self.scene.name} did not show its save:\n{self.scene.with_suffix('.log').read_text()}")
             time.sleep(0.001)

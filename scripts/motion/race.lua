@@ -9,14 +9,6 @@ draw.text { "Harvest in kilograms (made-up figures)", x = 28, y = 52, size = 13,
 local year = layers.underlay:text { rows[1].Year, name = "year", x = 616, y = 268, size = 68, weight = 800,
   align = "right", color = "#394170" }
 
----@param p { label: string, value: number, zoom: number }
-function Shape.bar(p)
-  local w = p.value * p.zoom
-  draw.rect { w = w, h = 27, radius = 5 }
-  draw.text { p.label, x = -12, y = 4, size = 15, weight = 600, align = "right", color = "white" }
-  draw.text { p.value, format = "%d", x = w + 8, y = 4, size = 15, weight = 600 }
-end
-
 ---@param p { zoom: number }
 function Shape.axis(p)
   local step = 10 ^ math.ceil(math.log(40 / p.zoom, 10))
@@ -30,24 +22,28 @@ end
 local axis, bars = layers.background:axis { x = LEFT, y = TOP, zoom = 1 }, {}
 for label, value in pairs(rows[1]) do
   if label ~= "Year" then
-    local bar = layers.objects:bar { name = label, label = label, value = value, zoom = 1, x = LEFT,
-      color = COLORS[#bars % #COLORS + 1] }
+    local row = layers.objects:group { name = label, x = LEFT, size = 15, color = COLORS[#bars % #COLORS + 1] }
+    local bar = { label = label, value = value, row = row, rect = row:rect { w = 0, h = 27, radius = 5 } }
+    row:text { label, x = -12, y = 4, weight = 600, align = "right", color = "white" }
+    bar.amount = row:text { value, name = "amount", format = "%d", y = 4, weight = 600 }
     local keys = {}
-    for i, row in ipairs(rows) do keys[i] = { (i - 1) * SECONDS_A_ROW, { value = row[label] } } end
-    bar:keys(keys)
+    for i, figures in ipairs(rows) do keys[i] = { (i - 1) * SECONDS_A_ROW, { text = figures[label] } } end
+    bar.amount:keys(keys)
     bars[#bars + 1] = bar
   end
 end
 
--- The keys move the values. This only scales the chart to the leader, and slides a bar when its rank changes.
+-- The keys move the amounts. This only scales the chart to the leader, and slides a bar when its rank changes.
 timer.frame(function(t)
-  table.sort(bars, function(a, b) return a.value > b.value or a.value == b.value and a.name < b.name end)
-  axis.zoom = WIDTH / math.max(bars[1].value, 1)
+  for _, bar in ipairs(bars) do bar.value = bar.amount.text end
+  table.sort(bars, function(a, b) return a.value > b.value or a.value == b.value and a.label < b.label end)
+  local zoom = WIDTH / math.max(bars[1].value, 1)
+  axis.zoom = zoom
   for rank, bar in ipairs(bars) do
-    bar.zoom = axis.zoom
+    bar.rect.w, bar.amount.x = bar.value * zoom, bar.value * zoom + 8
     if bar.rank ~= rank then
-      bar:to(bar.rank and 0.3 or 0, { y = TOP + (rank - 1) * PITCH }, { ease = "out_cubic" })
-      bar.rank, bar.order = rank, -rank
+      bar.row:to(bar.rank and 0.3 or 0, { y = TOP + (rank - 1) * PITCH }, { ease = "out_cubic" })
+      bar.rank, bar.row.order = rank, -rank
     end
   end
   year.text = rows[math.min(#rows, 1 + math.floor(t / SECONDS_A_ROW))].Year

@@ -4,7 +4,7 @@ describe("the bar chart race", function()
 
   it("moves evenly from one row of the file to the next", function()
     s:at(2.5)
-    expect.near(s:find("objects/Tomatoes").value, (61 + 104) / 2)
+    expect.near(s:find("objects/Tomatoes/amount").text, (61 + 104) / 2)
     expect.equal(s:find("underlay/year").text, 2082)
   end)
 

@@ -1,5 +1,5 @@
 -- A primitive of your own in 3D. Its fields tween like any other, and it is built again when one of them changes.
-stage { width = 640, height = 360, duration = 4, background = "#0c1428" }
+stage { width = 640, height = 360, duration = 3, background = "#0c1428" }
 layers.background:rect { w = 640, h = 360,
   fill = paint.radial { x = 320, y = 180, r = 380, stops = { "#1f3a63", "#0c1428" } } }
 
@@ -28,5 +28,5 @@ world:light { direction = { 1, -1.5, -1.5 }, color = "#fff1dc", intensity = 0.8 
 world:light { direction = { -1, 1, 0 }, color = "#4fd8ff", intensity = 0.5 }
 
 local jelly = world:jelly { name = "jelly", lobes = 6, wobble = 0, phase = 0, specular = 0.7, shininess = 60 }
-jelly:to(4, { phase = 720 })
-jelly:to(2, { wobble = 0.45, rotation_x = -40, rotation_y = 25 }, { ease = "in_out_sine", loops = 2, yoyo = true })
+jelly:to(3, { phase = 720 })
+jelly:to(1.5, { wobble = 0.45, rotation_x = -40, rotation_y = 25 }, { ease = "in_out_sine", loops = 2, yoyo = true })
