@@ -36,6 +36,7 @@ pub fn has_program(name: &str) -> bool {
 }
 
 /// Runs one test in a process of its own.
+#[cfg(unix)]
 pub fn rerun(test: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args([test, "--exact", "--nocapture"]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::playhead::{LAG, Playhead, Report};
 use super::*;
-use crate::test_support::{has_program, rerun};
+use crate::test_support::has_program;
 
 fn tone(hertz: f64, rate: u32, length: usize) -> Vec<f32> {
     (0..length).map(|index| (0.5 * (TAU * hertz * index as f64 / f64::from(rate)).sin()) as f32).collect()
@@ -246,7 +246,7 @@ fn the_speaker_plays_through_alsa_or_gives_one_notice() {
     let run = |configuration: &str| {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("test.conf"), configuration).unwrap();
-        let mut command = rerun(NAME);
+        let mut command = crate::test_support::rerun(NAME);
         command.current_dir(&folder).env("ALSA_CONFIG_PATH", "test.conf").env("JACK_NO_START_SERVER", "1");
         let output = command.env("PULSE_SERVER", folder.path().join("absent")).output().unwrap();
         assert!(output.status.success());

@@ -16,6 +16,7 @@ use super::job::{Encoder, Job};
 use super::ordered::Ordered;
 use super::palette::{CLEAR, Indexed, has_few_colors};
 use crate::audio::Cue;
+use crate::diagnostic::say;
 use crate::pixels::{Area, Color, Surface};
 
 /// In hundredths of a second. Browsers play a shorter delay as 10.
@@ -43,7 +44,7 @@ impl Gif {
             gif::Encoder::new(BufWriter::new(draft.open()?), job.width.try_into()?, job.height.try_into()?, &[])?;
         file.set_repeat(Repeat::Infinite)?;
         if job.fps > HIGHEST_FPS {
-            eprintln!("moonreel: a GIF plays at most {HIGHEST_FPS} fps, so {} fps is resampled to that", job.fps);
+            say(&format!("a GIF plays at most {HIGHEST_FPS} fps, so {} fps is resampled to that", job.fps));
         }
         let blank = Surface::new(job.width, job.height);
         Ok(Self {

@@ -13,6 +13,7 @@ use super::cleanup::{Draft, Program};
 use super::job::{Encoder, Job};
 use super::{Format, yuv};
 use crate::audio::{Cue, SAMPLE_RATE};
+use crate::diagnostic::say;
 use crate::pixels::Surface;
 
 /// ffmpeg's options for one format.
@@ -61,10 +62,7 @@ impl Video {
         )));
         let ffmpeg = Ffmpeg::start(command.arg(url(&draft)))?;
         if (width, height) != (job.width, job.height) {
-            eprintln!(
-                "moonreel: video needs an even size, so {}x{} is padded to {width}x{height}",
-                job.width, job.height
-            );
+            say(&format!("video needs an even size, so {}x{} is padded to {width}x{height}", job.width, job.height));
         }
         Ok(Self { ffmpeg, draft, job: job.clone(), recipe })
     }

@@ -25,6 +25,7 @@ const NOTCH: f64 = if cfg!(windows) {
 };
 
 /// What wakes the window's thread.
+#[cfg_attr(not(all(unix, not(target_vendor = "apple"))), expect(dead_code, reason = "only X11 sends its events"))]
 pub enum Signal {
     Wake,
     Exposed,

@@ -19,7 +19,6 @@ mod tape;
 mod viewer;
 mod watch;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -97,9 +96,4 @@ pub fn wait_for_change(watched: &[Watched]) -> Result<()> {
     anyhow::ensure!(!paths().is_empty(), "there is no file to watch");
     Watcher::new().wait(paths, || (), || watched.iter().any(Watched::changed));
     Ok(())
-}
-
-/// A line on stderr. The window outlives its terminal, so a failure to write is no reason to stop.
-fn say(message: &str) {
-    std::io::stderr().write_all(format!("moonreel: {message}\n").as_bytes()).ok();
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::deck::{Role, Studio, Ticket};
-use super::say;
+use crate::diagnostic::say;
 use crate::input::Event;
 use crate::player::{Launch, Player, STACK_BYTES};
 

@@ -10,8 +10,8 @@ use super::controls::Controls;
 use super::deck::{Deck, Studio};
 use super::host::{Host, Signal};
 use super::overlay::{Content, Position};
-use super::say;
 use super::screen::{Outlines, Screen};
+use crate::diagnostic::say;
 use crate::files::draft_of;
 use crate::pixels::{Image, Surface};
 

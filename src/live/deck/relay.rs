@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::Deck;
+use crate::diagnostic::say;
 use crate::files::Watched;
 use crate::live::faults::Faults;
-use crate::live::{runner, say};
+use crate::live::runner;
 use crate::player::{Interrupter, Launch, Plain, Player};
 
 /// A pass that starts less late than this keeps the beat of the one before.
