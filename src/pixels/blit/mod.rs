@@ -76,7 +76,7 @@ fn draw_rgba(job: &Job, pixels: &mut [u32], stride: usize, rows: impl Iterator<I
         let to = pixels[visible.y0 as usize * stride + visible.x0 as usize..].chunks_mut(stride);
         let pairs = to.zip(from).map(|(to, from)| (&mut to[..from.len()], from));
         return match mode {
-            BlitMode::Copy => pairs.for_each(|(to, from)| to.copy_from_slice(from)),
+            BlitMode::Copy => Kernels::best().copy_rows(pairs),
             _ => Kernels::best().over_rows(pairs),
         };
     }

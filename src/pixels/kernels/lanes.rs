@@ -40,6 +40,51 @@ pub fn map_with_two<S: Simd>(
     }
 }
 
+/// Replaces each vector of each row with `work(itself, its source's)`.
+///
+/// The processor does not foresee the jump from one row to the next, so it is asked to fetch the next one meanwhile.
+#[inline(always)]
+pub fn map_rows<'a, S: Simd>(
+    simd: S,
+    rows: impl Iterator<Item = (&'a mut [u32], &'a [u32])>,
+    work: impl Fn(S::u32s, S::u32s) -> S::u32s,
+) {
+    const LINE: usize = 16;
+    let (mut rows, lanes) = (rows.peekable(), S::u32s::LEN);
+    while let Some((row, source)) = rows.next() {
+        let next = rows.peek().map_or(source, |(next, _)| next).as_ptr();
+        // What is left over is a whole vector at least, which needs no padding.
+        let in_lines = if row.len() % LINE == 0 { row.len() } else { row.len().saturating_sub(lanes) / LINE * LINE };
+        let ((lines, rest), (source_lines, source_rest)) = (row.split_at_mut(in_lines), source.split_at(in_lines));
+        let lines = lines.as_chunks_mut::<LINE>().0.iter_mut().zip(source_lines.as_chunks::<LINE>().0);
+        for (at, (line, source)) in lines.enumerate() {
+            prefetch(next.wrapping_add(at * LINE));
+            for (out, source) in line.chunks_exact_mut(lanes).zip(source.chunks_exact(lanes)) {
+                work(load(simd, out), load(simd, source)).store_slice(out);
+            }
+        }
+        if !rest.is_empty() {
+            map_with_two(
+                simd,
+                rest,
+                (source_rest, source_rest),
+                #[inline(always)]
+                |under, source, _| work(under, source),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+#[allow(unsafe_code)]
+fn prefetch(_pixel: *const u32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, which only hints at an address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_pixel.cast());
+    }
+}
+
 /// Runs `$body` on each vector of a row, with the matching vectors of one or two other rows.
 macro_rules! map_row {
     ($kernels:expr, $simd:ident, |$own:pat_param = $row:ident, $other:pat_param = $from:ident| $body:expr) => {

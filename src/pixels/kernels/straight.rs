@@ -67,9 +67,11 @@ impl Kernels {
 
     /// `blend` for "over" on many rows at once, which spares a small sprite most of its overhead.
     pub fn over_rows<'a>(self, rows: impl Iterator<Item = (&'a mut [u32], &'a [u32])>) {
-        dispatch!(self.0, simd => for (row, source) in rows {
-            map_with_two(simd, row, (source, source), #[inline(always)] |under, source, _| over(simd, under, source));
-        });
+        dispatch!(self.0, simd => map_rows(simd, rows, #[inline(always)] |under, source| over(simd, under, source)));
+    }
+
+    pub fn copy_rows<'a>(self, rows: impl Iterator<Item = (&'a mut [u32], &'a [u32])>) {
+        dispatch!(self.0, simd => map_rows(simd, rows, #[inline(always)] |_, source| source));
     }
 
     pub fn blend(self, mode: Blend, row: &mut [u32], source: &[u32]) {
