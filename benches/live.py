@@ -23,7 +23,7 @@ SCRIPTS = Path(__file__).resolve().parent.parent / "scripts"
 WIDTH, HEIGHT = 1920, 1080
 SAVES = 7
 WARM_UP = 0.2
-RELOADS = 1500
+RELOADS = 500
 PATIENCE = 60.0
 # No two saves share a colour, since a closed window's pixels may stay on the screen.
 COLOURS = itertools.count(0xA50000)

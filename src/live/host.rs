@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 
 #[cfg(all(unix, not(target_vendor = "apple")))]
-use super::kernels::Listener;
+use super::kernels::x11::Listener;
 use super::keys::name_of;
 
 /// How long the window may sleep where it has to poll for input, and where input wakes it.

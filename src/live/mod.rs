@@ -7,7 +7,6 @@ mod controls;
 mod deck;
 mod faults;
 mod host;
-#[cfg(all(unix, not(target_vendor = "apple")))]
 mod kernels;
 mod keys;
 mod overlay;
@@ -37,6 +36,7 @@ const OPENING_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Plays a scene until its window is closed. Call it on the main thread.
 pub fn run(launch: Launch, first_frame: u64, stats_file: Option<PathBuf>) -> Result<()> {
+    kernels::share_heaps();
     let name = match &launch.source {
         Source::File(file) => {
             Files::new("".as_ref()).read(file)?;

@@ -2,15 +2,13 @@
 //!
 //! A second connection listens to minifb's window, on a thread that sleeps until something happens.
 
-#![allow(unsafe_code)]
-
 use std::ffi::c_ulong;
 use std::sync::mpsc::Sender;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use x11_dl::xlib::{self, Display, XEvent, Xlib};
 
-use super::host::{Input, Signal};
+use crate::live::host::{Input, Signal};
 
 pub struct Listener(Xlib);
 
