@@ -87,7 +87,7 @@ function os.time(date)
   if not date then return math.floor(library.now()) end
   local year, month, day = date.year, date.month, date.day
   local hour, minutes, seconds = date.hour or 12, date.min or 0, date.sec or 0
-  raw_time(date) -- for its errors; its answer depends on the machine's time zone
+  local _ = raw_time(date) -- for its errors; its answer depends on the machine's time zone
   -- Years are counted from March, so that a leap day comes last.
   year, month = year + (month - 3) // 12, (month - 3) % 12
   local days = 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
