@@ -135,10 +135,15 @@ def export(scratch: Path) -> None:
         ours, theirs, raw = scratch / f"{name}-ours", scratch / f"{name}-ffmpeg", scratch / f"{name}.rgba"
         theirs.mkdir()
         render: list[Word] = [MOONREEL, "render", *scene, "--frames", "0-59", "-o"]
-        our_ms = wall_ms(*render, ours / "%04d.png")
+        output(*render, ours / "%04d.png")
         raw.write_bytes(subprocess.run([*render, "-"], check=True, capture_output=True).stdout)
         size = "x".join(map(str, Image.open(ours / "0000.png").size))
-        their_ms = wall_ms("ffmpeg", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-i", raw, theirs / "%04d.png")
+        encode: list[Word] = ["ffmpeg", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-i", raw]
+        our_ms, their_ms = in_turns(
+            lambda: wall_ms(*render, ours / "%04d.png", runs=1),
+            lambda: wall_ms(*encode, theirs / "%04d.png", runs=1),
+            rounds=9,
+        )
         our_bytes, their_bytes = (sum(file.stat().st_size for file in folder.iterdir()) for folder in (ours, theirs))
         return [f"{name}, {size}", round(our_ms), round(their_ms), their_ms / our_ms, our_bytes / their_bytes]
 
