@@ -82,3 +82,38 @@ impl Recording {
         self.0[from..].iter().take_while(move |(at, _)| *at == frame).map(|(_, event)| event)
     }
 }
+
+/// What is held down, and where the pointer is.
+#[derive(Clone, Default, PartialEq)]
+pub struct Hands {
+    pub keys: Vec<&'static str>,
+    pub buttons: Vec<u8>,
+    pub pointer: Option<(f64, f64)>,
+}
+
+impl Hands {
+    /// The pointer is at the origin until it first moves.
+    pub fn place(&self) -> (f64, f64) {
+        self.pointer.unwrap_or_default()
+    }
+
+    /// Returns whether the event is news.
+    pub fn apply(&mut self, event: &Event) -> bool {
+        fn set<T: PartialEq>(held: &mut Vec<T>, which: T, down: bool) -> bool {
+            let was_down = held.contains(&which);
+            held.retain(|other| *other != which);
+            held.extend(down.then_some(which));
+            was_down != down
+        }
+        match *event {
+            Event::KeyDown(key) => set(&mut self.keys, key, true),
+            Event::KeyUp(key) => set(&mut self.keys, key, false),
+            Event::Press { x, y, button } | Event::Release { x, y, button } => {
+                self.pointer = Some((x, y));
+                set(&mut self.buttons, button, matches!(event, Event::Press { .. }))
+            }
+            Event::Move { x, y } => self.pointer.replace((x, y)) != Some((x, y)),
+            Event::Wheel { .. } => true,
+        }
+    }
+}

@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 
 use super::Usage;
 use super::arguments::Headless;
+use crate::diagnostic::say;
 use crate::export::{Exporter, Format, Job};
-use crate::files::{Files, write_whole};
+use crate::files::Files;
 use crate::player::{Launch, Output, Player, Stats};
 
 /// What `check` and `bench` run where no length is known.
@@ -57,7 +58,7 @@ fn play(
             player.note(&mut stats);
         }
     }
-    run.stats.as_ref().map_or(Ok(()), |file| write_whole(file, format!("{}\n", stats.to_json()).as_bytes()))?;
+    run.stats.as_ref().map_or(Ok(()), |file| stats.save(file))?;
     Ok(stats)
 }
 
@@ -80,7 +81,7 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -
         Usage(format!("{} holds one frame; for more, name them with a pattern such as %04d.png", output.display()))
     );
     if frames.is_empty() {
-        Output::Stderr.write(b"moonreel: this shard has no frames, so nothing is written\n");
+        say("this shard has no frames, so nothing is written");
         return Ok(());
     }
     let (surface, fps, end) = (player.surface(), player.stage().fps, frames.end);
@@ -107,7 +108,7 @@ pub fn check(launch: Launch, run: &Headless) -> Result<()> {
     let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
     let count = frames.end - frames.start;
     play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
-    Output::Stderr.write(format!("moonreel: no errors in {count} frames\n").as_bytes());
+    say(&format!("no errors in {count} frames"));
     Ok(())
 }
 

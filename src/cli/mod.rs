@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, say};
 use crate::export::Format;
 use crate::player::{Interrupter, Launch, Output, STACK_BYTES, Source};
 use crate::testing::{self, Suite};
@@ -103,7 +103,7 @@ fn test(suite: &Suite, watch: bool) -> Result<bool> {
         if !watch {
             return Ok(passed);
         }
-        Output::Stderr.write(b"moonreel: waiting for a change\n");
+        say("waiting for a change");
         crate::live::wait_for_change(&watched)?;
     }
 }

@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::files::{Files, Watched, write_whole};
+use crate::files::{Files, Watched};
 use crate::player::{Launch, Source};
 use deck::Studio;
 use host::Signal;
@@ -61,7 +61,7 @@ pub fn run(launch: Launch, first_frame: u64, stats_file: Option<PathBuf>) -> Res
     let stats = studio.lock().close();
     shown?;
     match stats_file.zip(stats) {
-        Some((file, stats)) => write_whole(&file, format!("{}\n", stats.to_json()).as_bytes()).context("--stats"),
+        Some((file, stats)) => stats.save(&file).context("--stats"),
         None => Ok(()),
     }
 }

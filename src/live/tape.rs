@@ -1,36 +1,6 @@
 //! The input of one pass through a scene, and what becomes of new input once the user has gone back in time.
 
-use crate::input::{Event, Recording};
-
-/// What is held down, and where the pointer is.
-#[derive(Clone, Default, PartialEq)]
-struct Hands {
-    keys: Vec<&'static str>,
-    buttons: Vec<u8>,
-    pointer: Option<(f64, f64)>,
-}
-
-impl Hands {
-    /// Returns whether the event is news.
-    fn apply(&mut self, event: &Event) -> bool {
-        fn set<T: PartialEq>(held: &mut Vec<T>, which: T, down: bool) -> bool {
-            let was_down = held.contains(&which);
-            held.retain(|other| *other != which);
-            held.extend(down.then_some(which));
-            was_down != down
-        }
-        match *event {
-            Event::KeyDown(key) => set(&mut self.keys, key, true),
-            Event::KeyUp(key) => set(&mut self.keys, key, false),
-            Event::Press { x, y, button } | Event::Release { x, y, button } => {
-                self.pointer = Some((x, y));
-                set(&mut self.buttons, button, matches!(event, Event::Press { .. }))
-            }
-            Event::Move { x, y } => self.pointer.replace((x, y)) != Some((x, y)),
-            Event::Wheel { .. } => true,
-        }
-    }
-}
+use crate::input::{Event, Hands, Recording};
 
 fn is_control(key: &str) -> bool {
     matches!(key, "lctrl" | "rctrl")

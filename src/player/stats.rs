@@ -1,4 +1,9 @@
+use std::path::Path;
 use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::files::write_whole;
 
 /// What each frame of a run cost.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +30,10 @@ impl Stats {
         times.sort_unstable();
         let middles = [times.len().saturating_sub(1) / 2, times.len() / 2];
         middles.iter().filter_map(|&index| times.get(index)).map(Duration::as_nanos).sum::<u128>() as f64 / 2e6
+    }
+
+    pub fn save(&self, file: &Path) -> Result<()> {
+        write_whole(file, format!("{}\n", self.to_json()).as_bytes())
     }
 
     pub fn to_json(&self) -> serde_json::Value {

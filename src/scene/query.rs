@@ -5,8 +5,7 @@ use glam::{Affine3A, Vec3};
 use kurbo::{Affine, Point, Rect, Shape, Triangle};
 
 use super::build::{self, Look};
-use super::capture::Extent;
-use super::capture::solids;
+use super::capture::{Extent, solids};
 use super::flat::{Flat, own_space};
 use super::walk::{State, Subject, Walker};
 use super::world::{self, Spatial};

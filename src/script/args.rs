@@ -168,12 +168,12 @@ pub fn function(value: &Lua) -> Result<Function> {
 }
 
 /// A table that is not a node.
+pub fn as_table(value: &Lua) -> Option<&Table> {
+    value.as_table().filter(|table| super::nodes::id_in(table).is_none())
+}
+
 pub fn table(value: &Lua) -> Result<Table> {
-    value
-        .as_table()
-        .filter(|table| super::nodes::id_in(table).is_none())
-        .cloned()
-        .ok_or_else(|| expected("a table", value))
+    as_table(value).cloned().ok_or_else(|| expected("a table", value))
 }
 
 pub fn object<T: 'static>(value: &Lua) -> Option<UserDataRef<T>> {

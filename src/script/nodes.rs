@@ -3,7 +3,7 @@
 //! A node's face is an empty table with its id under a private key. What the scene cannot hold, being Lua values,
 //! is in a second table under another.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use mlua::{LightUserData, Table, Value as Lua};
 use slotmap::{Key as _, KeyData};
 
@@ -201,8 +201,8 @@ impl Cx<'_> {
 
     /// The node that a method was called on.
     pub fn this_node(self, arguments: &super::Args) -> Result<NodeId> {
-        ensure!(node_in(arguments.get(0)).is_some(), "call it with a colon, not a dot");
-        self.node(arguments.get(0))
+        let id = node_in(arguments.get(0)).context("call it with a colon, not a dot")?;
+        self.kind_of(id).map(|_| id)
     }
 
     /// Brings everything that shapes the picture up to the present, before a script asks about it.

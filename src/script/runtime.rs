@@ -8,13 +8,14 @@ use mlua::{Function, IntoLua, Lua, RegistryKey, Table};
 use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
-use super::api::{Input, Sounds};
+use super::api::Sounds;
 use super::extensions::Extensions;
 use super::jobs::Jobs;
 use super::primitives::Primitives;
 use super::recorder::Recorder;
 use super::sources::Sources;
 use super::{Interrupter, Output, Settings, Stage};
+use crate::input::Hands;
 use crate::motion::Clock;
 use crate::resources::Resources;
 use crate::scene::{NodeId, Place, Scene, Tweens};
@@ -39,7 +40,7 @@ pub struct Runtime {
     pub scripted_tweens_at: Cell<f64>,
     pub recorder: RefCell<Recorder>,
     pub sources: RefCell<Sources>,
-    pub input: RefCell<Input>,
+    pub input: RefCell<Hands>,
     pub sounds: RefCell<Sounds>,
     /// The table that stands for each node that the script has seen.
     pub faces: RefCell<SecondaryMap<NodeId, Held>>,

@@ -100,7 +100,7 @@ impl Report {
             Format::Junit => self.junit(),
         });
         if self.outcomes.is_empty() {
-            Output::Stderr.write(format!("moonreel: {why_none}\n").as_bytes());
+            crate::diagnostic::say(why_none);
         }
         failed == 0 && !self.outcomes.is_empty()
     }

@@ -31,8 +31,7 @@ impl Image {
         if let Some(Pixel::Index(index)) = blit.key {
             from.index(index)?;
         }
-        let region = blit.region.unwrap_or(from.area());
-        let size = (blit.w.unwrap_or(region.width()), blit.h.unwrap_or(region.height()));
+        let (region, size) = blit.region_and_size(from);
         if region.is_empty() || size.0 == 0 || size.1 == 0 {
             return Ok(());
         }

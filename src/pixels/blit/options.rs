@@ -31,6 +31,14 @@ pub struct Blit<'a> {
     pub dither: Dither,
 }
 
+impl Blit<'_> {
+    /// The part of `source` that is drawn, and the size that it is drawn at.
+    pub fn region_and_size(&self, source: &Image) -> (Area, (u32, u32)) {
+        let region = self.region.unwrap_or(source.area());
+        (region, (self.w.unwrap_or(region.width()), self.h.unwrap_or(region.height())))
+    }
+}
+
 impl Default for Blit<'_> {
     fn default() -> Self {
         Self {

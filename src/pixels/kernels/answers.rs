@@ -147,6 +147,7 @@ fn nudged<S: Simd>(simd: S, colors: S::u32s, nudges: S::u32s) -> S::u32s {
 
 fn gather(found: &mut Vec<u16>, places: &[u32], table: &[u16; PLACES]) {
     found.resize(places.len(), 0);
+    // In blocks, so that the loop is unrolled.
     let ((out_blocks, out_rest), (blocks, rest)) = (found.as_chunks_mut::<8>(), places.as_chunks::<8>());
     for (out, block) in out_blocks.iter_mut().zip(blocks) {
         out.iter_mut().zip(block).for_each(|(out, &place)| *out = table[place as usize]);

@@ -66,8 +66,8 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
         dither: options.get("dither", dither)?.unwrap_or(plain.dither),
     };
-    let region = blit.region.unwrap_or(source.image().area());
-    let reached = Area::new(blit.x, blit.y, blit.w.unwrap_or(region.width()), blit.h.unwrap_or(region.height()));
+    let (_, (width, height)) = blit.region_and_size(&source.image());
+    let reached = Area::new(blit.x, blit.y, width, height);
     blit.clip = options.get("clip", |given| clip(cx, given, reached.intersect(target.image().area())))?;
     let source = (!Rc::ptr_eq(&source, &target)).then(|| source.image());
     target.edit(|image| image.blit(source.as_deref(), &blit))

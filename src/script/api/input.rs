@@ -9,14 +9,6 @@ use crate::script::convert::number_to_lua;
 use crate::script::jobs::Work;
 use crate::script::{Cx, args};
 
-/// What the events so far add up to.
-#[derive(Default)]
-pub struct Input {
-    keys: Vec<&'static str>,
-    buttons: Vec<u8>,
-    pointer: (f64, f64),
-}
-
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let input = cx.members("input.")?;
     input.add("on", |cx, a| {
@@ -35,35 +27,17 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         None => Ok(cx.rt.input.borrow().keys.contains(&input::key(&a.read(0, "key", args::text)?)?)),
     })?;
     input.publish_with(Some(cx.function("input", |cx, a| {
-        let (name, (x, y)) = (a.read(0, "key", args::text)?, cx.rt.input.borrow().pointer);
+        let (name, (x, y)) = (a.read(0, "key", args::text)?, cx.rt.input.borrow().place());
         ensure!(name == "x" || name == "y", unknown("key", &name, ["on", "down", "x", "y"]));
         Ok(number_to_lua(if name == "x" { x } else { y }))
     })?))
 }
 
-impl Input {
-    fn note(&mut self, event: &Event) {
-        match *event {
-            Event::KeyDown(key) | Event::KeyUp(key) => {
-                self.keys.retain(|held| *held != key);
-                self.keys.extend(matches!(event, Event::KeyDown(_)).then_some(key));
-            }
-            Event::Press { x, y, button } | Event::Release { x, y, button } => {
-                self.pointer = (x, y);
-                self.buttons.retain(|held| *held != button);
-                self.buttons.extend(matches!(event, Event::Press { .. }).then_some(button));
-            }
-            Event::Move { x, y } => self.pointer = (x, y),
-            Event::Wheel { .. } => {}
-        }
-    }
-}
-
 impl Cx<'_> {
     pub(in crate::script) fn deliver(self, event: &Event) -> Result<()> {
-        let before = self.rt.input.borrow().pointer;
-        self.rt.input.borrow_mut().note(event);
-        let (x, y) = self.rt.input.borrow().pointer;
+        let before = self.rt.input.borrow().place();
+        self.rt.input.borrow_mut().apply(event);
+        let (x, y) = self.rt.input.borrow().place();
         let (dx, dy) = if let Event::Wheel { dx, dy } = *event { (dx, dy) } else { (x - before.0, y - before.1) };
         let listeners = {
             let jobs = &mut *self.rt.jobs.borrow_mut();

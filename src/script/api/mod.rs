@@ -21,7 +21,6 @@ use anyhow::{Result, bail};
 use mlua::{Function, IntoLua, IntoLuaMulti, Table, UserDataFields, Value as Lua};
 
 pub use image::{Image, channels};
-pub use input::Input;
 pub use path::Path;
 pub use sheet::SheetObject;
 pub use sound::Sounds;

@@ -59,7 +59,7 @@ fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
         (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.hold(table)?)))),
         _ => Err(args::expected("a node, a table or a list of nodes", target)),
     };
-    let is_list = target.as_table().filter(|_| node_in(target).is_none()).is_some_and(|table| {
+    let is_list = args::as_table(target).is_some_and(|table| {
         (table.is_empty() && !table.has_metatable()) || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table())
     });
     Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })

@@ -1,19 +1,18 @@
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use mlua::{Table, Value as Lua};
 
 use crate::pixels::Color;
 use crate::script::kernels::Results;
 use crate::script::sources::looks_dim;
-use crate::script::{Cx, Options, args, node_in};
+use crate::script::{Cx, Options, args};
 
 impl Cx<'_> {
     /// A CSS colour, or `{r, g, b[, a]}`, whose numbers are limited to 0-255.
     pub fn color(self, value: &Lua) -> Result<Color> {
-        let table = match value {
-            Lua::String(css) => return Color::parse(&String::from_utf8_lossy(&css.as_bytes())),
-            Lua::Table(table) if node_in(value).is_none() => table,
-            _ => bail!(args::expected("a colour", value)),
-        };
+        if let Lua::String(css) = value {
+            return Color::parse(&String::from_utf8_lossy(&css.as_bytes()));
+        }
+        let table = args::as_table(value).ok_or_else(|| args::expected("a colour", value))?;
         let numbers: Vec<f64> = if table.raw_len() == 0 {
             let named = Options::new(value, &["r", "g", "b", "a"])?;
             let channel = |name| named.get(name, args::finite);

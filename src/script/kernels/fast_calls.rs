@@ -7,7 +7,8 @@ use std::ffi::{c_int, c_void};
 
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
-use crate::scene::{Field, NodeId, Value};
+use super::number_at;
+use crate::scene::{Field, NodeId};
 use crate::script::runtime::Runtime;
 
 /// The key under which a node's table holds its id. No script can make it up.
@@ -94,11 +95,7 @@ impl Call {
     #[inline]
     fn number(self, index: c_int) -> Option<f64> {
         // SAFETY: an index just past the arguments is allowed, and reads as no value.
-        let number = unsafe {
-            (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER)
-                .then(|| ffi::lua_tonumberx(self.0, index, std::ptr::null_mut()))
-        };
-        number.filter(|number| number.abs() <= Value::MAX_NUMBER)
+        unsafe { number_at(self.0, index) }
     }
 
     #[inline]

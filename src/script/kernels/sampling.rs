@@ -7,8 +7,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, ffi, lua_State};
 
-use super::is_overdue;
-use crate::scene::Value;
+use super::{is_overdue, number_at};
 
 /// As many as a vertex has.
 const RESULTS: usize = 6;
@@ -54,20 +53,14 @@ impl Results {
     }
 
     #[inline]
-    fn number_at(&self, slot: c_int) -> Option<f64> {
-        // SAFETY: as above.
-        let read = || unsafe { ffi::lua_tonumberx(self.0, slot, std::ptr::null_mut()) };
-        (self.type_at(slot) == ffi::LUA_TNUMBER).then(read).filter(|number| number.abs() <= Value::MAX_NUMBER)
-    }
-
-    #[inline]
     pub fn is_nil(&self, index: usize) -> bool {
         self.type_at(Self::slot(index)) == ffi::LUA_TNIL
     }
 
     #[inline]
     pub fn number(&self, index: usize) -> Option<f64> {
-        self.number_at(Self::slot(index))
+        // SAFETY: every result's slot is on the stack.
+        unsafe { number_at(self.0, Self::slot(index)) }
     }
 
     #[inline]
@@ -93,7 +86,7 @@ impl Results {
             // SAFETY: a C function has room for twenty values, and this one is popped at once.
             let found = unsafe {
                 ffi::lua_rawgeti(self.0, slot, place);
-                let found = self.number_at(-1);
+                let found = number_at(self.0, -1);
                 ffi::lua_settop(self.0, -2);
                 found
             };
