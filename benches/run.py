@@ -30,9 +30,9 @@ def output(*command: Word) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def frame_ms(scene: Path, *options: Word) -> float:
-    runs = (json.loads(output(MOONREEL, "bench", scene, "--json", *options))["frame_ms"] for _ in range(3))
-    return float(statistics.median(runs))
+def frame_ms(scene: Path, *options: Word, runs: int = 3) -> float:
+    times = (json.loads(output(MOONREEL, "bench", scene, "--json", *options))["frame_ms"] for _ in range(runs))
+    return float(statistics.median(times))
 
 
 def in_turns(first: Callable[[], float], second: Callable[[], float], rounds: int) -> tuple[float, float]:
@@ -72,14 +72,16 @@ def difference(ours: Path, theirs: Path) -> float:
 def drawing(scratch: Path) -> None:
     def row(name: str) -> list[object]:
         chosen = ("--set", f"workload={name}")
-        peers: dict[str, float] = {}
+        peer_by_time: dict[float, str] = {}
 
         def fastest_peer() -> float:
-            peers.update(json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch)))
-            return min(peers.values())
+            peers: dict[str, float] = json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
+            best = min(peers, key=peers.__getitem__)
+            peer_by_time[peers[best]] = best
+            return peers[best]
 
         ours, theirs = in_turns(lambda: frame_ms(WORKLOADS, *chosen), fastest_peer, rounds=5)
-        best, uncached = min(peers, key=peers.__getitem__), frame_ms(WORKLOADS, *chosen, "--full-redraw")
+        best, uncached = peer_by_time[theirs], frame_ms(WORKLOADS, *chosen, "--full-redraw")
         output(MOONREEL, "render", WORKLOADS, *chosen, "-o", scratch / f"{name}.png")
         apart = difference(scratch / f"{name}.png", scratch / f"{name}-skia.png")
         return [f"`{name}`", ours, uncached, f"{best} {theirs}", f"**{theirs / ours:.1f}**", TARGETS[name], apart]
@@ -110,8 +112,8 @@ def pygame_blit_us(has_alpha: bool) -> float:
 
 def blits(_: Path) -> None:
     def ours(option: str) -> Callable[[], float]:
-        command = (MOONREEL, "bench", HERE / "blits.lua", "--json", "--threads", "1", "--frames", "0-12")
-        return lambda: float(json.loads(output(*command, "--set", f"option={option}"))["frame_ms"]) * 1000 / 20
+        options = ("--threads", "1", "--frames", "0-12", "--set", f"option={option}")
+        return lambda: frame_ms(HERE / "blits.lua", *options, runs=1) * 1000 / 20
 
     def against_pygame(name: str) -> list[object]:
         mine, peer = in_turns(ours(name), lambda: pygame_blit_us(name == "over"), rounds=15)
