@@ -10,6 +10,8 @@ describe("the wobbling primitive", function()
     expect.near(thickness(s), 2 * 0.4, 0.001)
     expect.near(thickness(s:at(0.05)), 2 * 0.4 * (1 + s:find("objects/world/jelly").wobble), 0.001)
     expect.near(thickness(s:at(1.5)), 2 * 0.4 * (1 + 0.45), 0.001)
+    -- Halfway through "in_back", a tween has gone 0.0877 of its way backwards.
+    expect.near(thickness(s:at(2.85)), 2 * 0.4 * (1 + 0.45 * 1.0877), 0.001)
     expect.near(thickness(s:at(3)), 2 * 0.4, 0.001)
   end)
 
