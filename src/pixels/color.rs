@@ -46,6 +46,13 @@ impl Color {
         [self.r, self.g, self.b, self.a]
     }
 
+    /// With some levels added to red, green and blue, as far as they go.
+    #[inline]
+    pub(super) fn nudged(self, [r, g, b]: [i32; 3]) -> Self {
+        let moved = |channel: u8, by: i32| (i32::from(channel) + by).clamp(0, 255) as u8;
+        Self::new(moved(self.r, r), moved(self.g, g), moved(self.b, b), self.a)
+    }
+
     /// The straight channels as one word, with red in the low byte.
     #[inline]
     pub(super) fn to_bits(self) -> u32 {

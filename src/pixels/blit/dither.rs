@@ -1,17 +1,18 @@
 //! Turning rows of colours into palette indices.
 
+use std::array::from_fn;
+
 use super::Dither;
-use crate::pixels::kernels::Nudge;
+use crate::pixels::kernels::{Kernels, Lookup, Nudges};
 use crate::pixels::palette::Matcher;
 use crate::pixels::{Area, Color};
 
 pub struct Quantizer<'a> {
     matcher: &'a mut Matcher,
     dither: Dither,
-    left: i32,
-    /// The ordered pattern's eight rows, each made when it is first needed.
-    pattern: [Vec<Nudge>; 8],
-    missed: Vec<usize>,
+    /// The ordered pattern's eight rows, from the left edge on, in levels. All 0 without it.
+    pattern: [([i32; 8], Nudges); 8],
+    lookup: Lookup,
     /// Sixteenths of a level that each pixel of `owed_row` is to take up, with a spare at either end.
     owed: Vec<[i32; 3]>,
     owed_row: i32,
@@ -20,51 +21,52 @@ pub struct Quantizer<'a> {
 impl<'a> Quantizer<'a> {
     pub fn new(matcher: &'a mut Matcher, dither: Dither, visible: Area) -> Self {
         let owed = vec![[0; 3]; if dither == Dither::Diffusion { visible.width() as usize + 2 } else { 0 }];
-        Self {
-            matcher,
-            dither,
-            left: visible.x0,
-            pattern: Default::default(),
-            missed: Vec::new(),
-            owed,
-            owed_row: visible.y0,
+        let mut pattern = [Default::default(); 8];
+        if dither == Dither::Ordered {
+            let spacing = matcher.spacing();
+            pattern = from_fn(|y| {
+                let levels = from_fn(|x| (2 * i32::from(bayer(visible.x0 + x as i32, y as i32)) - 63) * spacing / 128);
+                (levels, Nudges::new(levels))
+            });
+        }
+        let lookup = Lookup::new(matcher.is_opaque(), visible.width() as usize);
+        Self { matcher, dither, pattern, lookup, owed, owed_row: visible.y0 }
+    }
+
+    /// Whether each of `indices` is what its own colour would be matched to, so that none needs keeping.
+    pub fn would_keep(&self, indices: &[u8]) -> bool {
+        self.matcher.are_firsts(indices)
+    }
+
+    /// Sets `indices` to those of `colors`, but for the ones whose `changes` are 0. Rows come from the top down.
+    pub fn row(&mut self, indices: &mut [u8], colors: &[u32], changes: Option<&[u32]>, y: i32) {
+        if self.dither == Dither::Diffusion {
+            return self.diffuse_row(indices, colors, changes, y);
+        }
+        let (levels, nudges) = &self.pattern[y as usize % 8];
+        self.lookup.row((Kernels::best(), self.matcher.answers()), indices, (colors, changes), nudges);
+        for &x in &self.lookup.missed {
+            indices[x] = match self.dither {
+                Dither::Ordered => self.matcher.nearest_nudged(colors[x], levels[x % 8]),
+                _ => self.matcher.nearest(colors[x]),
+            };
         }
     }
 
-    /// Sets those of `indices` whose `colors` differ from the ones `before`. Rows come from the top down.
-    pub fn row(&mut self, indices: &mut [u8], colors: &[u32], before: &[u32], y: i32) {
-        match self.dither {
-            Dither::None => {
-                self.matcher.known_in_row(indices, (colors, before), None, &mut self.missed);
-                self.missed.iter().for_each(|&x| indices[x] = self.matcher.nearest(colors[x]));
-            }
-            Dither::Ordered => {
-                let (spacing, left) = (self.matcher.spacing(), self.left);
-                let nudge = |x: usize| (2 * i32::from(bayer(left + x as i32, y)) - 63) * spacing / 128;
-                let pattern = &mut self.pattern[y as usize % 8];
-                if pattern.is_empty() {
-                    *pattern =
-                        std::array::from_fn::<_, 8, _>(|x| Nudge::new(nudge(x))).repeat(indices.len().div_ceil(8));
-                }
-                self.matcher.known_in_row(indices, (colors, before), Some(pattern), &mut self.missed);
-                self.missed.iter().for_each(|&x| indices[x] = ordered(self.matcher, colors[x], nudge(x)));
-            }
-            Dither::Diffusion => {
-                let mut owed = vec![[0; 3]; self.owed.len()];
-                std::mem::swap(&mut owed, &mut self.owed);
-                if std::mem::replace(&mut self.owed_row, y + 1) != y {
-                    owed.fill([0; 3]);
-                }
-                for x in (0..indices.len()).filter(|&x| colors[x] != before[x]) {
-                    indices[x] = self.diffused(colors[x], x + 1, &mut owed);
-                }
-            }
+    fn diffuse_row(&mut self, indices: &mut [u8], colors: &[u32], changes: Option<&[u32]>, y: i32) {
+        let mut owed = vec![[0; 3]; self.owed.len()];
+        std::mem::swap(&mut owed, &mut self.owed);
+        if std::mem::replace(&mut self.owed_row, y + 1) != y {
+            owed.fill([0; 3]);
+        }
+        for x in (0..indices.len()).filter(|&x| changes.is_none_or(|changes| changes[x] != 0)) {
+            indices[x] = self.diffused(colors[x], x + 1, &mut owed);
         }
     }
 
     #[inline]
     fn diffused(&mut self, color: u32, at: usize, owed: &mut [[i32; 3]]) -> u8 {
-        let wanted = nudged(Color::from_bits(color), owed[at].map(|sixteenths| (sixteenths + 8) >> 4));
+        let wanted = Color::from_bits(color).nudged(owed[at].map(|sixteenths| (sixteenths + 8) >> 4));
         let index = self.matcher.nearest(wanted.to_bits());
         let got = self.matcher.entry(index);
         if wanted.a > 0 && got.a > 0 {
@@ -80,17 +82,6 @@ impl<'a> Quantizer<'a> {
         }
         index
     }
-}
-
-fn ordered(matcher: &mut Matcher, color: u32, nudge: i32) -> u8 {
-    // A colour that the palette has needs no pattern.
-    matcher.equal_entry(color).unwrap_or_else(|| matcher.nearest(nudged(Color::from_bits(color), [nudge; 3]).to_bits()))
-}
-
-#[inline]
-fn nudged(color: Color, [r, g, b]: [i32; 3]) -> Color {
-    let moved = |channel: u8, by: i32| (i32::from(channel) + by).clamp(0, 255) as u8;
-    Color::new(moved(color.r, r), moved(color.g, g), moved(color.b, b), color.a)
 }
 
 /// The 8x8 Bayer matrix, from 0 to 63: the bits of `x ^ y` and `y`, interleaved and reversed.

@@ -9,7 +9,7 @@ use super::dither::Quantizer;
 use super::rows::Rows;
 use super::{BlitMode, Dither, Job, Painter, faded};
 use crate::pixels::Color;
-use crate::pixels::kernels::{ALPHA, BitRule, Kernels, RGB, look_up};
+use crate::pixels::kernels::{ALPHA, BitRule, Kernels, look_up};
 use crate::pixels::palette::{Matcher, table_of};
 
 pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterator<Item = (i32, Range<usize>)>) {
@@ -22,7 +22,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
         let (table, last_index) = (table_of(palette), (palette.len() - 1) as u8);
         let (mut stamps, mut cover, mut painter) = (stamps(job, palette, matcher), job.cover(), None);
         let mut quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
-        let (mut colors, mut before) = (vec![0; width], vec![0; width]);
+        let (mut colors, mut changes) = (vec![0; width], vec![0; width]);
         let (mut spare, mut matched) = (Vec::new(), Vec::new());
         for (y, span) in rows {
             let (row, cover) = (&mut indices[span], cover.as_mut().map(|cover| cover.row(y)));
@@ -37,11 +37,11 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             if let Some(rule) = mode.bit_rule() {
                 let source = painter.source(y, cover);
                 matched.resize(width, 0);
-                for ((color, before), &pixel) in colors.iter_mut().zip(&mut before).zip(source) {
-                    // Only the pixels that will be stamped differ.
-                    (*color, *before) = (pixel | ALPHA, if pixel >> 24 >= 128 { 0 } else { pixel | ALPHA });
+                for ((color, change), &pixel) in colors.iter_mut().zip(&mut changes).zip(source) {
+                    // Only the pixels that will be stamped are matched.
+                    (*color, *change) = (pixel | ALPHA, pixel >> 31);
                 }
-                quantizer.row(&mut matched, &colors, &before, y);
+                quantizer.row(&mut matched, &colors, Some(&changes), y);
                 for ((stamp, pixel), &index) in colors.iter_mut().zip(source).zip(&matched) {
                     *stamp = pixel & ALPHA | u32::from(index);
                 }
@@ -49,25 +49,32 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
                 continue;
             }
             if mode == BlitMode::Copy && cover.is_none() {
-                let source = painter.source(y, None);
-                before.iter_mut().zip(source).for_each(|(before, color)| *before = !color);
-                quantizer.row(row, source, &before, y);
+                quantizer.row(row, painter.source(y, None), None, y);
                 continue;
             }
-            look_up(&mut before, row, &table);
-            colors.copy_from_slice(&before);
+            if mode == BlitMode::default() && stamps.is_none() && job.blit.dither != Dither::Diffusion {
+                let source = painter.source(y, cover);
+                if kernels.is_opaque(source) && quantizer.would_keep(row) {
+                    quantizer.row(row, source, None, y);
+                } else {
+                    kernels.over_entries((&mut colors, &mut changes), (row, &table), source);
+                    quantizer.row(row, &colors, Some(&changes), y);
+                }
+                continue;
+            }
+            look_up(&mut changes, row, &table);
+            colors.copy_from_slice(&changes);
             let source = painter.draw(&mut colors, y, cover);
             // A pixel whose colour is unchanged keeps its index, unless it has its neighbours' errors to take up.
+            changes.iter_mut().zip(&colors).for_each(|(change, color)| *change ^= color);
             if job.blit.dither == Dither::Diffusion {
                 let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
-                for ((before, &color), &drawn) in before.iter_mut().zip(&colors).zip(drawn) {
-                    *before = if drawn > RGB { !color } else { *before };
-                }
+                changes.iter_mut().zip(drawn).for_each(|(change, drawn)| *change |= drawn & ALPHA);
             }
-            for ((before, &color), &stamp) in before.iter_mut().zip(&colors).zip(stamps.unwrap_or_default()) {
-                *before = if stamp >= ALPHA { color } else { *before };
+            for (change, &stamp) in changes.iter_mut().zip(stamps.unwrap_or_default()) {
+                *change = if stamp >= ALPHA { 0 } else { *change };
             }
-            quantizer.row(row, &colors, &before, y);
+            quantizer.row(row, &colors, Some(&changes), y);
         }
     });
 }

@@ -245,30 +245,48 @@ fn dithering_keeps_the_mean_and_leaves_palette_colours_flat() {
     }
 }
 
+/// Few or all 256 entries: scattered, or so close together that they tie, repeat and are nudged onto each other.
+fn crowded_palette(random: &mut Rng) -> Vec<Color> {
+    let count = [random.usize(1..20), random.usize(20..256), 256][random.usize(..3)];
+    let (levels, translucent) = ([255, 255, 12][random.usize(..3)], random.u8(..3) == 0);
+    let entry = |at: usize| {
+        let mut level = || random.u8(..=if at % 2 == 0 { levels } else { 255 });
+        Color::new(level(), level(), level(), if translucent && random.u8(..4) == 0 { random.u8(..) } else { 255 })
+    };
+    (0..count).map(entry).collect()
+}
+
 #[test]
-fn ordered_dithering_gives_the_same_indices_when_its_answers_are_known() {
-    let random = &mut fastrand::Rng::with_seed(5);
-    // More palettes than the table of answers has generations.
-    for round in 0..300 {
-        let alpha = |random: &mut fastrand::Rng, odds| if random.u8(..odds) == 1 { random.u8(..) } else { 255 };
-        let color = |random: &mut fastrand::Rng, odds| {
-            Color::new(random.u8(..), random.u8(..), random.u8(..), alpha(random, odds))
-        };
-        let palette: Vec<_> = (0..random.usize(1..20)).map(|_| color(random, [1, 4][round % 2])).collect();
-        let colors: Vec<_> = (0..random.usize(1..40))
-            .map(|_| if random.bool() { color(random, 4) } else { palette[random.usize(..palette.len())] })
-            .collect();
-        let spacing = Matcher::with(&palette, Matcher::spacing);
-        let expected = colors.iter().zip(3..).map(|(&color, x)| {
-            let nudge = (2 * i32::from(bayer(x, 0)) - 63) * spacing / 128;
-            let [r, g, b] = [color.r, color.g, color.b].map(|level| (i32::from(level) + nudge).clamp(0, 255) as u8);
-            nearest(&palette, if palette.contains(&color) { color } else { Color::new(r, g, b, color.a) }) as u8
-        });
-        let expected: Vec<_> = [0; 3].into_iter().chain(expected).collect();
-        let target = Image::with_palette(expected.len() as u32, 1, palette).unwrap();
-        for _ in 0..2 {
-            let blit = Blit { x: 3, dither: Dither::Ordered, ..mode("copy") };
-            assert_eq!(drawn(target.clone(), &strip(&colors), &blit).bytes(), expected, "round {round}");
+fn rows_get_the_nearest_entries_whatever_was_matched_before() {
+    for seed in 0..300 {
+        let random = &mut Rng::with_seed(seed);
+        let palette = crowded_palette(random);
+        let (width, left, solid) = (random.u32(1..90), random.i32(0..8), if random.bool() { 255 } else { 0 });
+        let mut target = random_image(random, width + left as u32, 1, Some(&palette));
+        for round in 0..4 {
+            let color = |x| match random.u8(..4) {
+                0 => color_at(&target, left + x as i32, 0).unwrap(),
+                1 => palette[random.usize(..palette.len())],
+                2 => palette[random.usize(..palette.len())].nudged([random.i32(-9..10); 3]),
+                _ => random_color(random),
+            };
+            let colors: Vec<_> = (0..width).map(color).map(|color| Color { a: color.a | solid, ..color }).collect();
+            let dither = random.choice([Dither::None, Dither::Ordered]).unwrap();
+            let blit = Blit { x: left, dither, ..mode(random.choice(["copy", "over", "over"]).unwrap()) };
+            let once = drawn(target.clone(), &strip(&colors), &blit);
+            assert!(drawn(target.clone(), &strip(&colors), &blit) == once, "seed {seed}, round {round}");
+            let spacing = if dither == Dither::Ordered { Matcher::with(&palette, Matcher::spacing) } else { 0 };
+            for (&color, x) in colors.iter().zip(left..) {
+                let under = color_at(&target, x, 0).unwrap();
+                let color = blit_pixel(blit.mode, under, color, 255);
+                let nudge =
+                    if palette.contains(&color) { 0 } else { (2 * i32::from(bayer(x, 0)) - 63) * spacing / 128 };
+                let [r, g, b] = [color.r, color.g, color.b].map(|level| (i32::from(level) + nudge).clamp(0, 255) as u8);
+                let matched = Some(Pixel::Index(nearest(&palette, Color::new(r, g, b, color.a)) as i64));
+                let wanted = if color == under && blit.mode != BlitMode::Copy { target.get(x, 0) } else { matched };
+                assert_eq!(once.get(x, 0), wanted, "seed {seed}, round {round}, column {x}");
+            }
+            target = once;
         }
     }
 }

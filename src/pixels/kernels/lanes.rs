@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::ALPHA;
 
-const MOST_LANES: usize = 16;
+pub const MOST_LANES: usize = 16;
 
 /// Replaces each vector of `row` with `work(itself, first's, second's)`.
 #[inline(always)]
@@ -106,6 +106,16 @@ pub(super) use map_row;
 #[inline(always)]
 fn load<S: Simd>(simd: S, pixels: &[u32]) -> S::u32s {
     S::u32s::from_slice(simd, pixels)
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 #[inline(always)]

@@ -7,19 +7,25 @@ mod css;
 mod filter;
 mod indexed;
 mod lanes;
+mod lookup;
 mod opaque;
+mod places;
 mod premultiplied;
 #[cfg(test)]
 pub mod reference;
+mod search;
 mod straight;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::Level;
 
-pub use answers::{Answers, Nudge};
+pub use answers::Answers;
 pub use filter::Tap;
-pub use indexed::{SearchTable, look_up};
+pub use indexed::look_up;
+pub use lookup::{Lookup, Nudges};
+pub use places::CELL_SIDE;
+pub use search::SearchTable;
 pub use straight::{BitRule, Recolor};
 
 pub const ALPHA: u32 = 0xff00_0000;

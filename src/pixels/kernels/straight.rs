@@ -48,6 +48,10 @@ impl Kernels {
         map_row!(self, simd, |_ = out, source = source, cover = cover| fade(simd, source, cover));
     }
 
+    pub fn is_opaque(self, row: &[u32]) -> bool {
+        dispatch!(self.0, _ => row.chunks(128).all(|run| run.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA))
+    }
+
     pub fn premultiply(self, out: &mut [u32], source: &[u32]) {
         map_row!(self, simd, |_ = out, source = source| premultiply(simd, source));
     }
@@ -116,7 +120,7 @@ fn mean<S: Simd>(simd: S, a: [S::f32s; 4], a_weight: S::f32s, b: [S::f32s; 4], b
 }
 
 #[inline(always)]
-fn over<S: Simd>(simd: S, under: S::u32s, source: S::u32s) -> S::u32s {
+pub(super) fn over<S: Simd>(simd: S, under: S::u32s, source: S::u32s) -> S::u32s {
     if all_opaque(simd, under) {
         return over_opaque(simd, under, source);
     }

@@ -148,3 +148,41 @@ fn the_search_finds_the_nearest_entry_of_one_palette_after_another() {
         }
     }
 }
+
+#[test]
+fn every_level_searches_a_cell_and_reads_its_answers() {
+    let mut random = Rng::with_seed(4);
+    let mut answers = Answers::new();
+    for kernels in every_level().into_iter().cycle().take(200) {
+        let palette: Vec<_> = (0..random.usize(1..256)).map(|_| random_color(&mut random)).collect();
+        let within = |side: u8, color: u32| Color::from_bits(color & !(u32::from(side - 1) * 0x01_0101) | ALPHA);
+        let corner = within(CELL_SIDE, random.u32(..));
+        let cube = kernels.narrow(&SearchTable::new(&palette), &palette, within(32, corner.to_bits()), 32);
+        answers.restart(255);
+        answers.set_cell(corner.to_bits(), kernels.search_cell(&cube, &palette, corner));
+
+        let mut colors: Vec<_> = (0..64).map(|at| corner.nudged([at % 4, at / 4 % 4, at / 16]).to_bits()).collect();
+        let mut wanted: Vec<_> = colors.iter().map(|&color| nearest(&palette, Color::from_bits(color)) as u8).collect();
+        let (mut indices, mut changes, mut lookup) = ([255; 64], [1 << random.u32(..32); 64], Lookup::new(false, 64));
+        (colors[5], colors[40]) = (colors[5] ^ 0x80, colors[40] & RGB);
+        (changes[20], wanted[20], wanted[5], wanted[40]) = (0, 255, 255, 255);
+        lookup.row((kernels, &answers), &mut indices, (&colors, Some(&changes)), &Nudges::default());
+        assert_eq!((&indices[..], &lookup.missed[..]), (&wanted[..], &[5, 40][..]), "{kernels:?}");
+    }
+}
+
+#[test]
+fn drawing_over_entries_equals_the_reference() {
+    let mut random = Rng::with_seed(5);
+    let table = [(); 256].map(|()| random_color(&mut random).to_bits() | if random.u8(..8) > 0 { ALPHA } else { 0 });
+    let under = |pixel: u32| table[pixel as usize % 256];
+    let over = |pixel, source| {
+        blit_pixel(BlitMode::default(), Color::from_bits(under(pixel)), Color::from_bits(source), 255).to_bits()
+    };
+    let kernel = |kernels: Kernels, row: &mut [u32], source: &[u32], _: &[u32]| {
+        let (indices, mut changes): (Vec<_>, _) = (row.iter().map(|&pixel| pixel as u8).collect(), row.to_vec());
+        kernels.over_entries((row, &mut changes), (&indices, &table), source);
+        assert!((0..row.len()).all(|x| row[x] ^ changes[x] == under(indices[x].into())));
+    };
+    check("over entries", 0, Color::to_bits, kernel, |pixel, source, _| over(pixel, source));
+}

@@ -1,0 +1,115 @@
+//! Reading a row's palette indices from the table of answers.
+//!
+//! Each step is a short loop of its own: the processor overlaps the turns of those, and waits in a long one.
+
+use std::array::from_fn;
+
+use fearless_simd::{dispatch, i32x16, mask8x16, prelude::*, u8x16};
+
+use super::answers::{Answers, NOWHERE, Table};
+use super::lanes::*;
+use super::places::places;
+use super::{ALPHA, Kernels};
+
+type Block = [u32; MOST_LANES];
+
+/// Steps up or down, each the same for red, green and blue, that repeat along a row.
+#[derive(Clone, Copy, Default)]
+pub struct Nudges {
+    up: Block,
+    down: Block,
+}
+
+impl Nudges {
+    pub fn new(levels: [i32; 8]) -> Self {
+        let towards = |sign: i32| from_fn(|x| (sign * levels[x % 8]).clamp(0, 255) as u32 * 0x01_0101);
+        Self { up: towards(1), down: towards(-1) }
+    }
+}
+
+/// Works on rows of one width.
+pub struct Lookup {
+    /// With no translucent entry to choose, a translucent colour gets the answer of its premultiplied one.
+    opaque_palette: bool,
+    /// Two to a word, which leaves more of the processor's loads to the table. None is past `NOWHERE`.
+    places: Vec<[u64; MOST_LANES / 2]>,
+    found: Vec<[u8; MOST_LANES]>,
+    /// The columns that are left to the caller: those with no answer, and those after the last whole block.
+    pub missed: Vec<usize>,
+}
+
+impl Lookup {
+    pub fn new(opaque_palette: bool, width: usize) -> Self {
+        let blocks = width / MOST_LANES;
+        Self { opaque_palette, places: vec![[0; _]; blocks], found: vec![[0; _]; blocks], missed: Vec::new() }
+    }
+
+    /// Sets `indices` to the answers for the nudged `colors`, but for those whose `changes` are 0.
+    pub fn row(
+        &mut self,
+        (kernels, answers): (Kernels, &Answers),
+        indices: &mut [u8],
+        (colors, changes): (&[u32], Option<&[u32]>),
+        nudges: &Nudges,
+    ) {
+        dispatch!(kernels.0, simd => self.place(simd, colors.as_chunks().0, *nudges));
+        gather(&mut self.found, &self.places, &answers.table);
+        self.missed.clear();
+        dispatch!(kernels.0, simd => match changes {
+            None => self.take(simd, indices, answers.blank, std::iter::repeat(mask8x16::splat(simd, false))),
+            Some(changes) => {
+                let kept = changes.as_chunks().0.iter().map(#[inline(always)] |block| zeros(simd, block));
+                self.take(simd, indices, answers.blank, kept)
+            }
+        });
+        let rest = self.found.len() * MOST_LANES..indices.len();
+        self.missed.extend(rest.filter(|&x| changes.is_none_or(|changes| changes[x] != 0)));
+    }
+
+    #[inline(always)]
+    fn place<S: Simd>(&mut self, simd: S, colors: &[Block], nudges: Nudges) {
+        let (lanes, opaque_palette) = (S::u32s::LEN, self.opaque_palette);
+        for (out, colors) in self.places.iter_mut().zip(colors) {
+            for at in (0..MOST_LANES).step_by(lanes) {
+                let load = |block: &Block, at: usize| S::u32s::from_slice(simd, &block[at..at + lanes]);
+                let raised = add_bytes(simd, load(colors, at), load(&nudges.up, at % 8)).bitcast::<S::u8s>();
+                let moved: S::u32s = raised.saturating_sub(load(&nudges.down, at % 8).bitcast::<S::u8s>()).bitcast();
+                let found_at = if all_opaque(simd, moved) {
+                    places(simd, moved)
+                } else if opaque_palette {
+                    places(simd, premultiply(simd, moved))
+                } else {
+                    (moved & ALPHA).simd_eq(ALPHA).select(places(simd, moved), S::u32s::splat(simd, NOWHERE))
+                };
+                found_at.store_slice(&mut bytemuck::cast_slice_mut(out)[at..at + lanes]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, indices: &mut [u8], blank: u8, kept: impl Iterator<Item = mask8x16<S>>) {
+        let blocks = indices.as_chunks_mut().0.iter_mut().zip(&self.found).zip(kept);
+        for (at, ((indices, &found), kept)) in blocks.enumerate() {
+            let found = u8x16::simd_from(simd, found);
+            kept.select(u8x16::simd_from(simd, *indices), found ^ blank).store_slice(indices);
+            set_bits((found.simd_eq(0) & !kept).to_bitmask()).for_each(|lane| self.missed.push(at * MOST_LANES + lane));
+        }
+    }
+}
+
+#[inline(always)]
+fn zeros<S: Simd>(simd: S, block: &Block) -> mask8x16<S> {
+    let (low, high) = i32x16::simd_from(simd, block.map(u32::cast_signed)).split();
+    let (low, high) = low.saturating_narrow(high).split();
+    low.saturating_narrow(high).simd_eq(0)
+}
+
+#[allow(unsafe_code)]
+fn gather(found: &mut [[u8; MOST_LANES]], places: &[[u64; MOST_LANES / 2]], table: &Table) {
+    for (found, places) in found.iter_mut().zip(places) {
+        for (found, &two) in found.as_chunks_mut().0.iter_mut().zip(places) {
+            // SAFETY: `Lookup::place` stores only what `places` gives and `NOWHERE`, and the table has them all.
+            *found = [two as u32, (two >> 32) as u32].map(|place| unsafe { *table.get_unchecked(place as usize) });
+        }
+    }
+}
