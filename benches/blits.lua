@@ -1,8 +1,9 @@
 -- Twenty blits a frame, of a 512x512 picture with random alpha onto an opaque 1280x720 one. --set option=NAME
 stage { width = 1, height = 1, duration = 0.5 }
 
--- "to_indexed_" before an option's name draws onto a palette of 256 colours instead.
-local name = stage.args.option or "over"
+-- "to_indexed_" before an option's name draws onto a palette of 256 colours instead, and "opaque_" before that makes the
+-- picture opaque, so that it is converted and not also blended.
+local name, opaque = (stage.args.option or "over"):gsub("^opaque_", "")
 local onto_palette = name:find "^to_indexed"
 local option = name:gsub("^to_indexed_?", "")
 local random = math.random
@@ -12,7 +13,7 @@ for index = 1, 256 do palette[index] = { random(2, 255), random(2, 255), random(
 local source = image.new(512, 512, { palette = option == "from_indexed" and palette or nil })
 source:map(function(x, y)
   if option == "from_indexed" then return (x + y) % 256 end
-  return x // 2, y // 2, 128, random(0, 255)
+  return x // 2, y // 2, 128, opaque > 0 and 255 or random(0, 255)
 end)
 local target = image.new(1280, 720, { palette = onto_palette and palette or nil })
 target:clear "navy"

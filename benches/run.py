@@ -126,7 +126,8 @@ def blits(_: Path) -> None:
     table("blit | µs | pygame-ce, µs | times as fast", map(against_pygame, ("copy", "over")))
     options = """key tint opacity invert mask clip add subtract min max xor or and clear multiply screen overlay hard_light
         difference exclusion color_dodge color_burn soft_light hue saturation color luminosity from_indexed""".split()
-    onto_palette = "to_indexed to_indexed_ordered to_indexed_new_palette".split()
+    onto_palette = """opaque_to_indexed opaque_to_indexed_ordered opaque_to_indexed_new_palette to_indexed
+        to_indexed_ordered to_indexed_new_palette""".split()
     print("Times as long as `over`:", ", ".join(map(cost, options + onto_palette)), "\n")
     options = [f"to_indexed_{option}" for option in "ordered key tint opacity mask clip copy xor multiply hue".split()]
     print("Times as long as `to_indexed`:", ", ".join(cost(option, "to_indexed") for option in options), "\n")
