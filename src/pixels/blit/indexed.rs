@@ -35,7 +35,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             }
             let painter = painter.get_or_insert_with(|| Painter::new(job));
             if let Some(rule) = mode.bit_rule() {
-                let source = painter.source(y, cover);
+                let source = painter.source.row(y, cover);
                 matched.resize(width, 0);
                 for ((color, change), &pixel) in colors.iter_mut().zip(&mut changes).zip(source) {
                     // Only the pixels that will be stamped are matched.
@@ -49,11 +49,11 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
                 continue;
             }
             if mode == BlitMode::Copy && cover.is_none() {
-                quantizer.row(row, painter.source(y, None), None, y);
+                quantizer.row(row, painter.source.row(y, None), None, y);
                 continue;
             }
             if mode == BlitMode::default() && stamps.is_none() && job.blit.dither != Dither::Diffusion {
-                let source = painter.source(y, cover);
+                let source = painter.source.row(y, cover);
                 if kernels.is_opaque(source) && quantizer.would_keep(row) {
                     quantizer.row(row, source, None, y);
                 } else {

@@ -155,24 +155,17 @@ impl Job<'_> {
     }
 }
 
-/// Combines a blit's colours with rows of straight pixels.
-struct Painter<'a> {
-    mode: BlitMode,
-    source: Rows<'a>,
+/// A blit's straight colours, as they reach the destination.
+struct Source<'a> {
+    rows: Rows<'a>,
     /// Smoothing fades the source beside keyed pixels. Where the key is also a mask, that must not count twice.
     key_fade: Option<Rows<'a>>,
     spare: Vec<u32>,
 }
 
-impl<'a> Painter<'a> {
-    fn new(job: &'a Job) -> Self {
-        let key_fade = (job.smooth && job.key_is_mask()).then(|| job.key_mask());
-        Self { mode: job.blit.mode, source: job.keyed_rows(job.recolor()), key_fade, spare: Vec::new() }
-    }
-
-    /// The source's row: faded by `cover`, except for a copy, which applies that itself.
-    fn source(&mut self, y: i32, cover: Option<&[u32]>) -> &[u32] {
-        let source = self.source.row(y);
+impl Source<'_> {
+    fn row(&mut self, y: i32, cover: Option<&[u32]>) -> &[u32] {
+        let source = self.rows.row(y);
         if let Some(key_fade) = &mut self.key_fade {
             let restore =
                 |(pixel, fade): (&u32, &u32)| pixel & RGB | ((pixel >> 24) * 255 / (fade >> 24).max(1)).min(255) << 24;
@@ -180,16 +173,32 @@ impl<'a> Painter<'a> {
             self.spare.extend(source.iter().zip(key_fade.row(y)).map(restore));
             return &self.spare;
         }
-        faded(source, cover.filter(|_| self.mode != BlitMode::Copy), &mut self.spare)
+        faded(source, cover, &mut self.spare)
+    }
+}
+
+/// Combines a blit's colours with rows of straight pixels.
+struct Painter<'a> {
+    mode: BlitMode,
+    source: Source<'a>,
+    spare: Vec<u32>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(job: &'a Job) -> Self {
+        let key_fade = (job.smooth && job.key_is_mask()).then(|| job.key_mask());
+        let source = Source { rows: job.keyed_rows(job.recolor()), key_fade, spare: Vec::new() };
+        Self { mode: job.blit.mode, source, spare: Vec::new() }
     }
 
     /// Gives back the source's row, as it was drawn.
     fn draw(&mut self, row: &mut [u32], y: i32, cover: Option<&[u32]>) -> &[u32] {
         let (kernels, mode) = (Kernels::best(), self.mode);
-        let source = self.source(y, cover);
+        // A copy applies the cover itself.
+        let source = self.source.row(y, cover.filter(|_| mode != BlitMode::Copy));
         match (mode, mode.bit_rule(), cover) {
             (_, Some(rule), _) => kernels.bitwise(rule, row, source),
-            (BlitMode::Blend(blend), ..) => kernels.blend(blend, row, source),
+            (BlitMode::Blend(blend), ..) => kernels.blend(blend, row, source, &mut self.spare),
             (BlitMode::Subtract, ..) => kernels.subtract(row, source),
             (.., Some(cover)) => kernels.copy_through(row, source, cover),
             (.., None) => row.copy_from_slice(source),

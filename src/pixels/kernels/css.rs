@@ -12,7 +12,7 @@ type Rgb<S> = [<S as Simd>::f32s; 3];
 const PER_LEVEL: f32 = 1.0 / 255.0;
 /// Stands in for a divisor of zero: well below one level, and well above rounding errors.
 const TINY: f32 = 0.01;
-/// The same, where it is added to a divisor of a tenth of a level or more.
+/// The same, for a grey's distances from itself.
 const SPECK: f32 = 1e-9;
 
 /// The modes whose mixing function needs no floats, for `straight_bytes`.
@@ -57,39 +57,34 @@ fn hard_light_bytes<S: Simd>(simd: S, b: S::u8s, s: S::u8s) -> S::u32s {
 ///
 /// Mixing and composing are separate passes: the processor overlaps the turns of short loops, and waits in a long one.
 #[inline(always)]
-pub fn straight_floats<S: Simd>(simd: S, mode: Blend, row: &mut [u32], source: &[u32]) {
-    const RUN: usize = 512;
-    let mut mixed = [0; RUN];
-    for (row, source) in row.chunks_mut(RUN).zip(source.chunks(RUN)) {
-        let (mixed, opaque) = (&mut mixed[..row.len()], row.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA);
-        macro_rules! a_loop_for_each {
-            ($($mode:ident)*) => {
-                match mode {
-                    $(Blend::$mode => map_with_two(simd, mixed, (row, source), #[inline(always)] |_, b, s| {
-                        rounded(simd, mix(simd, Blend::$mode, colors(simd, b), colors(simd, s)))
-                    }),)*
-                    _ => unreachable!("{mode:?} needs no floats"),
-                }
-            };
-        }
-        a_loop_for_each!(ColorDodge ColorBurn SoftLight Hue Saturation Color Luminosity);
-        if opaque {
-            map_with_two(
-                simd,
-                row,
-                (source, mixed),
-                #[inline(always)]
-                |b, s, mixed| mix_over_opaque(simd, b, mixed, s),
-            );
-        } else {
-            map_with_two(
-                simd,
-                row,
-                (source, mixed),
-                #[inline(always)]
-                |b, s, mixed| compose(simd, b, s, mixed),
-            );
-        }
+pub fn straight_floats<S: Simd>(simd: S, mode: Blend, row: &mut [u32], source: &[u32], mixed: &mut [u32]) {
+    macro_rules! a_loop_for_each {
+        ($($mode:ident)*) => {
+            match mode {
+                $(Blend::$mode => map_with_two(simd, mixed, (row, source), #[inline(always)] |_, b, s| {
+                    rounded(simd, mix(simd, Blend::$mode, colors(simd, b), colors(simd, s)))
+                }),)*
+                _ => unreachable!("{mode:?} needs no floats"),
+            }
+        };
+    }
+    a_loop_for_each!(ColorDodge ColorBurn SoftLight Hue Saturation Color Luminosity);
+    if row.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA {
+        map_with_two(
+            simd,
+            row,
+            (source, mixed),
+            #[inline(always)]
+            |b, s, mixed| mix_over_opaque(simd, b, mixed, s),
+        );
+    } else {
+        map_with_two(
+            simd,
+            row,
+            (source, mixed),
+            #[inline(always)]
+            |b, s, mixed| compose(simd, b, s, mixed),
+        );
     }
 }
 
@@ -207,16 +202,16 @@ fn recolored<S: Simd>(simd: S, color: Rgb<S>, saturated: Option<Rgb<S>>, lit: Rg
     let (red, blue) = (color[0] - color[1], color[2] - color[1]);
     let green = red.mul_add_precise(-0.3, blue * -0.11);
     let away = [red + green, green, blue + green];
-    let (low, high) = extremes(simd, [red, blue, S::f32s::splat(simd, 0.0)]);
-    let (below, above) = (S::f32s::splat(simd, SPECK) - low - green, high + SPECK + green);
+    let (low, high) = (red.min(blue).min(-SPECK), red.max(blue).max(SPECK));
     let grey = luminosity(simd, lit);
+    // All three are negative, which spares two subtractions.
     let asked = match saturated {
         Some(model) => {
             let (model_low, model_high) = extremes(simd, model);
-            (model_high - model_low) / (high + SPECK - low)
+            (model_low - model_high) / (high - low)
         }
-        None => S::f32s::splat(simd, 1.0),
+        None => S::f32s::splat(simd, -1.0),
     };
-    let factor = asked.min(grey / below).min((S::f32s::splat(simd, 255.0) - grey) / above);
+    let factor = -asked.max(grey / (low + green)).max((grey - 255.0) / (high + green));
     per_channel!(|away| away.mul_add_precise(factor, grey))
 }

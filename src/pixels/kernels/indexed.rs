@@ -4,7 +4,6 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::straight::over;
 use super::{BitRule, Kernels};
-use crate::pixels::Blend;
 
 pub fn look_up(out: &mut [u32], indices: &[u8], table: &[u32; 256]) {
     let ((out_blocks, out_rest), (blocks, rest)) = (out.as_chunks_mut::<8>(), indices.as_chunks::<8>());
@@ -38,7 +37,7 @@ impl Kernels {
             let (out, changes) = (&mut out[done..], &mut changes[done..]);
             look_up(out, &indices[done..], table);
             changes.copy_from_slice(out);
-            self.blend(Blend::Over, out, &source[done..]);
+            self.over_rows(std::iter::once((&mut *out, &source[done..][..changes.len()])));
             changes.iter_mut().zip(out).for_each(|(change, color)| *change ^= *color);
         }
     }

@@ -78,7 +78,8 @@ impl Kernels {
         dispatch!(self.0, simd => map_rows(simd, rows, #[inline(always)] |_, source| source));
     }
 
-    pub fn blend(self, mode: Blend, row: &mut [u32], source: &[u32]) {
+    /// `spare` is room to work in, which saves clearing some for each row.
+    pub fn blend(self, mode: Blend, row: &mut [u32], source: &[u32], spare: &mut Vec<u32>) {
         match mode {
             Blend::Over => map_row!(self, simd, |under = row, source = source| over(simd, under, source)),
             Blend::Add => map_row!(self, simd, |under = row, source = source| add(simd, under, source)),
@@ -86,7 +87,10 @@ impl Kernels {
             _ if css::BYTE_MODES.contains(&mode) => {
                 map_row!(self, simd, |under = row, source = source| css::straight_bytes(simd, mode, under, source))
             }
-            _ => dispatch!(self.0, simd => css::straight_floats(simd, mode, row, source)),
+            _ => {
+                spare.resize(row.len(), 0);
+                dispatch!(self.0, simd => css::straight_floats(simd, mode, row, source, spare))
+            }
         }
     }
 }

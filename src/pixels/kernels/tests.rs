@@ -55,7 +55,7 @@ fn check(
 fn straight_kernels_equal_the_reference() {
     for mode in all_modes() {
         let kernel = |kernels: Kernels, row: &mut [u32], source: &[u32], cover: &[u32]| match mode {
-            BlitMode::Blend(blend) => kernels.blend(blend, row, source),
+            BlitMode::Blend(blend) => kernels.blend(blend, row, source, &mut Vec::new()),
             BlitMode::Copy => kernels.copy_through(row, source, cover),
             BlitMode::Subtract => kernels.subtract(row, source),
             BlitMode::Or => kernels.bitwise(BitRule::OR, row, source),
@@ -89,7 +89,12 @@ fn a_transparent_source_changes_nothing_and_invalid_pixels_do_not_spill_into_alp
     for (name, mode) in Blend::NAMES {
         let mut row = under.clone();
         mode.composite_row(&mut row, &[0; 5000]);
-        Kernels::best().blend(mode, &mut row, &source.iter().map(|pixel| pixel & RGB).collect::<Vec<_>>());
+        Kernels::best().blend(
+            mode,
+            &mut row,
+            &source.iter().map(|pixel| pixel & RGB).collect::<Vec<_>>(),
+            &mut Vec::new(),
+        );
         assert!(row == under, "{name}");
         mode.composite_row(&mut row, &source);
         for x in 0..row.len() {
