@@ -1,6 +1,5 @@
 //! A table of the palette entry found for each opaque colour.
 
-use super::lanes::set_bits;
 use super::places::{CELL, place};
 
 const COLORS: usize = 1 << 24;
@@ -14,20 +13,21 @@ pub struct Answers {
     pub(super) table: Box<Table>,
     /// The one index that the table cannot hold.
     pub(super) blank: u8,
-    /// A bit for each cell that has been set.
+    /// The cells that have been set, as a bit for each and as a list.
     known: Box<[u64; COLORS / CELL / 64]>,
+    listed: Vec<u32>,
 }
 
 impl Answers {
     pub fn new() -> Self {
-        Self { table: bytemuck::zeroed_box(), blank: 0, known: bytemuck::zeroed_box() }
+        Self { table: bytemuck::zeroed_box(), blank: 0, known: bytemuck::zeroed_box(), listed: Vec::new() }
     }
 
     /// Forgets all answers. From now on, one that is `blank` is lost.
     pub fn restart(&mut self, blank: u8) {
         let cells = self.table.as_chunks_mut::<CELL>().0;
-        for (word, bits) in self.known.iter_mut().enumerate() {
-            set_bits(std::mem::take(bits)).for_each(|bit| cells[64 * word + bit] = [0; CELL]);
+        for cell in self.listed.drain(..) {
+            (cells[cell as usize], self.known[cell as usize / 64]) = ([0; CELL], 0);
         }
         self.blank = blank;
     }
@@ -48,6 +48,7 @@ impl Answers {
         let cell = place(color) / CELL;
         self.table.as_chunks_mut().0[cell] = indices.map(|index| index ^ self.blank);
         self.known[cell / 64] |= 1 << (cell % 64);
+        self.listed.push(cell as u32);
     }
 
     pub fn withhold(&mut self, color: u32) {

@@ -34,13 +34,13 @@ pub struct Lookup {
     /// Two to a word, which leaves more of the processor's loads to the table. None is past `NOWHERE`.
     places: Vec<[u64; MOST_LANES / 2]>,
     found: Vec<[u8; MOST_LANES]>,
-    /// The columns that are left to the caller: those with no answer, and those after the last whole block.
+    /// The columns of the last row that had no answer. Their indices are left to the caller.
     pub missed: Vec<usize>,
 }
 
 impl Lookup {
     pub fn new(opaque_palette: bool, width: usize) -> Self {
-        let blocks = width / MOST_LANES;
+        let blocks = width.div_ceil(MOST_LANES);
         Self { opaque_palette, places: vec![[0; _]; blocks], found: vec![[0; _]; blocks], missed: Vec::new() }
     }
 
@@ -52,24 +52,33 @@ impl Lookup {
         (colors, changes): (&[u32], Option<&[u32]>),
         nudges: &Nudges,
     ) {
-        dispatch!(kernels.0, simd => self.place(simd, colors.as_chunks().0, *nudges));
-        gather(&mut self.found, &self.places, &answers.table);
+        let (whole, width) = (indices.len() / MOST_LANES, indices.len());
+        let ((colors, color_rest), (blocks, rest)) = (colors[..width].as_chunks(), indices.as_chunks_mut());
+        let changes = changes.map(|changes| changes[..width].as_chunks());
         self.missed.clear();
-        dispatch!(kernels.0, simd => match changes {
-            None => self.take(simd, indices, answers.blank, std::iter::repeat(mask8x16::splat(simd, false))),
-            Some(changes) => {
-                let kept = changes.as_chunks().0.iter().map(#[inline(always)] |block| zeros(simd, block));
-                self.take(simd, indices, answers.blank, kept)
+        dispatch!(kernels.0, simd => {
+            self.place(simd, 0, colors, nudges);
+            if !rest.is_empty() {
+                self.place(simd, whole, &[padded(color_rest, ALPHA)], nudges);
+            }
+            gather(&mut self.found, &self.places, &answers.table);
+            match changes {
+                None => self.take(simd, 0, blocks, answers.blank, std::iter::repeat(&[1; MOST_LANES])),
+                Some((changes, _)) => self.take(simd, 0, blocks, answers.blank, changes.iter()),
+            }
+            if !rest.is_empty() {
+                let changes = changes.map_or(&[1; MOST_LANES][..rest.len()], |(_, rest)| rest);
+                let mut block = [padded(rest, 0)];
+                self.take(simd, whole, &mut block, answers.blank, std::iter::once(&padded(changes, 0)));
+                rest.copy_from_slice(&block[0][..rest.len()]);
             }
         });
-        let rest = self.found.len() * MOST_LANES..indices.len();
-        self.missed.extend(rest.filter(|&x| changes.is_none_or(|changes| changes[x] != 0)));
     }
 
     #[inline(always)]
-    fn place<S: Simd>(&mut self, simd: S, colors: &[Block], nudges: Nudges) {
-        let (lanes, opaque_palette) = (S::u32s::LEN, self.opaque_palette);
-        for (out, colors) in self.places.iter_mut().zip(colors) {
+    fn place<S: Simd>(&mut self, simd: S, first: usize, colors: &[Block], nudges: &Nudges) {
+        let (lanes, opaque_palette, nudges) = (S::u32s::LEN, self.opaque_palette, *nudges);
+        for (out, colors) in self.places[first..].iter_mut().zip(colors) {
             for at in (0..MOST_LANES).step_by(lanes) {
                 let load = |block: &Block, at: usize| S::u32s::from_slice(simd, &block[at..at + lanes]);
                 let raised = add_bytes(simd, load(colors, at), load(&nudges.up, at % 8)).bitcast::<S::u8s>();
@@ -87,14 +96,28 @@ impl Lookup {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, indices: &mut [u8], blank: u8, kept: impl Iterator<Item = mask8x16<S>>) {
-        let blocks = indices.as_chunks_mut().0.iter_mut().zip(&self.found).zip(kept);
-        for (at, ((indices, &found), kept)) in blocks.enumerate() {
-            let found = u8x16::simd_from(simd, found);
+    fn take<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        blocks: &mut [[u8; MOST_LANES]],
+        blank: u8,
+        changes: impl Iterator<Item = &'a Block>,
+    ) {
+        for (at, ((indices, &found), changes)) in
+            (first..).zip(blocks.iter_mut().zip(&self.found[first..]).zip(changes))
+        {
+            let (found, kept) = (u8x16::simd_from(simd, found), zeros(simd, changes));
             kept.select(u8x16::simd_from(simd, *indices), found ^ blank).store_slice(indices);
             set_bits((found.simd_eq(0) & !kept).to_bitmask()).for_each(|lane| self.missed.push(at * MOST_LANES + lane));
         }
     }
+}
+
+fn padded<T: Copy>(rest: &[T], padding: T) -> [T; MOST_LANES] {
+    let mut block = [padding; MOST_LANES];
+    block[..rest.len()].copy_from_slice(rest);
+    block
 }
 
 #[inline(always)]

@@ -166,13 +166,15 @@ fn every_level_searches_a_cell_and_reads_its_answers() {
         answers.restart(255);
         answers.set_cell(corner.to_bits(), kernels.search_cell(&cube, &palette, corner));
 
+        let width = random.usize(41..=64);
         let mut colors: Vec<_> = (0..64).map(|at| corner.nudged([at % 4, at / 4 % 4, at / 16]).to_bits()).collect();
         let mut wanted: Vec<_> = colors.iter().map(|&color| nearest(&palette, Color::from_bits(color)) as u8).collect();
-        let (mut indices, mut changes, mut lookup) = ([255; 64], [1 << random.u32(..32); 64], Lookup::new(false, 64));
+        let (mut indices, mut changes, mut lookup) =
+            ([255; 64], [1 << random.u32(..32); 64], Lookup::new(false, width));
         (colors[5], colors[40]) = (colors[5] ^ 0x80, colors[40] & RGB);
         (changes[20], wanted[20], wanted[5], wanted[40]) = (0, 255, 255, 255);
-        lookup.row((kernels, &answers), &mut indices, (&colors, Some(&changes)), &Nudges::default());
-        assert_eq!((&indices[..], &lookup.missed[..]), (&wanted[..], &[5, 40][..]), "{kernels:?}");
+        lookup.row((kernels, &answers), &mut indices[..width], (&colors, Some(&changes)), &Nudges::default());
+        assert_eq!((&indices[..width], &lookup.missed[..]), (&wanted[..width], &[5, 40][..]), "{kernels:?}");
     }
 }
 
