@@ -38,7 +38,7 @@ impl<'a> Quantizer<'a> {
         self.matcher.are_firsts(indices)
     }
 
-    /// Sets `indices` to those of `colors`, but for the ones whose `changes` are 0. Rows come from the top down.
+    /// Sets `indices` to those of `colors`, except where `changes` has a 0. Rows come from the top down.
     pub fn row(&mut self, indices: &mut [u8], colors: &[u32], changes: Option<&[u32]>, y: i32) {
         if self.dither == Dither::Diffusion {
             return self.diffuse_row(indices, colors, changes, y);

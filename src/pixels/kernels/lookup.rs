@@ -44,7 +44,7 @@ impl Lookup {
         Self { opaque_palette, places: vec![[0; _]; blocks], found: vec![[0; _]; blocks], missed: Vec::new() }
     }
 
-    /// Sets `indices` to the answers for the nudged `colors`, but for those whose `changes` are 0.
+    /// Sets `indices` to the answers for the nudged `colors`, except where `changes` has a 0.
     pub fn row(
         &mut self,
         (kernels, answers): (Kernels, &Answers),
