@@ -250,7 +250,7 @@ fn crowded_palette(random: &mut Rng) -> Vec<Color> {
     let count = [random.usize(1..20), random.usize(20..256), 256][random.usize(..3)];
     let (levels, translucent) = ([255, 255, 12][random.usize(..3)], random.u8(..3) == 0);
     let entry = |at: usize| {
-        let mut level = || random.u8(..=if at % 2 == 0 { levels } else { 255 });
+        let mut level = || random.u8(..=if at.is_multiple_of(2) { levels } else { 255 });
         Color::new(level(), level(), level(), if translucent && random.u8(..4) == 0 { random.u8(..) } else { 255 })
     };
     (0..count).map(entry).collect()
