@@ -1,8 +1,8 @@
 -- Twenty blits a frame, of a 512x512 picture with random alpha onto an opaque 1280x720 one. --set option=NAME
 stage { width = 1, height = 1, duration = 0.5 }
 
--- "to_indexed_" before an option's name draws onto a palette of 256 colours instead, and "opaque_" before that makes the
--- picture opaque, so that it is converted and not also blended.
+-- "to_indexed_" before an option's name draws onto a palette of 256 colours instead, and "opaque_" before that makes
+-- the picture opaque, so that it is converted and not also blended.
 local name, opaque = (stage.args.option or "over"):gsub("^opaque_", "")
 local onto_palette = name:find "^to_indexed"
 local option = name:gsub("^to_indexed_?", "")

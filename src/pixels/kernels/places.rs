@@ -24,11 +24,11 @@ pub fn place(color: u32) -> usize {
 }
 
 #[inline(always)]
-pub fn places<S: Simd>(simd: S, colors: S::u32s) -> S::u32s {
+pub fn places<S: Simd>(_simd: S, colors: S::u32s) -> S::u32s {
     #[cfg(target_arch = "x86_64")]
-    if let (Some(avx2), 8) = (simd.level().as_avx2(), S::u32s::LEN) {
+    if let (Some(avx2), 8) = (_simd.level().as_avx2(), S::u32s::LEN) {
         let colors = fearless_simd::u32x8::from_slice(avx2, colors.as_slice());
-        return S::u32s::from_slice(simd, places_avx2(avx2, colors).as_slice());
+        return S::u32s::from_slice(_simd, places_avx2(avx2, colors).as_slice());
     }
     place!(colors)
 }
