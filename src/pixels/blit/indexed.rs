@@ -20,9 +20,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
     Matcher::with(palette, |matcher| {
         let (kernels, mode, width) = (Kernels::best(), job.blit.mode, job.visible.width() as usize);
         let (table, last_index) = (table_of(palette), (palette.len() - 1) as u8);
-        let (mut stamps, mut cover, mut painter) = (stamps(job, palette, matcher), job.cover(), None);
-        let mut quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
-        let (mut colors, mut changes) = (vec![0; width], vec![0; width]);
+        let (mut stamps, mut cover, mut blending) = (stamps(job, palette, matcher), job.cover(), None);
         let (mut spare, mut matched) = (Vec::new(), Vec::new());
         for (y, span) in rows {
             let (row, cover) = (&mut indices[span], cover.as_mut().map(|cover| cover.row(y)));
@@ -33,40 +31,45 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
                     continue;
                 }
             }
-            let painter = painter.get_or_insert_with(|| Painter::new(job));
+            // A blit that is all stamps needs none of these.
+            let (painter, quantizer, colors, changes) = blending.get_or_insert_with(|| {
+                let quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
+                (Painter::new(job), quantizer, vec![0; width], vec![0; width])
+            });
             if let Some(rule) = mode.bit_rule() {
                 let source = painter.source.row(y, cover);
                 matched.resize(width, 0);
-                for ((color, change), &pixel) in colors.iter_mut().zip(&mut changes).zip(source) {
+                for ((color, change), &pixel) in colors.iter_mut().zip(changes.iter_mut()).zip(source) {
                     // Only the pixels that will be stamped are matched.
                     (*color, *change) = (pixel | ALPHA, pixel >> 31);
                 }
-                quantizer.row(&mut matched, &colors, Some(&changes), y);
+                quantizer.row(matcher, &mut matched, colors, Some(changes), y);
                 for ((stamp, pixel), &index) in colors.iter_mut().zip(source).zip(&matched) {
                     *stamp = pixel & ALPHA | u32::from(index);
                 }
-                kernels.stamp(rule, row, &colors, 128, last_index);
+                kernels.stamp(rule, row, colors, 128, last_index);
                 continue;
             }
             if mode == BlitMode::Copy && cover.is_none() {
-                quantizer.row(row, painter.source.row(y, None), None, y);
+                quantizer.row(matcher, row, painter.source.row(y, None), None, y);
                 continue;
             }
             if mode == BlitMode::default() && stamps.is_none() && job.blit.dither != Dither::Diffusion {
                 let source = painter.source.row(y, cover);
-                if kernels.is_opaque(source) && quantizer.would_keep(row) {
-                    quantizer.row(row, source, None, y);
+                // An unchanged colour would be matched to the index that it has, so there is none to keep.
+                if kernels.is_opaque(source) && matcher.are_firsts(row) {
+                    quantizer.row(matcher, row, source, None, y);
                 } else {
-                    kernels.over_entries((&mut colors, &mut changes), (row, &table), source);
-                    quantizer.row(row, &colors, Some(&changes), y);
+                    kernels.over_entries((colors, changes), (row, &table), source);
+                    quantizer.row(matcher, row, colors, Some(changes), y);
                 }
                 continue;
             }
-            look_up(&mut changes, row, &table);
-            colors.copy_from_slice(&changes);
-            let source = painter.draw(&mut colors, y, cover);
+            look_up(changes, row, &table);
+            colors.copy_from_slice(changes);
+            let source = painter.draw(colors, y, cover);
             // A pixel whose colour is unchanged keeps its index, unless it has its neighbours' errors to take up.
-            changes.iter_mut().zip(&colors).for_each(|(change, color)| *change ^= color);
+            changes.iter_mut().zip(colors.iter()).for_each(|(change, color)| *change ^= color);
             if job.blit.dither == Dither::Diffusion {
                 let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
                 changes.iter_mut().zip(drawn).for_each(|(change, drawn)| *change |= drawn & ALPHA);
@@ -74,7 +77,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             for (change, &stamp) in changes.iter_mut().zip(stamps.unwrap_or_default()) {
                 *change = if stamp >= ALPHA { 0 } else { *change };
             }
-            quantizer.row(row, &colors, Some(&changes), y);
+            quantizer.row(matcher, row, colors, Some(changes), y);
         }
     });
 }

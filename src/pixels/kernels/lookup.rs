@@ -25,6 +25,10 @@ impl Nudges {
         let towards = |sign: i32| from_fn(|x| (sign * levels[x % 8]).clamp(0, 255) as u32 * 0x01_0101);
         Self { up: towards(1), down: towards(-1) }
     }
+
+    pub fn level(&self, x: usize) -> i32 {
+        i32::from(self.up[x % 8] as u8) - i32::from(self.down[x % 8] as u8)
+    }
 }
 
 /// Works on rows of one width.
