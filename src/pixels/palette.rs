@@ -60,7 +60,7 @@ impl Matcher {
         (self.palette, self.table, self.spacing) = (palette.to_vec(), SearchTable::new(palette), None);
         let mut seen = FxHashSet::with_capacity_and_hasher(palette.len(), Default::default());
         self.distinct = palette.iter().take_while(|entry| seen.insert(entry.to_bits())).count();
-        self.opaque = palette.iter().all(|entry| entry.a == 255);
+        self.opaque = Kernels::best().is_opaque(bytemuck::cast_slice(palette));
         self.forget_answers();
         self.strays.clear();
         self.cubes.clear();

@@ -1,5 +1,6 @@
 use anyhow::{Result, ensure};
 
+use super::kernels::Kernels;
 use super::{Area, Color};
 
 const MAX_SIDE: u64 = 16_384;
@@ -44,7 +45,7 @@ impl Surface {
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
+        Kernels::best().is_opaque(&self.pixels)
     }
 
     /// The pixels as straight colours.

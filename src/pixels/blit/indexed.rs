@@ -84,7 +84,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
 
 /// Whether the blit comes down to copying indices as they are.
 fn copies_bytes(job: &Job, palette: &[Color]) -> bool {
-    let opaque = || palette.iter().fold(255, |alpha, entry| alpha & entry.a) == 255;
+    let opaque = || Kernels::best().is_opaque(bytemuck::cast_slice(palette));
     job.equal_palettes && job.is_plain() && job.replaces() && (job.blit.mode == BlitMode::Copy || opaque())
 }
 

@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 
-use super::ALPHA;
 use super::lanes::*;
 use super::opaque::mix_over_opaque;
 use crate::pixels::Blend;
@@ -69,7 +68,7 @@ pub fn straight_floats<S: Simd>(simd: S, mode: Blend, row: &mut [u32], source: &
         };
     }
     a_loop_for_each!(ColorDodge ColorBurn SoftLight Hue Saturation Color Luminosity);
-    if row.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA {
+    if row_is_opaque(row) {
         map_with_two(
             simd,
             row,

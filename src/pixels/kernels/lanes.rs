@@ -123,6 +123,12 @@ pub fn all_opaque<S: Simd>(_: S, pixels: S::u32s) -> bool {
     (pixels & ALPHA).simd_eq(ALPHA).all_true()
 }
 
+/// In runs, so that it can stop early and still be vectorised.
+#[inline(always)]
+pub fn row_is_opaque(row: &[u32]) -> bool {
+    row.chunks(128).all(|run| run.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA)
+}
+
 #[inline(always)]
 pub fn half_opaque<S: Simd>(_: S, pixels: S::u32s) -> S::mask32s {
     pixels.bitcast::<S::i32s>().simd_lt(0)

@@ -49,7 +49,7 @@ impl Kernels {
     }
 
     pub fn is_opaque(self, row: &[u32]) -> bool {
-        dispatch!(self.0, _ => row.chunks(128).all(|run| run.iter().fold(ALPHA, |alpha, pixel| alpha & pixel) == ALPHA))
+        dispatch!(self.0, _ => row_is_opaque(row))
     }
 
     pub fn premultiply(self, out: &mut [u32], source: &[u32]) {
