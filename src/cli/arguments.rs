@@ -131,6 +131,9 @@ pub struct Common {
     /// Let the scene run programs, load bytecode, and write anywhere
     #[arg(long, global = true)]
     trust: bool,
+    /// Warn of a list, a character or a file that is missing from the picture, instead of failing
+    #[arg(long, global = true)]
+    allow_missing: bool,
 }
 
 impl Common {
@@ -145,6 +148,7 @@ impl Common {
             memory: (self.memory as usize).saturating_mul(1 << 20),
             root: self.root.clone(),
             trust: self.trust,
+            allow_missing: self.allow_missing,
             output,
         }
     }

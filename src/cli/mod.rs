@@ -4,20 +4,21 @@ mod annotations;
 mod arguments;
 mod headless;
 mod scaffold;
+mod supervise;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::CommandFactory;
 
-use crate::diagnostic::{Diagnostic, say};
+use crate::diagnostic::Diagnostic;
 use crate::export::Format;
-use crate::player::{Interrupter, Launch, Output, STACK_BYTES, Source};
+use crate::player::{Launch, Output, Source};
 use crate::testing::{self, Suite};
 use arguments::{Cli, Command};
+use supervise::supervised;
 
 /// A mistake in what was typed that only shows once the scene is known.
 #[derive(Debug)]
@@ -84,7 +85,7 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
                 [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
             let format = crate::diagnostic::choose("format", &format, &formats)?;
             let launch = launch(&None, if format == testing::Format::Pretty { Output::Stdout } else { Output::Stderr });
-            return test(&Suite { paths, filter, update, format, launch }, watch);
+            return test::run(&Suite { paths, filter, update, format, launch }, watch);
         }
         Command::New { dir } => scaffold::create(&dir)?,
         Command::Completions { shell } => {
@@ -94,36 +95,4 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
         }
     }
     Ok(true)
-}
-
-fn test(suite: &Suite, watch: bool) -> Result<bool> {
-    loop {
-        let run = suite.clone();
-        let (passed, watched) = supervised(suite.launch.interrupter.clone(), move || run.run())?;
-        if !watch {
-            return Ok(passed);
-        }
-        say("waiting for a change");
-        crate::live::wait_for_change(&watched)?;
-    }
-}
-
-/// Runs scripts on a thread of their own, which is given up on if one gets stuck in native code.
-fn supervised<T: Send + 'static>(
-    interrupter: Interrupter,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok())?;
-    loop {
-        match (receiver.recv_timeout(Duration::from_millis(100)), interrupter.stuck()) {
-            (Ok(result), _) => return result,
-            (_, Some(stuck)) => {
-                crate::export::abandon();
-                bail!(stuck);
-            }
-            (Err(RecvTimeoutError::Disconnected), _) => bail!("an internal error stopped the scene"),
-            (Err(RecvTimeoutError::Timeout), _) => {}
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! Loads what a scene names, once for each name.
 
+use std::any::{Any, TypeId};
 use std::cell::{RefCell, RefMut};
 use std::path::Path;
 use std::rc::Rc;
@@ -9,10 +10,9 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Changes, Charged, Picture, Sheet};
-use crate::audio::Sound;
-use crate::files::{Files, has_extension};
+use crate::files::Files;
 use crate::pixels::{self, Image, LoadOptions, Texture};
-use crate::text::{FONT_EXTENSIONS, FontId, Fonts};
+use crate::text::Fonts;
 use crate::three;
 
 pub type ModelPart = three::Part;
@@ -22,7 +22,8 @@ pub struct Resources {
     pub budget: Budget,
     pub changes: Rc<Changes>,
     fonts: RefCell<Option<Fonts>>,
-    loaded: RefCell<FxHashMap<(std::any::TypeId, String), Rc<dyn std::any::Any>>>,
+    /// By type and name, with the revision of the file that each was loaded from.
+    loaded: RefCell<FxHashMap<(TypeId, String), (u64, Rc<dyn Any>)>>,
 }
 
 impl Resources {
@@ -30,11 +31,18 @@ impl Resources {
         Self { files, budget, changes: Rc::default(), fonts: RefCell::default(), loaded: RefCell::default() }
     }
 
-    /// What `load` gives, which is called only the first time that a name is asked for as that type.
+    /// What `load` gives. It is called when a name is first asked for as that type, and once the scene has written
+    /// that file anew.
     pub fn once<T: 'static>(&self, name: &str, load: impl FnOnce() -> Result<Rc<T>>) -> Result<Rc<T>> {
-        let key = (std::any::TypeId::of::<T>(), name.to_owned());
-        let known = self.loaded.borrow().get(&key).and_then(|known| known.clone().downcast().ok());
-        known.map_or_else(|| load().inspect(|loaded| _ = self.loaded.borrow_mut().insert(key, loaded.clone())), Ok)
+        let (key, revision) = ((TypeId::of::<T>(), name.to_owned()), self.files.revision(name));
+        let known =
+            self.loaded.borrow().get(&key).filter(|(then, _)| *then == revision).map(|(_, known)| known.clone());
+        if let Some(Ok(known)) = known.map(Rc::downcast) {
+            return Ok(known);
+        }
+        let loaded = load()?;
+        self.loaded.borrow_mut().insert(key, (revision, loaded.clone()));
+        Ok(loaded)
     }
 
     /// A file's name as messages show it.
@@ -67,19 +75,6 @@ impl Resources {
         RefMut::map(self.fonts.borrow_mut(), |fonts| fonts.get_or_insert_with(Fonts::new))
     }
 
-    /// A font file or, for a name without a font's extension, a family.
-    pub fn font(&self, name: &str) -> Result<FontId> {
-        let font = self.once(name, || {
-            if !has_extension(name, &FONT_EXTENSIONS) && !has_extension(name, &["woff", "woff2"]) {
-                return Ok(Charged::free(self.fonts().family(name)?));
-            }
-            let bytes = self.files.read(name)?;
-            let size = bytes.len();
-            self.budget.hold(self.fonts().load(bytes, &self.shown(name))?, size)
-        });
-        font.map(|font| **font)
-    }
-
     pub fn model(&self, name: &str) -> Result<Rc<Charged<Vec<ModelPart>>>> {
         self.once(name, || {
             let mut bytes = 0;
@@ -92,15 +87,5 @@ impl Resources {
             bytes += parts.iter().map(|part| part.mesh.byte_size()).sum::<usize>();
             self.budget.hold(parts, bytes)
         })
-    }
-
-    pub fn decode_sound(&self, bytes: Vec<u8>, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
-        let sound = Sound::decode(bytes, &self.shown(name), self.budget.room())?;
-        let size = sound.byte_size();
-        self.budget.hold(Arc::new(sound), size)
-    }
-
-    pub fn sound(&self, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
-        self.once(name, || self.decode_sound(self.files.read(name)?, name))
     }
 }

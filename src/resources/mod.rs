@@ -2,9 +2,11 @@
 
 mod budget;
 mod changes;
+mod font;
 mod library;
 mod picture;
 mod sheet;
+mod sound;
 
 pub use budget::{Budget, Charge, Charged};
 pub use changes::{Changes, Uses};

@@ -52,15 +52,11 @@ impl Cx<'_> {
 
     /// Keeps an error for the window to show, where the scene is to go on in spite of it.
     pub fn survive(self, result: Result<()>) -> Result<()> {
-        const MOST_KEPT: usize = 20;
         let Err(error) = result.map_err(|error| self.explain(error)) else { return Ok(()) };
         if !self.rt.is_tolerant.get() || self.rt.interrupter.is_stopped() || self.rt.call_depth.get() > 0 {
             return Err(error);
         }
-        let errors = &mut *self.rt.errors.borrow_mut();
-        if errors.len() < MOST_KEPT && errors.iter().all(|known| known.to_string() != error.to_string()) {
-            errors.push(error);
-        }
+        self.keep_error(error);
         Ok(())
     }
 

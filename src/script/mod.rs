@@ -9,7 +9,9 @@ mod frame;
 mod jobs;
 #[allow(unsafe_code)]
 mod kernels;
+mod memory;
 mod nodes;
+mod notices;
 mod plain;
 mod primitives;
 mod recorder;

@@ -14,11 +14,11 @@ use super::jobs::Jobs;
 use super::primitives::Primitives;
 use super::recorder::Recorder;
 use super::sources::Sources;
-use super::{Interrupter, Output, Settings, Stage};
+use super::{Interrupter, Settings, Stage};
 use crate::input::Hands;
 use crate::motion::Clock;
 use crate::resources::Resources;
-use crate::scene::{NodeId, Place, Scene, Tweens};
+use crate::scene::{NodeId, Scene, Tweens};
 
 /// A Lua value that Rust keeps. Unlike mlua's own handles, there can be any number of these.
 pub type Held = RegistryKey;
@@ -89,58 +89,5 @@ impl Cx<'_> {
     /// In seconds.
     pub fn now(self) -> f64 {
         self.rt.clock.get().seconds()
-    }
-
-    /// Says something once, on stderr.
-    pub fn warn(self, place: Place, cause: &str) {
-        const MOST_WARNINGS: usize = 100;
-        let (text, warned) = (
-            format!("{}: warning: {cause}\n", self.rt.sources.borrow().describe(place)),
-            &mut *self.rt.warned.borrow_mut(),
-        );
-        if warned.len() < MOST_WARNINGS && warned.insert(text.clone()) {
-            Output::Stderr.write(text.as_bytes());
-        }
-    }
-
-    /// Keeps the VM's heap and what is charged beside it within one limit.
-    #[inline]
-    pub fn balance_memory(self) -> Result<()> {
-        let (budget, [at_limit, at_collection]) = (&self.rt.resources.budget, &self.rt.charged_then);
-        if budget.charged().abs_diff(at_limit.get()) > budget.limit() / 256 {
-            // The collector cannot see what a small handle holds, such as an image.
-            at_collection.set(at_collection.get().min(budget.charged()));
-            let allowance = (at_collection.get() + (32 << 20)).min(budget.room().max(budget.limit() / 64));
-            if budget.charged() > at_collection.get() + allowance {
-                self.collect_garbage()?;
-            }
-            self.limit_heap()?;
-        }
-        budget.report_script_heap(self.lua.used_memory());
-        Ok(())
-    }
-
-    pub fn limit_heap(self) -> Result<()> {
-        let budget = &self.rt.resources.budget;
-        self.rt.charged_then[0].set(budget.charged());
-        self.lua.set_memory_limit(budget.limit().saturating_sub(budget.charged()).max(1))?;
-        Ok(())
-    }
-
-    pub fn collect_garbage(self) -> Result<()> {
-        let budget = &self.rt.resources.budget;
-        self.lua.expire_registry_values();
-        self.lua.gc_collect()?;
-        self.rt.charged_then[1].set(budget.charged());
-        budget.report_script_heap(self.lua.used_memory());
-        self.limit_heap()
-    }
-
-    /// Fails unless `bytes` more fit, if need be once the garbage is gone.
-    pub fn make_room(self, bytes: usize) -> Result<()> {
-        if bytes > self.rt.resources.budget.room() {
-            self.collect_garbage()?;
-        }
-        self.rt.resources.budget.admit(bytes)
     }
 }

@@ -18,6 +18,8 @@ pub struct Settings {
     pub memory: usize,
     pub root: Option<PathBuf>,
     pub trust: bool,
+    /// Whether something that has to be left out of the picture is only a warning.
+    pub allow_missing: bool,
     pub output: Output,
 }
 

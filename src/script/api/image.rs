@@ -141,9 +141,6 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     methods.add("save", |cx, a| {
         let (picture, name, files) = (this(&a)?, a.read(1, "file", args::text)?, &cx.rt.resources.files);
         let extension = std::path::Path::new(&name).extension().context("the name needs an extension, such as .png")?;
-        if cx.rt.is_replaying.get() {
-            return files.writable(&name).map(drop);
-        }
         files.write(&name, &picture.image().encode(&extension.to_string_lossy())?)
     })
 }

@@ -13,6 +13,7 @@ mod path;
 mod sheet;
 mod sound;
 mod stage;
+mod stage_args;
 mod system;
 mod timer;
 mod tween;
@@ -51,6 +52,7 @@ pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
         node::install,
         tween::install,
         stage::install,
+        stage_args::install,
         draw::install,
         display::install,
         timer::install,

@@ -26,7 +26,6 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     metatable.raw_set("__metatable", "stage")?;
     let id = cx.rt.scene.borrow().stage;
     cx.make_face(id, &face, metatable)?;
-    cx.shared_table()?.raw_set("args", cx.lua.create_table_from(cx.rt.settings.args.clone())?)?;
     reseed(cx, 1)?;
     configure(cx, &Options::new(&Lua::Nil, &[])?)?;
     cx.publish("stage", face)

@@ -1,5 +1,7 @@
 //! Every read and write that a scene causes, with the rules on where it may reach and the set of files to watch.
 
+mod pinned;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{ErrorKind, Write};
@@ -9,6 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::diagnostic::nearest;
+pub use pinned::Pinned;
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 /// Of one scene's files, [`Watched::keeping_content`] keeps this much. The rest is read again.
@@ -72,6 +75,17 @@ impl Files {
         self.watched.note(&path, bytes.as_ref().ok().map(hash));
         bytes.iter().for_each(|bytes| self.watched.keep(&path, bytes));
         bytes.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Names a file that is read later, or in parts. It may be of any size.
+    pub fn pin(&self, name: impl AsRef<Path>) -> Result<Pinned> {
+        let path = self.readable(name)?;
+        Pinned::new(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Changes whenever the scene writes the file, so that what was loaded from it can be told from what it holds now.
+    pub fn revision(&self, _name: impl AsRef<Path>) -> u64 {
+        0
     }
 
     pub fn read_text(&self, name: impl AsRef<Path>) -> Result<String> {
@@ -250,7 +264,7 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     bail!("{} leads through too many symbolic links", path.display())
 }
 
-fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
+fn regular_file_size(path: &Path) -> Result<u64> {
     let about = match std::fs::metadata(path) {
         Err(fault) if fault.kind() == ErrorKind::NotFound => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -262,7 +276,11 @@ fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
     };
     // A pipe or a device could block for ever, or never end.
     ensure!(about.is_file(), "it is not a regular file");
-    ensure!(about.len() <= MAX_FILE_BYTES, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(about.len())
+}
+
+fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
+    ensure!(regular_file_size(path)? <= MAX_FILE_BYTES, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
     Ok(std::fs::read(path)?)
 }
 

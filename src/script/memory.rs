@@ -1,0 +1,48 @@
+//! One limit for the VM's heap and for what the runtime holds beside it.
+
+use anyhow::Result;
+
+use super::Cx;
+
+impl Cx<'_> {
+    /// Keeps the VM's heap and what is charged beside it within one limit.
+    #[inline]
+    pub fn balance_memory(self) -> Result<()> {
+        let (budget, [at_limit, at_collection]) = (&self.rt.resources.budget, &self.rt.charged_then);
+        if budget.charged().abs_diff(at_limit.get()) > budget.limit() / 256 {
+            // The collector cannot see what a small handle holds, such as an image.
+            at_collection.set(at_collection.get().min(budget.charged()));
+            let allowance = (at_collection.get() + (32 << 20)).min(budget.room().max(budget.limit() / 64));
+            if budget.charged() > at_collection.get() + allowance {
+                self.collect_garbage()?;
+            }
+            self.limit_heap()?;
+        }
+        budget.report_script_heap(self.lua.used_memory());
+        Ok(())
+    }
+
+    pub fn limit_heap(self) -> Result<()> {
+        let budget = &self.rt.resources.budget;
+        self.rt.charged_then[0].set(budget.charged());
+        self.lua.set_memory_limit(budget.limit().saturating_sub(budget.charged()).max(1))?;
+        Ok(())
+    }
+
+    pub fn collect_garbage(self) -> Result<()> {
+        let budget = &self.rt.resources.budget;
+        self.lua.expire_registry_values();
+        self.lua.gc_collect()?;
+        self.rt.charged_then[1].set(budget.charged());
+        budget.report_script_heap(self.lua.used_memory());
+        self.limit_heap()
+    }
+
+    /// Fails unless `bytes` more fit, if need be once the garbage is gone.
+    pub fn make_room(self, bytes: usize) -> Result<()> {
+        if bytes > self.rt.resources.budget.room() {
+            self.collect_garbage()?;
+        }
+        self.rt.resources.budget.admit(bytes)
+    }
+}

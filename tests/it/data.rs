@@ -1,0 +1,1 @@
+//! Data files, as `asset.load` reads them.

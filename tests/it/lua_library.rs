@@ -1,0 +1,1 @@
+//! Lua's standard library, as its manual describes it.

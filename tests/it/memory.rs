@@ -1,0 +1,1 @@
+//! What a scene holds stays within `--memory`.

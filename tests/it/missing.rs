@@ -1,0 +1,1 @@
+//! What would be left out of the picture is an error.

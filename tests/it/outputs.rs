@@ -1,0 +1,1 @@
+//! Every file that the command or a scene writes.

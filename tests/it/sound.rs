@@ -1,0 +1,1 @@
+//! Sounds, from their files to the mix.
