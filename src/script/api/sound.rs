@@ -28,6 +28,13 @@ impl Sounds {
     }
 }
 
+impl Cx<'_> {
+    /// What `asset.load` gives for a sound file.
+    pub fn load_sound(self, name: &str) -> Result<Lua> {
+        self.object(SoundObject(self.rt.resources.sound(name)?, name.to_owned()))
+    }
+}
+
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let seconds = |_: Cx<'_>, sound: SoundObject, _: &str| Ok(Lua::Number(sound.0.seconds()));
     cx.members("")?.class::<SoundObject>(
