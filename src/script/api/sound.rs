@@ -29,9 +29,13 @@ impl Sounds {
 }
 
 impl Cx<'_> {
-    /// What `asset.load` gives for a sound file.
-    pub fn load_sound(self, name: &str) -> Result<Lua> {
-        self.object(SoundObject(self.rt.resources.sound(name)?, name.to_owned()))
+    /// The sound loader's result: from `bytes` if a script has given them, else from the file.
+    pub fn load_sound(self, name: &str, bytes: Option<Vec<u8>>) -> Result<Lua> {
+        let sound = match bytes {
+            Some(bytes) => self.rt.resources.decode_sound(bytes, name)?,
+            None => self.rt.resources.sound(name)?,
+        };
+        self.object(SoundObject(sound, name.to_owned()))
     }
 }
 
