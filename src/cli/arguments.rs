@@ -107,8 +107,8 @@ pub struct Common {
     /// Draw this many times as large
     #[arg(long, global = true, value_name = "F", default_value = "1", value_parser = within(0.001, 1000.0))]
     scale: f64,
-    /// Frames a second, in place of the scene's own; its timing stays the same
-    #[arg(long, global = true, value_name = "F", value_parser = within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))]
+    /// Frames a second, such as 24 or 30000/1001, in place of the scene's own; its timing stays the same
+    #[arg(long, global = true, value_name = "F", value_parser = fps)]
     fps: Option<f64>,
     /// Put a string into stage.args
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = setting)]
@@ -182,6 +182,16 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
             .ok()
             .filter(|number| (least..=most).contains(number))
             .ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+fn fps(text: &str) -> Result<f64, String> {
+    let (least, most) = Stage::FPS_RANGE;
+    let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
+    let positive = |text: &str| text.trim().parse::<f64>().ok().filter(|number| *number > 0.0);
+    match positive(frames).zip(positive(seconds)).map(|(frames, seconds)| frames / seconds) {
+        Some(fps) if (least..=most).contains(&fps) => Ok(Stage::exact_fps(fps)),
+        _ => Err(format!("expected a number from {least} to {most}, or a fraction such as 30000/1001")),
     }
 }
 

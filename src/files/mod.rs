@@ -186,6 +186,11 @@ impl Watched {
         }
     }
 
+    /// Watches a file, or a folder for its scripts and folders, whether or not it exists.
+    pub fn add(&self, path: &Path) {
+        self.note(path, fingerprint(path));
+    }
+
     /// The absolute paths that were read, or looked for.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.lock().inputs.keys().cloned().collect()
@@ -202,6 +207,23 @@ impl Watched {
         let is_output = |path: &Path| self.is_output(path) || writer.is_output(path);
         inputs.iter().any(|(path, content)| !is_output(path) && fingerprint(path) != *content)
     }
+}
+
+/// A file that is not there, with a hint at the name that was meant.
+#[derive(Debug)]
+struct Missing(String);
+
+impl std::fmt::Display for Missing {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "no such file{}", self.0)
+    }
+}
+
+impl std::error::Error for Missing {}
+
+/// Whether reading failed because the file is not there, rather than that it is refused or broken.
+pub fn is_missing(error: &anyhow::Error) -> bool {
+    error.is::<Missing>()
 }
 
 /// Bytes as UTF-8 text, less a byte order mark.
@@ -270,7 +292,7 @@ fn regular_file_size(path: &Path) -> Result<u64> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let near =
                 nearest(&name, names_in(&path.with_file_name(".")).into_iter().filter(|known| known.contains('.')));
-            bail!("no such file{}", near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default())
+            bail!(Missing(near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default()))
         }
         about => about?,
     };

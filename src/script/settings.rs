@@ -55,6 +55,13 @@ pub struct Stage {
 
 impl Stage {
     pub const FPS_RANGE: (f64, f64) = (0.01, 1000.0);
+
+    /// The rate that a number stands for: NTSC's rates, such as 30000/1001, go by their rounded names.
+    pub fn exact_fps(fps: f64) -> f64 {
+        const NTSC: [(f64, f64); 6] =
+            [(23.976, 24.0), (23.98, 24.0), (29.97, 30.0), (47.952, 48.0), (59.94, 60.0), (119.88, 120.0)];
+        NTSC.iter().find(|(name, _)| *name == fps).map_or(fps, |(_, nominal)| nominal * 1000.0 / 1001.0)
+    }
 }
 
 impl Default for Stage {

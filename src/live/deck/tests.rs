@@ -27,6 +27,7 @@ fn an_early_reload_neither_shows_nor_fails_until_its_save_is_confirmed() {
         memory: 64 << 20,
         root: None,
         trust: false,
+        allow_missing: false,
         output: Output::Stderr,
     };
     let launch = Launch::new(Source::File(file.clone()), settings);
