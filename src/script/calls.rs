@@ -158,9 +158,20 @@ impl Cx<'_> {
         Ok(declined)
     }
 
+    /// How many bytes Lua's values take.
+    #[inline]
+    pub fn heap_size(self) -> usize {
+        self.lua.used_memory()
+    }
+
+    /// Lua fails for lack of memory where its values would take more than `bytes`.
+    pub fn set_heap_limit(self, bytes: usize) {
+        _ = self.lua.set_memory_limit(bytes.max(1));
+    }
+
     fn traceback(self, thread: &Thread) -> String {
         // It may have failed for lack of memory.
-        _ = self.lua.set_memory_limit(0);
+        self.set_heap_limit(usize::MAX);
         let traceback =
             self.library::<Function>("traceback").and_then(|traceback| Ok(traceback.call::<mlua::LuaString>(thread)?));
         _ = self.limit_heap();

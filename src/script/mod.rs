@@ -22,7 +22,7 @@ mod tweening;
 mod vm;
 
 pub use args::{Args, Options};
-pub use kernels::{Interrupter, off_the_clock};
+pub use kernels::{Interrupter, off_the_clock, while_loading};
 pub use nodes::node_in;
 pub use plain::Plain;
 pub use runtime::Cx;

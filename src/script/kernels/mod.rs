@@ -13,7 +13,8 @@ use crate::scene::Value;
 pub use fast_calls::{FastCall, node_key, placer, with_fast_path};
 pub use sampling::{Coordinate, Declined, Results, sample};
 pub use watchdog::{
-    Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_running,
+    Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, watched_call, while_loading,
+    while_running,
 };
 
 pub fn new_vm() -> Lua {

@@ -20,6 +20,8 @@ const NEVER: u64 = u64::MAX;
 const PATROL: Duration = Duration::from_millis(50);
 /// How long after the hook is armed a call that has not met it counts as stuck in native code.
 const GRACE_MICROS: u64 = 1_000_000;
+/// How many times its timeout a call may spend on loading before that counts too.
+const LOADING_TIMEOUTS: u64 = 20;
 
 /// Lets other threads stop a script, and learn that it is stuck. Clones share their state.
 #[derive(Clone, Default)]
@@ -46,6 +48,8 @@ impl Interrupter {
 struct Watch {
     /// In microseconds; 0 once it has passed.
     deadline: AtomicU64,
+    /// How many more microseconds of loading the call is forgiven.
+    loading_allowance: AtomicU64,
     /// The coroutine that is running, which is kept alive by whatever resumed it.
     running: AtomicPtr<lua_State>,
     /// Whether the runtime's own code is running, which is never put to sleep: it may hold locks.
@@ -218,10 +222,37 @@ unsafe extern "C-unwind" fn hook(state: *mut lua_State, _: *mut ffi::lua_Debug) 
 pub fn on_the_clock<R>(timeout: Duration, interrupter: &Interrupter, call: impl FnOnce() -> R) -> R {
     with_watch(|watch| {
         *watch.interrupter.lock().unwrap_or_else(PoisonError::into_inner) = Some(interrupter.clone());
-        off_the_clock(|| {
-            watch.deadline.store(micros().saturating_add(timeout.as_micros() as u64).min(NEVER - 1), SeqCst);
+        let timeout = timeout.as_micros() as u64;
+        let outer_allowance = watch.loading_allowance.swap(timeout.saturating_mul(LOADING_TIMEOUTS), Relaxed);
+        let result = off_the_clock(|| {
+            watch.deadline.store(micros().saturating_add(timeout).min(NEVER - 1), SeqCst);
             call()
-        })
+        });
+        watch.loading_allowance.store(outer_allowance, Relaxed);
+        result
+    })
+}
+
+/// Runs `load`, which reads or decodes a file and calls no script, without counting its time against the current call.
+///
+/// However long it takes, all of it is forgiven. Only once a call has been forgiven [`LOADING_TIMEOUTS`] times its
+/// timeout do further loads count, so that an endless loop of them ends too.
+pub fn while_loading<R>(load: impl FnOnce() -> R) -> R {
+    with_watch(|watch| {
+        let allowance = watch.loading_allowance.load(Relaxed);
+        if allowance == 0 {
+            return load();
+        }
+        let began = micros();
+        let result = off_the_clock(load);
+        watch.loading_allowance.store(allowance.saturating_sub(micros() - began), Relaxed);
+        // The watchdog may never find a loop of loads on the clock.
+        let interrupter = watch.interrupter.lock().unwrap_or_else(PoisonError::into_inner);
+        if watch.deadline.load(SeqCst) != NEVER && interrupter.as_ref().is_some_and(Interrupter::is_stopped) {
+            watch.deadline.store(0, SeqCst);
+            watch.arm();
+        }
+        result
     })
 }
 
