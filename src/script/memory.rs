@@ -18,14 +18,14 @@ impl Cx<'_> {
             }
             self.limit_heap()?;
         }
-        budget.report_script_heap(self.lua.used_memory());
+        budget.report_script_heap(self.heap_size());
         Ok(())
     }
 
     pub fn limit_heap(self) -> Result<()> {
         let budget = &self.rt.resources.budget;
         self.rt.charged_then[0].set(budget.charged());
-        self.lua.set_memory_limit(budget.limit().saturating_sub(budget.charged()).max(1))?;
+        self.set_heap_limit(budget.limit().saturating_sub(budget.charged()));
         Ok(())
     }
 
@@ -34,7 +34,7 @@ impl Cx<'_> {
         self.lua.expire_registry_values();
         self.lua.gc_collect()?;
         self.rt.charged_then[1].set(budget.charged());
-        budget.report_script_heap(self.lua.used_memory());
+        budget.report_script_heap(self.heap_size());
         self.limit_heap()
     }
 
