@@ -25,6 +25,7 @@ pub enum Value {
     Record(Rc<Element>),
     /// A paint that was captured from a display list.
     Paint(Rc<Paint>),
+    Drawing(Rc<Charged<Drawing>>),
     Path(Rc<Charged<PathValue>>),
     Route(Rc<Charged<Route>>),
     Image(Rc<Picture>),
@@ -39,6 +40,14 @@ pub enum Value {
     Playlist(Rc<Playlist>),
     /// Part of a text that was split, shaped as it was in the whole.
     Piece(Rc<Charged<Piece>>),
+}
+
+/// A captured paint that is a picture, or several things that are composited as one.
+#[derive(Debug)]
+pub struct Drawing {
+    pub item: crate::display::Item,
+    /// The path that it was captured with, which shows all of it.
+    pub frame: kurbo::BezPath,
 }
 
 /// A curve, with the outline that everything which fills it shares.
@@ -113,6 +122,7 @@ impl PartialEq for Value {
             (Self::Many(a), Self::Many(b)) => ***a == ***b,
             (Self::Record(a), Self::Record(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Paint(a), Self::Paint(b)) => a == b,
+            (Self::Drawing(a), Self::Drawing(b)) => Rc::ptr_eq(a, b),
             (Self::Path(a), Self::Path(b)) => Rc::ptr_eq(a, b),
             (Self::Image(a), Self::Image(b)) => Rc::ptr_eq(a, b),
             (Self::Sheet(a), Self::Sheet(b)) => Rc::ptr_eq(a, b),

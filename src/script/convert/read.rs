@@ -45,13 +45,15 @@ impl Cx<'_> {
             {
                 Value::Flag(false)
             }
-            Type::Paint => match opaque(|paint| matches!(paint, Value::Record(_) | Value::Paint(_))) {
-                Some(paint) => paint,
-                None if value.is_userdata() => {
-                    bail!(args::expected("a colour or a paint, such as paint.image { img }", value))
+            Type::Paint => {
+                match opaque(|paint| matches!(paint, Value::Record(_) | Value::Paint(_) | Value::Drawing(_))) {
+                    Some(paint) => paint,
+                    None if value.is_userdata() => {
+                        bail!(args::expected("a colour or a paint, such as paint.image { img }", value))
+                    }
+                    None => Value::Color(self.color(value)?),
                 }
-                None => Value::Color(self.color(value)?),
-            },
+            }
             Type::Color | Type::Level => Value::Color(self.color(value)?),
             Type::Colors => self.many(args::list(value, |color| self.read(Type::Color, color))?)?,
             Type::Stops => self.stops(value)?,

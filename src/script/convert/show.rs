@@ -39,9 +39,12 @@ impl Cx<'_> {
                 fields.raw_set(1, kinds::FILTERS.contains(&record.kind).then_some(record.kind.name))?;
                 Lua::Table(fields)
             }
-            Value::Record(_) | Value::Paint(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => {
-                self.object(Opaque(value.clone()))?
-            }
+            Value::Record(_)
+            | Value::Paint(_)
+            | Value::Drawing(_)
+            | Value::Font(_)
+            | Value::Svg(_)
+            | Value::Model(_) => self.object(Opaque(value.clone()))?,
             Value::Path(_) | Value::Route(_) => self.object(Path(value.clone()))?,
             Value::Image(picture) => self.object(Image(picture.clone()))?,
             Value::Sheet(sheet) => self.object(SheetObject(sheet.clone()))?,
