@@ -84,7 +84,7 @@ impl Coverage {
                     Coverage::at_centres(&rasteriser.polygons, area, rule)
                 }
             });
-            let bytes = coverage.byte_size() + size_of_val(outline.path.elements());
+            let bytes = coverage.byte_size();
             cache.put(outline, recipe, Arc::new(coverage), bytes)
         });
         (coverage, offset)
@@ -124,7 +124,7 @@ impl Coverage {
     }
 
     fn byte_size(&self) -> usize {
-        size_of_val(&self.row_ends[..]) + size_of_val(&self.spans[..]) + self.alphas.len()
+        self.row_ends.capacity() * size_of::<u32>() + self.spans.capacity() * size_of::<Span>() + self.alphas.capacity()
     }
 
     /// Adds one row of a strip, whose `columns` hold a value for each of its rows, less its uncovered ends.
@@ -183,6 +183,8 @@ impl Rasteriser {
         }
         let whole_tiles = |side: u32| (side as u16).next_multiple_of(Tile::WIDTH);
         self.generator.reset(whole_tiles(area.width()), whole_tiles(area.height()));
+        // The generator replaces the strips, but only ever adds to the alphas.
+        self.storage.clear();
         let polygons = self.polygons.iter().copied();
         self.generator.generate_filled_path(polygons, rule, Affine::IDENTITY, None, &mut self.storage, None);
 
