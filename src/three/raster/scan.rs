@@ -3,6 +3,8 @@
 //! Coverage is decided in integers, and a sample on an edge belongs to the triangle below it or to its right, so
 //! triangles that share an edge leave no crack and hit no sample twice.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 use glam::{IVec2, ivec2};
@@ -78,6 +80,16 @@ impl<const SAMPLES: usize> Outline<SAMPLES> {
         let edges = [Edge::new(a, b, first), Edge::new(b, c, first), Edge::new(c, a, first)];
         let missed = size.x * size.y > 64 && edges.iter().any(|edge| edge.excludes(size));
         (!missed).then_some(Self { edges, first: first - tile, size })
+    }
+
+    /// Only what lies in some rows of the tile, if anything does.
+    #[inline(always)]
+    pub fn in_rows(mut self, rows: RangeInclusive<i32>) -> Option<Self> {
+        let skipped = (rows.start() - self.first.y).max(0);
+        self.size.y = self.size.y.min(rows.end() + 1 - self.first.y) - skipped;
+        self.first.y += skipped;
+        self.edges.iter_mut().for_each(|edge| edge.eighths += 8 * i64::from(edge.step.y) * i64::from(skipped));
+        (self.size.y > 0).then_some(self)
     }
 
     /// Calls `visit` for each run of samples with the first one's index, which are covered, and their depths.

@@ -1,6 +1,7 @@
 //! Draws one tile: visibility, shading, translucency, and the average of each pixel's samples.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, mask32x4, mask32x8, u16x8, u32x4, u32x8};
@@ -15,7 +16,7 @@ use super::{Frame, TILE_HEIGHT, TILE_WIDTH};
 const PIXELS: usize = TILE_WIDTH * TILE_HEIGHT;
 /// Depths that differ by less than this share are the same but for rounding.
 const SAME_DEPTH: f32 = 2e-6;
-/// The most translucent fragments that are sorted together. Beyond it, the order is that of their triangles.
+/// The most translucent fragments that are held at once. A tile with more is drawn a few pixels at a time.
 const MOST_FRAGMENTS: usize = 1 << 19;
 const EVEN_BYTES: u32 = 0x00ff_00ff;
 
@@ -168,44 +169,70 @@ impl Tile<'_> {
             batch.corners(triangle).iter().map(|corner| corner.normal_and_depth.w).sum::<f32>()
         };
         ranks.sort_by(|&a, &b| middle_depth(a).total_cmp(&middle_depth(b)));
-        let favour = favour(frame);
-        let mut ranks = ranks.into_iter().peekable();
-        while ranks.peek().is_some() {
-            buffers.planes.clear();
-            buffers.ranks.clear();
-            buffers.fragments.clear();
-            while let Some(rank) = ranks.next_if(|_| buffers.fragments.len() < MOST_FRAGMENTS) {
-                let (batch, triangle) = self.triangles[rank as usize];
-                let corners = batch.corners(triangle);
-                let Some(outline) = Outline::<SAMPLES>::new(triangle, corners, self.origin) else { continue };
-                let planes = Planes::new(triangle, corners, self.origin);
-                let triangle = buffers.planes.len() as u32;
-                outline.scan(
-                    simd,
-                    &planes,
-                    #[inline(always)]
-                    |at, covered, depth| {
-                        let opaque = f32x8::from_slice(simd, &buffers.depths[at..at + LANES]);
-                        let (mut shown, mut pixel) =
-                            ((covered & (depth * favour).simd_ge(opaque)).to_bitmask(), at / SAMPLES);
-                        while shown != 0 {
-                            let own = shown as u8 & ((1 << SAMPLES) - 1);
-                            if own != 0 {
-                                let covered = if SAMPLES == 1 { Fragment::WHOLE } else { own };
-                                buffers.fragments.push(Fragment { triangle, pixel: pixel as u16, covered });
-                            }
-                            (shown, pixel) = (shown >> SAMPLES, pixel + 1);
-                        }
-                    },
-                );
-                if buffers.fragments.last().is_some_and(|last| last.triangle == triangle) {
-                    buffers.planes.push(planes);
-                    buffers.ranks.push(rank);
-                }
-            }
-            shade(frame, self.origin, &buffers.planes, &buffers.fragments, &mut buffers.colors);
-            buffers.blend_layers::<S, SAMPLES>(simd);
+        if ranks.is_empty() {
+            return;
         }
+        let (mut first, mut count) = (0, PIXELS);
+        while first < PIXELS {
+            if self.find_translucent::<S, SAMPLES>(simd, frame, buffers, &ranks, first..first + count) {
+                shade(frame, self.origin, &buffers.planes, &buffers.fragments, &mut buffers.colors);
+                buffers.blend_layers::<S, SAMPLES>(simd);
+                first += count;
+            } else {
+                count /= 2;
+            }
+        }
+    }
+
+    /// Notes the translucent fragments that show in a run of pixels. False if there are too many for more than one.
+    #[inline(always)]
+    fn find_translucent<S: Simd, const SAMPLES: usize>(
+        &self,
+        simd: S,
+        frame: &Frame,
+        buffers: &mut Buffers,
+        ranks: &[u32],
+        pixels: Range<usize>,
+    ) -> bool {
+        let favour = favour(frame);
+        let rows = (pixels.start / TILE_WIDTH) as i32..=((pixels.end - 1) / TILE_WIDTH) as i32;
+        buffers.planes.clear();
+        buffers.ranks.clear();
+        buffers.fragments.clear();
+        for &rank in ranks {
+            if buffers.fragments.len() > MOST_FRAGMENTS && pixels.len() > 1 {
+                return false;
+            }
+            let (batch, triangle) = self.triangles[rank as usize];
+            let corners = batch.corners(triangle);
+            let outline = Outline::<SAMPLES>::new(triangle, corners, self.origin);
+            let Some(outline) = outline.and_then(|outline| outline.in_rows(rows.clone())) else { continue };
+            let planes = Planes::new(triangle, corners, self.origin);
+            let triangle = buffers.planes.len() as u32;
+            outline.scan(
+                simd,
+                &planes,
+                #[inline(always)]
+                |at, covered, depth| {
+                    let opaque = f32x8::from_slice(simd, &buffers.depths[at..at + LANES]);
+                    let (mut shown, mut pixel) =
+                        ((covered & (depth * favour).simd_ge(opaque)).to_bitmask(), at / SAMPLES);
+                    while shown != 0 {
+                        let own = shown as u8 & ((1 << SAMPLES) - 1);
+                        if own != 0 && pixels.contains(&pixel) {
+                            let covered = if SAMPLES == 1 { Fragment::WHOLE } else { own };
+                            buffers.fragments.push(Fragment { triangle, pixel: pixel as u16, covered });
+                        }
+                        (shown, pixel) = (shown >> SAMPLES, pixel + 1);
+                    }
+                },
+            );
+            if buffers.fragments.last().is_some_and(|last| last.triangle == triangle) {
+                buffers.planes.push(planes);
+                buffers.ranks.push(rank);
+            }
+        }
+        true
     }
 }
 

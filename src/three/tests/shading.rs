@@ -116,6 +116,21 @@ fn translucent_surfaces_that_cross_are_in_order_on_both_sides() {
 }
 
 #[test]
+fn translucent_surfaces_that_cross_are_in_order_however_many_lie_between() {
+    // The middles of its triangles are behind every sheet, or before, and it crosses them all.
+    let turned = Solid { transform: Affine3A::from_rotation_y(0.5), ..square(4.0, 0.0, Color { a: 128, ..RED }) };
+    for (count, antialias) in [(300, false), (700, true)] {
+        let sheet = |index: i32| square(40.0, index as f32 * 1e-4, Color { a: 128, ..BLUE });
+        let solids: Vec<Solid> = (0..count).map(sheet).chain([turned.clone()]).collect();
+        let picture = World { antialias, ..world(solids) }.render(64, 32);
+        for y in 12..20 {
+            assert_pixel(&picture, 29, y, [128.0, 0.0, 127.0, 255.0]);
+            assert_pixel(&picture, 34, y, [0.0, 0.0, 255.0, 255.0]);
+        }
+    }
+}
+
+#[test]
 fn hundreds_of_translucent_layers_keep_their_order() {
     let layer =
         |index: i32| square(40.0, index as f32 / -100.0, Color { a: 128, ..if index == 0 { RED } else { BLUE } });
