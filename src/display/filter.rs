@@ -1,5 +1,6 @@
 use kurbo::{Affine, Vec2};
 
+use super::Shared;
 use crate::pixels::{Area, Color};
 
 /// A change to a group's finished picture. Lengths are in the group's own units.
@@ -13,15 +14,23 @@ pub enum Filter {
     Glow { radius: f64, strength: f64 },
     /// Four rows of five numbers on straight channels of 0-1, as SVG's `feColorMatrix`.
     Matrix([f32; 20]),
+    /// A table for each straight channel, as SVG's `feComponentTransfer`.
+    Transfer(Shared<[[u8; 256]; 4]>),
 }
 
 impl Filter {
-    /// The most, in target pixels, that a filter blurs by or moves a shadow; more is drawn as this much.
-    const MAX_PIXELS: f64 = 500.0;
+    /// A filter that reaches farther than this many pixels is wide: what it blurs is drawn apart, and coarsely enough
+    /// for this margin to do.
+    pub const MAX_MARGIN: i32 = 256;
+    /// The most that the margins of filters within each other may add up to. It bounds their memory, and their time,
+    /// which each wide shadow or glow can double.
+    pub const MAX_TOTAL_MARGIN: i32 = 2048;
+    /// Far enough within [`Area::REACH`] that nothing from beyond it can be brought into a picture.
+    pub const MAX_REACH: i32 = 1 << 24;
 
     fn in_pixels(length: f64, transform: Affine) -> f64 {
         let pixels = length * transform.determinant().abs().sqrt();
-        if pixels.is_nan() { 0.0 } else { pixels.clamp(-Self::MAX_PIXELS, Self::MAX_PIXELS) }
+        if pixels.is_nan() { 0.0 } else { pixels }
     }
 
     /// The blur's standard deviation in target pixels.
@@ -30,7 +39,7 @@ impl Filter {
             Self::Blur { radius } | Self::Shadow { radius, .. } | Self::Glow { radius, .. } => {
                 Self::in_pixels(*radius, transform).max(0.0)
             }
-            Self::Matrix(_) => 0.0,
+            Self::Matrix(_) | Self::Transfer(_) => 0.0,
         }
     }
 
@@ -40,17 +49,41 @@ impl Filter {
         Vec2::new(Self::in_pixels(offset.x, transform), Self::in_pixels(offset.y, transform))
     }
 
-    /// How far one pixel of the picture can affect others.
+    /// How far a blur spreads a pixel, with room for rounding.
+    pub fn blur_reach(sigma: f64) -> f64 {
+        3.0 * sigma + 4.0
+    }
+
+    /// The power of two that a picture is shrunk by, for its blur to fit the margin.
+    pub fn reduction(sigma: f64) -> f64 {
+        let mut reduction = 1.0;
+        while Self::blur_reach(sigma / reduction) > f64::from(Self::MAX_MARGIN) {
+            reduction *= 2.0;
+        }
+        reduction
+    }
+
+    /// How far one pixel of the picture can affect others; just past [`Self::MAX_REACH`] if that is too far.
     pub fn reach(&self, transform: Affine) -> i32 {
-        if matches!(self, Self::Matrix(_)) {
+        if matches!(self, Self::Matrix(_) | Self::Transfer(_)) {
             return 0;
         }
-        let shift = self.shift(transform);
-        (3.0 * self.sigma(transform) + shift.x.abs().max(shift.y.abs())).ceil() as i32 + 4
+        let (sigma, shift) = (self.sigma(transform), self.shift(transform));
+        // Shrinking and enlarging again each spread by a coarse pixel or two.
+        let resampling = 8.0 * (Self::reduction(sigma) - 1.0);
+        let reach = Self::blur_reach(sigma) + resampling + shift.x.abs().max(shift.y.abs());
+        reach.ceil().min(f64::from(Self::MAX_REACH + 1)) as i32
+    }
+
+    /// How many pixels around a picture are drawn for its sake. One that reaches too far takes more than all may.
+    pub(super) fn margin(&self, transform: Affine) -> i32 {
+        let reach = self.reach(transform);
+        if reach > Self::MAX_REACH { Self::MAX_TOTAL_MARGIN + 1 } else { reach.min(Self::MAX_MARGIN) }
     }
 
     /// The pixels that a picture within `area` covers after this filter.
     pub fn spread(&self, area: Area, transform: Affine) -> Area {
-        if area.is_empty() { area } else { area.inflate(self.reach(transform)) }
+        let plane = Area::EMPTY.inflate(Area::REACH);
+        if area.is_empty() { area } else { area.inflate(self.reach(transform)).intersect(plane) }
     }
 }

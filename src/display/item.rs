@@ -1,9 +1,7 @@
-use std::fmt;
-use std::sync::LazyLock;
-
+use anyhow::{Result, ensure};
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 
-use super::{Filter, Outline, Paint, Shared};
+use super::{Filter, Outline, Paint, Shared, Source};
 use crate::pixels::{Area, Blend, Color, Texture};
 
 /// One thing to draw, placed on the target. Equal items draw equal pixels, which is all that damage tracking needs.
@@ -45,44 +43,6 @@ pub enum Draw {
     },
     Sprites(Shared<Sprites>),
     Group(Shared<Group>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Source {
-    Ready(Shared<Texture>),
-    /// A picture that is made only if it is drawn, and then once.
-    Deferred(Shared<Deferred>),
-}
-
-pub struct Deferred {
-    size: Size,
-    texture: LazyLock<Texture, Box<dyn FnOnce() -> Texture + Send>>,
-}
-
-impl fmt::Debug for Deferred {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Deferred({})", self.size)
-    }
-}
-
-impl Source {
-    pub fn deferred(size: Size, make: impl FnOnce() -> Texture + Send + 'static) -> Self {
-        Self::Deferred(Shared::new(Deferred { size, texture: LazyLock::new(Box::new(make)) }))
-    }
-
-    pub fn size(&self) -> Size {
-        match self {
-            Self::Ready(texture) => texture.size(),
-            Self::Deferred(deferred) => deferred.size,
-        }
-    }
-
-    pub fn texture(&self) -> &Texture {
-        match self {
-            Self::Ready(texture) => texture,
-            Self::Deferred(deferred) => &deferred.texture,
-        }
-    }
 }
 
 /// Many copies of a few pictures.
@@ -147,8 +107,12 @@ pub struct Group {
     pub effects: Option<Effects>,
     /// The union of the items' bounds, before any effect.
     pub content: Area,
+    /// Whether any picture in it, or in its masks, is deferred.
+    pub has_deferred: bool,
     /// The sum of the items' [`Item::leaf_count`].
     leaves: usize,
+    /// The greatest of the items' [`Item::filter_margin`].
+    margin: i32,
 }
 
 /// Applied to a group's picture: the filters, then each mask.
@@ -168,10 +132,15 @@ pub struct Mask {
 
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
-        let (content, leaves) = items
-            .iter()
-            .fold((Area::EMPTY, 0), |(all, leaves), item| (all.union(item.bounds), leaves + item.leaf_count()));
-        Self { items, effects, content, leaves }
+        let has_deferred = effects.iter().flat_map(|effects| &effects.masks).any(|mask| mask.item.has_deferred());
+        let mut group = Self { items, effects, content: Area::EMPTY, has_deferred, leaves: 0, margin: 0 };
+        for item in &group.items {
+            group.content = group.content.union(item.bounds);
+            group.has_deferred |= item.has_deferred();
+            group.leaves += item.leaf_count();
+            group.margin = group.margin.max(item.filter_margin());
+        }
+        group
     }
 }
 
@@ -204,6 +173,38 @@ impl Item {
             Draw::Group(group) if self.gathered().is_some() => group.leaves,
             _ => 1,
         }
+    }
+
+    #[inline]
+    pub fn has_deferred(&self) -> bool {
+        match &self.draw {
+            Draw::Image { source, .. } => matches!(source, Source::Deferred(_)),
+            Draw::Group(group) => group.has_deferred,
+            _ => false,
+        }
+    }
+
+    /// The most that the margins of its filters, and of those within it, add up to.
+    #[inline]
+    fn filter_margin(&self) -> i32 {
+        let Draw::Group(group) = &self.draw else { return 0 };
+        let Some(effects) = &group.effects else { return group.margin };
+        let own: i32 = effects.filters.iter().map(|filter| filter.margin(self.transform)).sum();
+        effects.masks.iter().map(|mask| mask.item.filter_margin()).fold(own + group.margin, i32::max)
+    }
+
+    /// Refuses filters that cannot be drawn in bounded time and memory. Only items that pass may be rendered.
+    #[inline]
+    pub fn check_filters(&self) -> Result<()> {
+        ensure!(
+            self.filter_margin() <= Filter::MAX_TOTAL_MARGIN,
+            "these filters spread too far: one may spread by {} pixels of the frame, and those on and within one \
+             thing by {} together, where each counts for at most {}",
+            Filter::MAX_REACH,
+            Filter::MAX_TOTAL_MARGIN,
+            Filter::MAX_MARGIN
+        );
+        Ok(())
     }
 
     /// The items, with the members of each group that only gathers in its place.

@@ -7,13 +7,15 @@ mod item;
 mod outline;
 mod paint;
 mod shared;
+mod source;
 mod space;
 pub mod svg;
 
 pub use extent::{Strokes, extent};
 pub use filter::Filter;
-pub use item::{Draw, Effects, Group, Item, Mask, Source, Sprite, Sprites};
+pub use item::{Draw, Effects, Group, Item, Mask, Sprite, Sprites};
 pub use outline::{Outline, Trace};
 pub use paint::{Gradient, GradientShape, Paint, Pattern, Spread};
 pub use shared::Shared;
-pub use space::{sin_cos_degrees, touched};
+pub use source::{Source, Textures};
+pub use space::{axis_scales, sin_cos_degrees, touched};

@@ -50,7 +50,7 @@ pub enum Spread {
     Reflect,
 }
 
-/// Eight rows of eight bits, the high bit leftmost, fixed to the target's pixels.
+/// Eight rows of eight bits, the high bit leftmost, fixed to the pixels of the stage or image.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     pub rows: [u8; 8],

@@ -1,6 +1,6 @@
 //! Small pieces of geometry that placing and drawing must agree on.
 
-use kurbo::Rect;
+use kurbo::{Affine, Rect, Vec2};
 
 use crate::pixels::Area;
 
@@ -12,6 +12,13 @@ pub fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
         return [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][(quarters as i32 & 3) as usize];
     }
     degrees.to_radians().sin_cos()
+}
+
+/// How long a unit along x, and one along y, become.
+#[inline]
+pub fn axis_scales(transform: Affine) -> Vec2 {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    Vec2::new((a * a + b * b).sqrt(), (c * c + d * d).sqrt())
 }
 
 /// The pixels within `margin` of `rect`; none where arithmetic has overflowed.

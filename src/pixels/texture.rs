@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::sync::OnceLock;
 
 use super::Surface;
@@ -9,6 +10,7 @@ pub struct Texture {
     opaque: bool,
     halved: OnceLock<Box<Texture>>,
     strips: OnceLock<Box<[Strip]>>,
+    _charge: Option<Box<dyn Any + Send + Sync>>,
 }
 
 /// Eight pixels of a row, with all that laying them over others needs.
@@ -33,7 +35,20 @@ impl Strip {
 
 impl Texture {
     pub fn new(surface: Surface) -> Self {
-        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new(), strips: OnceLock::new() }
+        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new(), strips: OnceLock::new(), _charge: None }
+    }
+
+    /// Keeps the charge for its memory for as long as it lives.
+    pub fn charged(self, charge: impl Any + Send + Sync) -> Self {
+        Self { _charge: Some(Box::new(charge)), ..self }
+    }
+
+    /// The memory that a texture of this size comes to hold, with its strips and a chain of mipmaps.
+    pub fn byte_size(width: u32, height: u32) -> usize {
+        let (width, height) = (width as usize, height as usize);
+        let has_strips = width.max(height) <= Strip::LONGEST_SIDE as usize;
+        let strips = if has_strips { width.div_ceil(Strip::WIDTH) * height } else { 0 };
+        size_of::<Self>() + width * height * size_of::<u32>() * 4 / 3 + strips * size_of::<Strip>()
     }
 
     #[inline]

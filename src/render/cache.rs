@@ -1,7 +1,7 @@
 //! Results that are worth keeping from frame to frame, under one memory budget.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
@@ -15,11 +15,12 @@ pub enum Recipe {
     Coverage { transform: [u64; 6], area: Area, antialias: bool },
     Ramp,
     Layer { viewport: Area },
+    Part { transform: [u64; 6], shown: Area, tint: [u8; 4] },
 }
 
 struct Entry {
-    /// Held so that its address, which is part of the key, is not used again.
-    _source: Arc<dyn Any + Send + Sync>,
+    /// Keeps its address, which is part of the key, from being used again, but not what it holds from being freed.
+    source: Weak<dyn Any + Send + Sync>,
     result: Arc<dyn Any + Send + Sync>,
     bytes: usize,
     last_used: u64,
@@ -51,7 +52,7 @@ impl Cache {
         (shelf.budget, shelf.frame) = (budget, shelf.frame + 1);
         if shelf.bytes > budget || shelf.frame.is_multiple_of(Self::PATIENCE) {
             let oldest = if shelf.bytes > budget { shelf.frame } else { shelf.frame - Self::PATIENCE };
-            shelf.entries.retain(|_, entry| entry.last_used >= oldest);
+            shelf.entries.retain(|_, entry| entry.last_used >= oldest && entry.source.strong_count() > 0);
             shelf.bytes = shelf.entries.values().map(|entry| entry.bytes).sum();
         }
     }
@@ -72,7 +73,8 @@ impl Cache {
         let shelf = &mut *self.shelf();
         let bytes = bytes + Self::ENTRY_OVERHEAD;
         if shelf.bytes + bytes <= shelf.budget {
-            let entry = Entry { _source: source.to_arc(), result: result.clone(), bytes, last_used: shelf.frame };
+            let weak: Weak<S> = Arc::downgrade(&source.to_arc());
+            let entry = Entry { source: weak, result: result.clone(), bytes, last_used: shelf.frame };
             let replaced = shelf.entries.insert((source.address(), recipe), entry);
             shelf.bytes = shelf.bytes + bytes - replaced.map_or(0, |entry| entry.bytes);
         }

@@ -19,7 +19,7 @@ pub fn render(items: &[Item], target: &mut Surface) {
 
 /// The items on nothing, as far as they lie in `area`.
 pub fn render_area(items: &[Item], area: Area) -> Surface {
-    Layer::drawn(items, area, Setting { viewport: area, cache: &Cache::default() }).surface
+    Layer::drawn(items, area, Setting::new(area, &Cache::default())).surface
 }
 
 /// How much of each pixel `within` an area the outline covers.
@@ -52,6 +52,7 @@ pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
 
 /// Draws items into an image. Pixels that they do not change keep their exact bytes or indices.
 pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
+    items.iter().try_for_each(Item::check_filters)?;
     let viewport = image.area();
     for run in Item::leaves(items).chunk_by(|a, b| a.blend != Blend::Xor && b.blend != Blend::Xor) {
         let area = run.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(viewport);
@@ -72,6 +73,6 @@ pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
 }
 
 fn draw_over(items: &[Item], area: Area, viewport: Area, surface: &mut Surface) {
-    let setting = Setting { viewport, cache: &Cache::default() };
-    plan::draw(items, 0..usize::MAX, &[area], Base::Target, Target { pixels: &mut surface.pixels, area }, setting);
+    let target = Target { pixels: &mut surface.pixels, area };
+    plan::draw(items, &[area], Base::Target, target, Setting::new(viewport, &Cache::default()));
 }

@@ -1,12 +1,14 @@
-//! Blur, shadow, glow and colour matrix, on a group's picture.
+//! Blur, shadow, glow and changes of colour, on a group's picture.
 
 use fearless_simd::{Level, dispatch};
 use kurbo::{Affine, Vec2};
 
+use super::layer::Layer;
 use super::{kernels, parallel};
 use crate::display::Filter;
-use crate::pixels::{Color, Surface, mul255};
+use crate::pixels::{Area, Color, Surface, mul255};
 
+/// The picture has to have a margin of the filter's reach.
 pub fn apply(filter: &Filter, transform: Affine, picture: &mut Surface) {
     let sigma = filter.sigma(transform);
     match filter {
@@ -14,34 +16,98 @@ pub fn apply(filter: &Filter, transform: Affine, picture: &mut Surface) {
         Filter::Shadow { color, strength, .. } => {
             let mut shadow = shifted_alpha(picture, filter.shift(transform));
             blur_plane(&mut shadow, picture.width as usize, sigma);
-            let shades: [u32; 256] = std::array::from_fn(|alpha| {
-                Color { a: mul255(color.a, (alpha as f64 * strength + 0.5) as u8), ..*color }.premultiplied()
-            });
+            let shades = shades(*color, *strength);
             kernels::underlay(&mut picture.pixels, shadow.iter().map(|&alpha| shades[usize::from(alpha)]).collect());
         }
-        Filter::Glow { strength, .. } => {
+        Filter::Glow { .. } => {
             let mut glow = picture.clone();
             blur(&mut glow, sigma);
-            let gain = (strength * 256.0).min(65_536.0) as u32;
-            for channel in bytemuck::cast_slice_mut::<u32, u8>(&mut glow.pixels) {
-                *channel = ((u32::from(*channel) * gain + 128) >> 8).min(255) as u8;
-            }
-            kernels::underlay(&mut picture.pixels, glow.pixels);
+            lay_over_halo(filter, picture, glow);
         }
-        Filter::Matrix(matrix) => {
-            let worthwhile = picture.pixels.len() > 1 << 14;
-            parallel::for_each(picture.pixels.chunks_mut(1 << 13), worthwhile, |pixels| recolor(pixels, matrix));
+        Filter::Matrix(matrix) => recolor(picture, |channels| {
+            let [r, g, b, a] = channels.map(f32::from);
+            let mixed = |row: &[f32]| (row[0] * r + row[1] * g + row[2] * b + row[3] * a + row[4] * 255.0 + 0.5) as u8;
+            std::array::from_fn(|index| mixed(&matrix[index * 5..]))
+        }),
+        Filter::Transfer(tables) => {
+            recolor(picture, |channels| std::array::from_fn(|index| tables[index][usize::from(channels[index])]));
         }
     }
 }
 
-/// Empty pixels stay empty, so that the result does not depend on how much room there is around the picture.
-fn recolor(pixels: &mut [u32], matrix: &[f32; 20]) {
-    for pixel in pixels.iter_mut().filter(|pixel| **pixel != 0) {
-        let [r, g, b, a] = Color::from_premultiplied(*pixel).channels().map(f32::from);
-        let channel = |row: &[f32]| (row[0] * r + row[1] * g + row[2] * b + row[3] * a + row[4] * 255.0 + 0.5) as u8;
-        *pixel = Color::from(std::array::from_fn(|index| channel(&matrix[index * 5..]))).premultiplied();
+/// Finishes a shadow or a glow, from a copy of the picture that is blurred and moved already.
+pub fn lay_over_halo(filter: &Filter, picture: &mut Surface, mut halo: Surface) {
+    match *filter {
+        Filter::Shadow { color, strength, .. } => {
+            let shades = shades(color, strength);
+            halo.pixels.iter_mut().for_each(|pixel| *pixel = shades[(*pixel >> 24) as usize]);
+        }
+        Filter::Glow { strength, .. } => {
+            // A gain of 256 takes the faintest level to the brightest, so more would change nothing.
+            let gain = (strength.min(256.0) * 256.0) as u32;
+            for channel in bytemuck::cast_slice_mut::<u32, u8>(&mut halo.pixels) {
+                *channel = ((u32::from(*channel) * gain + 128) >> 8).min(255) as u8;
+            }
+        }
+        Filter::Blur { .. } | Filter::Matrix(_) | Filter::Transfer(_) => return,
     }
+    kernels::underlay(&mut picture.pixels, halo.pixels);
+}
+
+/// A shadow's pixel for each alpha of the blurred silhouette.
+fn shades(color: Color, strength: f64) -> [u32; 256] {
+    std::array::from_fn(|alpha| {
+        Color { a: mul255(color.a, (alpha as f64 * strength + 0.5) as u8), ..color }.premultiplied()
+    })
+}
+
+/// What lies in `area` once a layer is enlarged by `factor` about the target's origin, and then moved.
+///
+/// Its weights come from a pixel's place on the target alone, so they are the same whatever the two areas are.
+pub fn enlarged(source: &Layer, factor: f64, shift: Vec2, area: Area) -> Surface {
+    // The source pixel before a target pixel's centre, and the weight of the one after it.
+    let between = |at: i32, shift: f64| {
+        let place = (((f64::from(at) + 0.5 - shift) / factor - 0.5) * 256.0).round() as i64;
+        (place >> 8, (place & 255) as u32)
+    };
+    let columns: Vec<(i64, u32)> = (area.x0..area.x1).map(|x| between(x, shift.x)).collect();
+    let Layer { area: from, surface: source } = source;
+    let row_at = |y: i64| {
+        let row = u32::try_from(y - i64::from(from.y0)).ok().filter(|&row| row < source.height);
+        row.map_or(&[][..], |row| source.row(row))
+    };
+    let mut result = Surface::new(area.width(), area.height());
+    let rows = result.pixels.chunks_mut(columns.len()).enumerate();
+    parallel::for_each(rows, area.pixel_count() > 1 << 15, |(index, row)| {
+        let (y, down) = between(area.y0 + index as i32, shift.y);
+        let (upper, lower) = (row_at(y), row_at(y + 1));
+        let pixel_at = |row: &[u32], x: usize| row.get(x).copied().unwrap_or(0);
+        let mixed: Vec<u32> =
+            (0..source.width as usize).map(|x| mix(pixel_at(upper, x), pixel_at(lower, x), down)).collect();
+        for (pixel, &(x, across)) in row.iter_mut().zip(&columns) {
+            let x = (x - i64::from(from.x0)) as usize;
+            *pixel = mix(pixel_at(&mixed, x), pixel_at(&mixed, x.wrapping_add(1)), across);
+        }
+    });
+    result
+}
+
+/// From `a` towards `b` by a weight of 0-256.
+#[inline]
+fn mix(a: u32, b: u32, weight: u32) -> u32 {
+    const EVEN: u32 = 0x00ff_00ff;
+    let mixed = |a: u32, b: u32| ((a & EVEN) * (256 - weight) + (b & EVEN) * weight + 0x0080_0080) >> 8 & EVEN;
+    mixed(a, b) | mixed(a >> 8, b >> 8) << 8
+}
+
+/// Empty pixels stay empty, so that the result does not depend on how much room there is around the picture.
+fn recolor(picture: &mut Surface, change: impl Fn([u8; 4]) -> [u8; 4] + Sync) {
+    let worthwhile = picture.pixels.len() > 1 << 14;
+    parallel::for_each(picture.pixels.chunks_mut(1 << 13), worthwhile, |pixels| {
+        for pixel in pixels.iter_mut().filter(|pixel| **pixel != 0) {
+            *pixel = Color::from(change(Color::from_premultiplied(*pixel).channels())).premultiplied();
+        }
+    });
 }
 
 /// The picture's alpha, moved by a distance that need not be whole pixels.
@@ -65,7 +131,7 @@ fn shifted_alpha(picture: &Surface, shift: Vec2) -> Vec<u8> {
     plane
 }
 
-fn blur(picture: &mut Surface, sigma: f64) {
+pub fn blur(picture: &mut Surface, sigma: f64) {
     blur_plane(&mut picture.pixels, picture.width as usize, sigma);
 }
 

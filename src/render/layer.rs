@@ -1,16 +1,18 @@
 //! Groups that are composited as one picture.
+//!
+//! Most filters work on the group's picture with a margin around it. A wide one, whose margin would take too much
+//! memory, has its input drawn a second time: only where its shadow comes from, and shrunk as far as its blur hides.
 
 use std::sync::Arc;
+
+use kurbo::{Affine, Vec2};
 
 use super::cache::Recipe;
 use super::compositor::{Base, Target};
 use super::plan::{self, Setting};
 use super::{filters, kernels};
-use crate::display::{Group, Item, Shared};
+use crate::display::{Filter, Group, Item, Shared};
 use crate::pixels::{Area, Surface};
-
-/// How far outside the target anything is drawn for the sake of filters, however they are nested.
-const MAX_MARGIN: i32 = 2048;
 
 /// A picture, and the part of the target that it lies on.
 pub struct Layer {
@@ -31,29 +33,25 @@ impl Layer {
             None => needed,
         };
         let layer = Self::with_effects(group, item, area, setting);
-        let bytes = size_of_val(&layer.surface.pixels[..]) + size_of_val(&group.items[..]);
+        let bytes = layer.byte_size();
         setting.cache.put(group, recipe, Arc::new(layer), bytes)
     }
 
     pub fn drawn(items: &[Item], area: Area, setting: Setting<'_>) -> Self {
         let mut surface = Surface::new(area.width(), area.height());
-        plan::draw(items, 0..usize::MAX, &[area], Base::Target, Target { pixels: &mut surface.pixels, area }, setting);
+        plan::draw(items, &[area], Base::Target, Target { pixels: &mut surface.pixels, area }, setting);
         Self { area, surface }
+    }
+
+    pub fn byte_size(&self) -> usize {
+        size_of_val(&self.surface.pixels[..])
     }
 
     fn with_effects(group: &Group, item: &Item, area: Area, setting: Setting<'_>) -> Self {
         let Some(effects) = group.effects.as_ref().filter(|_| !area.is_empty()) else {
             return Self::drawn(&group.items, area, setting);
         };
-        let reach = effects.filters.iter().map(|filter| filter.reach(item.transform)).sum::<i32>().min(MAX_MARGIN);
-        let left_over = MAX_MARGIN + setting.viewport.x0.min(0);
-        let viewport = setting.viewport.inflate(reach.min(left_over).max(0));
-        let wide = area.inflate(reach).intersect(viewport).intersect(group.content.inflate(reach)).union(area);
-        let mut layer = Self::drawn(&group.items, wide, Setting { viewport, ..setting });
-        for filter in &effects.filters {
-            filters::apply(filter, item.transform, &mut layer.surface);
-        }
-        let mut layer = layer.cropped(area);
+        let mut layer = Filtered { group, filters: &effects.filters, transform: item.transform }.draw(area, setting);
         for mask in &effects.masks {
             let cover = Self::drawn(std::slice::from_ref(&mask.item), area, setting);
             kernels::mask(&mut layer.surface.pixels, &cover.surface.pixels, mask.luminance);
@@ -69,5 +67,70 @@ impl Layer {
         let rows = (area.y0..area.y1).map(|y| &self.surface.row((y - self.area.y0) as u32)[left..][..width]);
         let pixels = rows.collect::<Vec<_>>().concat();
         Self { area, surface: Surface { width: area.width(), height: area.height(), pixels } }
+    }
+}
+
+/// A group's members as they are after some of its filters.
+#[derive(Clone, Copy)]
+struct Filtered<'a> {
+    group: &'a Group,
+    filters: &'a [Filter],
+    transform: Affine,
+}
+
+impl Filtered<'_> {
+    fn bounds(self) -> Area {
+        self.filters.iter().fold(self.group.content, |area, filter| filter.spread(area, self.transform))
+    }
+
+    fn draw(self, area: Area, setting: Setting<'_>) -> Layer {
+        let last_wide = self.filters.iter().rposition(|filter| filter.reach(self.transform) > Filter::MAX_MARGIN);
+        let (earlier, narrow) = self.filters.split_at(last_wide.map_or(0, |index| index + 1));
+        let margin = narrow.iter().map(|filter| filter.reach(self.transform)).sum();
+        let setting = Setting { viewport: setting.viewport.inflate(margin), ..setting };
+        let with_margin = area.inflate(margin).intersect(self.bounds()).union(area);
+        let mut layer = match earlier.split_last() {
+            Some((wide, filters)) => Filtered { filters, ..self }.draw_through(wide, with_margin, setting),
+            None => Layer::drawn(&self.group.items, with_margin, setting),
+        };
+        for filter in narrow {
+            filters::apply(filter, self.transform, &mut layer.surface);
+        }
+        layer.cropped(area)
+    }
+
+    /// The picture after one more filter, which is wide.
+    fn draw_through(self, filter: &Filter, area: Area, setting: Setting<'_>) -> Layer {
+        let blurred = self.blurred(filter.sigma(self.transform), filter.shift(self.transform), area, setting);
+        if matches!(filter, Filter::Blur { .. }) {
+            return Layer { area, surface: blurred };
+        }
+        let mut layer = self.draw(area, setting);
+        filters::lay_over_halo(filter, &mut layer.surface, blurred);
+        layer
+    }
+
+    /// What lies in `area` once the picture is blurred and moved.
+    fn blurred(self, sigma: f64, shift: Vec2, area: Area, setting: Setting<'_>) -> Surface {
+        let reduction = Filter::reduction(sigma);
+        let shrink = Affine::scale(reduction.recip());
+        let margin = Filter::blur_reach(sigma / reduction).ceil() as i32 + 1;
+        let source_of = |area: Area| Area::around(shrink.transform_rect_bbox(area.to_rect() - shift)).inflate(margin);
+
+        let group = Group::new(self.group.items.iter().map(|item| item.transformed(shrink)).collect(), None);
+        let shrunk = Filtered { group: &group, transform: shrink * self.transform, ..self };
+        let source_area = source_of(area).intersect(shrunk.bounds().inflate(margin));
+        if source_area.is_empty() {
+            return Surface::new(area.width(), area.height());
+        }
+        let setting = Setting {
+            viewport: source_of(setting.viewport),
+            scale: setting.scale / reduction,
+            is_reduced: setting.is_reduced || reduction > 1.0,
+            ..setting
+        };
+        let mut source = shrunk.draw(source_area, setting);
+        filters::blur(&mut source.surface, sigma / reduction);
+        filters::enlarged(&source, reduction, shift, area)
     }
 }

@@ -14,6 +14,7 @@ mod kernels;
 mod layer;
 mod op;
 mod parallel;
+mod part;
 mod plan;
 mod renderer;
 mod shader;

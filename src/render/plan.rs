@@ -7,9 +7,9 @@ use super::compositor::{self, Base, Target};
 use super::coverage::Coverage;
 use super::layer::Layer;
 use super::op::{Form, Op, faded};
-use super::parallel;
 use super::shader::Shader;
-use crate::display::{Draw, Item, Outline, Shared, Sprites, Trace};
+use super::{parallel, part};
+use crate::display::{Draw, Item, Outline, Shared, Sprites, Textures, Trace, axis_scales};
 use crate::pixels::{Area, Blend, Color};
 
 /// Operations are painted once their preparation could hold this many bytes, so that memory stays bounded.
@@ -21,11 +21,34 @@ const SPRITES_A_RUN: usize = 1 << 14;
 pub struct Setting<'a> {
     /// The whole picture, of which only regions may be drawn; larger within a group that is to be blurred.
     pub viewport: Area,
+    /// Target pixels to a pixel of the stage, which patterns are fixed to.
+    pub scale: f64,
+    /// Whether this is a shrunken copy for a wide blur. Its pixels have to be averages, or fine detail would alias.
+    pub is_reduced: bool,
     pub cache: &'a Cache,
 }
 
-/// Draws the leaves of `items` that are numbered within `leaves`, on `base`, in regions that do not overlap.
-pub fn draw(
+impl<'a> Setting<'a> {
+    /// For a target whose pixels are those of the stage or image.
+    pub fn new(viewport: Area, cache: &'a Cache) -> Self {
+        Self { viewport, scale: 1.0, is_reduced: false, cache }
+    }
+
+    /// Whether a picture is filtered.
+    #[inline]
+    pub fn smooths(self, smooth: bool, placement: Affine) -> bool {
+        let shrinks = |scales: Vec2| scales.x.min(scales.y) < 1.0;
+        smooth || self.is_reduced && shrinks(axis_scales(placement))
+    }
+}
+
+/// Draws items on `base`, in regions that do not overlap.
+pub fn draw(items: &[Item], regions: &[Area], base: Base<'_>, target: Target<'_>, setting: Setting<'_>) {
+    draw_leaves(items, 0..usize::MAX, regions, base, target, setting);
+}
+
+/// The same, for only the leaves that are numbered within `leaves`.
+pub fn draw_leaves(
     items: &[Item],
     leaves: std::ops::Range<usize>,
     regions: &[Area],
@@ -35,7 +58,9 @@ pub fn draw(
 ) {
     let hull = regions.iter().fold(Area::EMPTY, |hull, &region| hull.union(region));
     let ops = Vec::with_capacity(items.iter().map(Item::leaf_count).sum::<usize>().min(leaves.len()).min(1 << 16));
-    let mut plan = Plan { regions, hull, leaves, next_leaf: 0, base, target, setting, ops, waiting: vec![], bytes: 0 };
+    let textures = &Textures::of(items);
+    let mut plan =
+        Plan { regions, hull, leaves, next_leaf: 0, base, target, setting, textures, ops, waiting: vec![], bytes: 0 };
     plan.walk(items);
     plan.flush();
 }
@@ -48,6 +73,7 @@ struct Plan<'a, 't> {
     base: Base<'a>,
     target: Target<'t>,
     setting: Setting<'a>,
+    textures: &'a Textures,
     ops: Vec<Op<'a>>,
     /// The operations that take real work to prepare, by index, with their items.
     waiting: Vec<(usize, &'a Item)>,
@@ -78,18 +104,20 @@ impl<'a> Plan<'a, '_> {
         let direct = match &item.draw {
             Draw::Circle { radius, color } => Op::disc(*radius, transform, bounds, *color, opacity),
             Draw::Rect { size, color } => Op::rect(*size, transform, bounds, *color, opacity),
+            Draw::Image { source, .. } if part::is_drawn_in_part(source, transform, self.setting) => None,
             Draw::Image { source, tint, smooth } => {
+                let Some(texture) = self.textures.get(source) else { return };
                 let limit = bounds.intersect(self.setting.viewport);
-                Some(Op::picture(source.texture(), transform, *smooth, faded(*tint, opacity), limit))
+                let smooth = self.setting.smooths(*smooth, transform);
+                Some(Op::picture(texture, transform, smooth, faded(*tint, opacity), limit))
             }
             Draw::Sprites(sprites) => return self.sprites(sprites, item),
             Draw::Path { .. } | Draw::Group(_) => None,
         };
         let op = direct.unwrap_or_else(|| {
-            make_deferred_pictures(item);
             self.waiting.push((self.ops.len(), item));
             let shown = bounds.intersect(self.setting.viewport).pixel_count();
-            self.bytes += if matches!(item.draw, Draw::Group(_)) { shown * 4 } else { shown / 8 };
+            self.bytes += if matches!(item.draw, Draw::Group(_) | Draw::Image { .. }) { shown * 4 } else { shown / 8 };
             Op { bounds, color: faded(Color::WHITE, opacity), blend: Blend::Over, form: Form::Nothing }
         });
         self.ops.push(Op { blend: item.blend, ..op });
@@ -115,7 +143,8 @@ impl<'a> Plan<'a, '_> {
                     }
                     continue;
                 }
-                let op = Op::picture(texture, item.transform * batch.placed(sprite).1, batch.smooth, color, limit);
+                let placement = item.transform * batch.placed(sprite).1;
+                let op = Op::picture(texture, placement, self.setting.smooths(batch.smooth, placement), color, limit);
                 if shows(regions, hull, op.bounds) {
                     self.ops.push(Op { blend: item.blend, ..op });
                 }
@@ -172,22 +201,13 @@ fn prepare<'a>(item: &'a Item, needed: Area, setting: Setting<'_>) -> Form<'a> {
         Draw::Rect { size, color } => plain(size.to_rect().to_path(0.0), color),
         Draw::Path { outline, paint, antialias } => {
             let shown = item.bounds.intersect(setting.viewport);
-            let shader = Shader::new(paint, item.transform, (shown.x0, shown.y0), setting.cache);
-            path(outline, *antialias, shader, setting.cache)
+            let shader = Shader::new(paint, item.transform, (shown.x0, shown.y0), setting);
+            path(outline, *antialias || setting.is_reduced, shader, setting.cache)
         }
         Draw::Group(group) => Form::Layer(Layer::of(group, item, needed, setting)),
-        Draw::Image { .. } | Draw::Sprites(_) => Form::Nothing,
-    }
-}
-
-/// A deferred picture is made with the thread pool, so a job of that pool must never find one half made.
-fn make_deferred_pictures(item: &Item) {
-    match &item.draw {
-        Draw::Image { source, .. } => _ = source.texture(),
-        Draw::Group(group) => {
-            let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
-            group.items.iter().chain(masks).for_each(make_deferred_pictures);
+        Draw::Image { source, tint, .. } => {
+            part::visible_part(source, item, *tint, setting).map_or(Form::Nothing, Form::Layer)
         }
-        _ => {}
+        Draw::Sprites(_) => Form::Nothing,
     }
 }

@@ -15,6 +15,8 @@ const WORTH_KEEPING: usize = 8;
 
 pub struct Renderer {
     frame: Surface,
+    /// The frame's pixels to one of the stage.
+    scale: f64,
     /// What `frame` shows.
     shown: Option<(Vec<Item>, Color)>,
     full_redraw: bool,
@@ -27,7 +29,12 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(width: u32, height: u32, full_redraw: bool) -> Self {
         let (frame, cache) = (Surface::new(width, height), Cache::default());
-        Self { frame, shown: None, full_redraw, cache, bottom: None, recent_unchanged: [0; STILL_FRAMES] }
+        Self { frame, scale: 1.0, shown: None, full_redraw, cache, bottom: None, recent_unchanged: [0; STILL_FRAMES] }
+    }
+
+    /// For items that were made at `scale` times the stage's size.
+    pub fn at_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
     }
 
     pub fn frame(&self) -> &Surface {
@@ -49,7 +56,7 @@ impl Renderer {
 
         if !damage.regions.is_empty() {
             self.cache.begin_frame(if self.full_redraw { 0 } else { budget - if fits { frame_bytes } else { 0 } });
-            let setting = Setting { viewport: canvas, cache: &self.cache };
+            let setting = Setting { scale: self.scale, ..Setting::new(canvas, &self.cache) };
             let plain = Base::Color(background.premultiplied());
             let still = self.recent_unchanged.into_iter().min().unwrap_or(0);
             let kept = self.bottom.as_ref().map_or(0, |(leaves, _)| *leaves);
@@ -58,12 +65,19 @@ impl Renderer {
                     Some((_, picture)) => (Base::Target, picture),
                     None => (plain, Surface::new(self.frame.width, self.frame.height)),
                 };
-                plan::draw(&items, kept..still, &[canvas], base, Target::whole(&mut picture), setting);
+                plan::draw_leaves(&items, kept..still, &[canvas], base, Target::whole(&mut picture), setting);
                 self.bottom = Some((still, picture));
             }
             let (first, base) =
                 self.bottom.as_ref().map_or((0, plain), |(kept, picture)| (*kept, Base::Picture(picture)));
-            plan::draw(&items, first..usize::MAX, &damage.regions, base, Target::whole(&mut self.frame), setting);
+            plan::draw_leaves(
+                &items,
+                first..usize::MAX,
+                &damage.regions,
+                base,
+                Target::whole(&mut self.frame),
+                setting,
+            );
         }
         self.shown = (!self.full_redraw).then_some((items, background));
         damage.regions

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point, Size, Vec2};
 
-use super::cache::{Cache, Recipe};
-use crate::display::{Gradient, GradientShape, Paint, Spread};
+use super::cache::Recipe;
+use super::plan::Setting;
+use crate::display::{Gradient, GradientShape, Paint, Pattern, Spread};
 use crate::pixels::{Color, Surface, Texture};
 
 /// Enough steps that a hard stop lands within a pixel of its place on a full-screen gradient.
@@ -17,6 +18,17 @@ pub enum Shader<'a> {
     Tiles(Box<Sampler<'a>>),
     /// Eight rows of pixels, each twice over so that eight can be read from any phase.
     Pattern(Box<[[u32; 16]; 8]>),
+    ScaledPattern(Box<ScaledPattern>),
+}
+
+/// A pattern on a target whose pixels are not the stage's.
+pub struct ScaledPattern {
+    /// 0 or 1, row by row from the target's origin.
+    pub bits: [[f32; 8]; 8],
+    /// Target pixels to a bit.
+    pub cell: f32,
+    pub on: u32,
+    pub off: u32,
 }
 
 pub struct GradientShader {
@@ -94,7 +106,8 @@ impl<'a> Sampler<'a> {
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(paint: &'a Paint, transform: Affine, origin: (i32, i32), cache: &Cache) -> Self {
+    pub fn new(paint: &'a Paint, transform: Affine, origin: (i32, i32), setting: Setting<'_>) -> Self {
+        let cache = setting.cache;
         match paint {
             Paint::Solid(color) => Self::Solid(color.premultiplied()),
             Paint::Gradient(gradient) => {
@@ -106,16 +119,25 @@ impl<'a> Shader<'a> {
                 Self::Gradient(Box::new(GradientShader { mapping, cone, spread: gradient.spread, ramp }))
             }
             Paint::Image { texture, placement, smooth } => {
-                Self::Tiles(Box::new(Sampler::new(texture, transform * **placement, *smooth, origin)))
+                let placement = transform * **placement;
+                Self::Tiles(Box::new(Sampler::new(texture, placement, setting.smooths(*smooth, placement), origin)))
             }
-            Paint::Pattern(pattern) => Self::Pattern(Box::new(std::array::from_fn(|y| {
-                let bits = pattern.rows[(y as i32).wrapping_sub(pattern.phase.1) as usize % 8];
-                std::array::from_fn(|x| {
-                    let on = bits << ((x as i32).wrapping_sub(pattern.phase.0) & 7) >= 0x80;
-                    if on { pattern.on } else { pattern.off }.premultiplied()
-                })
-            }))),
+            Paint::Pattern(pattern) => Self::pattern(pattern, setting.scale),
         }
+    }
+
+    fn pattern(pattern: &Pattern, scale: f64) -> Self {
+        let (on, off) = (pattern.on.premultiplied(), pattern.off.premultiplied());
+        let is_on = |x: usize, y: usize| {
+            let bits = pattern.rows[(y as i32).wrapping_sub(pattern.phase.1) as usize % 8];
+            bits << ((x as i32).wrapping_sub(pattern.phase.0) & 7) >= 0x80
+        };
+        if scale == 1.0 {
+            let row = |y| std::array::from_fn(|x| if is_on(x, y) { on } else { off });
+            return Self::Pattern(Box::new(std::array::from_fn(row)));
+        }
+        let bits = std::array::from_fn(|y| std::array::from_fn(|x| f32::from(is_on(x, y))));
+        Self::ScaledPattern(Box::new(ScaledPattern { bits, cell: scale as f32, on, off }))
     }
 }
 

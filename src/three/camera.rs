@@ -39,9 +39,12 @@ impl Camera {
 /// is the distance to its target, so that the scale of a scene makes no difference to what follows.
 pub(super) struct View {
     pub from_world: DAffine3,
+    /// The viewport's, in pixels.
+    pub size: DVec2,
+    /// The pixel that the camera looks at, which may be outside the viewport.
     pub centre: DVec2,
-    /// Pixels to a unit at the target's distance.
-    pub zoom: f64,
+    /// Pixels to a unit at the target's distance, across and down.
+    pub zoom: DVec2,
     pub parallel: bool,
 }
 
@@ -61,10 +64,17 @@ impl View {
         };
         Some(Self {
             from_world: DAffine3::from_mat3_translation(turn, -(turn * position)),
+            size,
             centre: size / 2.0,
-            zoom: size.y / height,
+            zoom: DVec2::splat(size.y / height),
             parallel: camera.ortho.is_some(),
         })
+    }
+
+    /// The view of a part of the viewport, stretched to `size` pixels.
+    pub fn part(self, part: kurbo::Rect, size: DVec2) -> Self {
+        let stretch = size / dvec2(part.width(), part.height());
+        Self { size, centre: (self.centre - dvec2(part.x0, part.y0)) * stretch, zoom: self.zoom * stretch, ..self }
     }
 
     /// How much perspective scales what is at a point: 1/w.
@@ -80,10 +90,10 @@ impl View {
 
     /// The four planes that hold what shows within `margin` pixels of the viewport.
     pub fn sides(&self, margin: f64) -> [DVec4; 4] {
-        let reach = (self.centre + margin) / self.zoom;
-        [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(|inwards| match reach.dot(inwards.abs()) {
-            reach if self.parallel => inwards.extend(0.0).extend(reach),
-            reach => inwards.extend(-reach).extend(0.0),
+        let DVec2 { x: left, y: top } = (self.centre + margin) / self.zoom;
+        let DVec2 { x: right, y: bottom } = (self.size - self.centre + margin) / self.zoom;
+        [(DVec2::X, left), (DVec2::NEG_X, right), (DVec2::Y, bottom), (DVec2::NEG_Y, top)].map(|(inwards, reach)| {
+            if self.parallel { inwards.extend(0.0).extend(reach) } else { inwards.extend(-reach).extend(0.0) }
         })
     }
 }

@@ -1,5 +1,7 @@
-use glam::Vec3;
+use glam::{Vec3, dvec2};
+use kurbo::{Rect, Size};
 
+use super::camera::View;
 use super::{Camera, Solid, raster};
 use crate::pixels::Surface;
 
@@ -37,8 +39,18 @@ impl World {
     /// The picture, transparent where nothing is, and all over if the camera fails its check.
     /// The size must be one that `check_size` accepts.
     pub fn render(&self, width: u32, height: u32) -> Surface {
+        let whole = Size::new(width.into(), height.into());
+        self.render_part(whole, whole.to_rect(), width, height)
+    }
+
+    /// The same for a part of a picture of the size `whole`, with any number of pixels.
+    pub fn render_part(&self, whole: Size, part: Rect, width: u32, height: u32) -> Surface {
         let mut surface = Surface::new(width, height);
-        raster::draw(self, &mut surface);
+        if let Some(view) = View::new(&self.camera, dvec2(whole.width, whole.height))
+            && !surface.pixels.is_empty()
+        {
+            raster::draw(self, view.part(part, dvec2(width.into(), height.into())), &mut surface);
+        }
         surface
     }
 }

@@ -87,6 +87,12 @@ local NODE_EDITS = {
     local shadow = { "shadow", x = between(-9, 9), radius = between(0, 3) }
     node.filters = pick { false, { { "blur", between(0, 5) } }, { shadow }, { { "glow", 2 }, shadow } }
   end,
+  function(node)
+    if node.data == "group" then return end
+    local far = { "shadow", x = pick { -300.5, 280 }, y = between(-9, 9), radius = pick { 0, 2, 100 } }
+    node.filters, node.scale = pick { { far }, { { "glow", 95, strength = 40 }, { "blur", 1 } } }, 1
+    node.x = node.x - far.x * random(0, 1)
+  end,
   function(node) node:remove() end,
   function(node) pcall(node.move_to, node, any_group()) end,
   function(node)

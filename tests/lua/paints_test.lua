@@ -174,6 +174,49 @@ describe("filters:", function()
     expect.pixel(square(shadow, swap), 30, 20, { 255, 51, 0 }, 1)
   end)
 
+  ---The share of a normal distribution that lies below `x` deviations.
+  local function normal(x)
+    local sum, step = 0.5, x / 200
+    for i = 0.5, 200 do sum = sum + step * math.exp(-(i * step) ^ 2 / 2) / math.sqrt(2 * math.pi) end
+    return sum
+  end
+
+  it("a wide blur takes in what lies far outside the frame", function()
+    for _, radius in ipairs { 90, 200, 1500, 1e6 } do
+      local edge = math.floor(radius * 1.5)
+      local blur = { "blur", radius = radius }
+      local img = shape("rect", { x = edge, y = -9 * radius, w = 9 * radius, h = 18 * radius, filters = { blur } })
+      expect.near(alpha(img, 20, 20), 255 * normal((20.5 - edge) / radius), 3)
+    end
+  end)
+
+  it("a shadow falls from any distance, by fractions of a pixel too", function()
+    for _, far in ipairs { 100, 600, 5000, 1e7 } do
+      local shadow = { "shadow", x = far + 0.25, y = -far, radius = 0, color = "blue" }
+      local img = shape("rect", { x = 10 - far, y = 10 + far, w = 10, h = 10, filters = { shadow } })
+      expect.equal(box(img), { 10, 10, 10, 10 })
+      expect.pixel(img, 15, 15, "blue", 0)
+      expect.near({ alpha(img, 10, 15), alpha(img, 20, 15) }, { 191, 64 }, 1)
+    end
+  end)
+
+  it("a wide glow leaves the picture sharp, and later filters see both", function()
+    local swap = { "matrix", values = { 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0 } }
+    local filters = { { "glow", radius = 700, strength = 1.5 }, swap }
+    local img = shape("rect", { x = 20, y = -9000, w = 9000, h = 18000, fill = "red", filters = filters })
+    expect.pixel(img, 20, 20, "blue", 0)
+    expect.pixel(img, 19, 20, { 0, 0, 255, 0.75 * 255 }, 3)
+  end)
+
+  it("a wide blur averages the finest detail", function()
+    local function blurred(fill)
+      local blur = { "blur", radius = 400 }
+      return shape("rect", { x = -2000, y = -2000, w = 4000, h = 4000, fill = fill, smooth = false, filters = { blur } })
+    end
+    expect.pixel(blurred(paint.image { kit.picture("wkkk") }), 20, 20, { 64, 64, 64 })
+    expect.pixel(blurred(paint.pattern { { 0x88, 0, 0x22, 0, 0x88, 0, 0x22, 0 }, off = "black" }), 20, 20, { 32, 32, 32 })
+  end)
+
   it("filters and paints tween", function()
     local s = kit.play [[
       local function ramp(color) return paint.linear { x2 = 9, stops = { color, color } } end

@@ -126,6 +126,7 @@ fn shade<S: Simd>(simd: S, shader: &Shader<'_>, x: i32, y: i32) -> Pixels<S> {
         Shader::Gradient(gradient) => shade_gradient(simd, gradient, x, y),
         Shader::Tiles(sampler) => super::pictures::tiled(simd, sampler, x, y),
         Shader::Pattern(rows) => vector::load(simd, &rows[(y & 7) as usize], (x & 7) as usize),
+        Shader::ScaledPattern(pattern) => super::patterns::scaled(simd, pattern, x, y),
     }
 }
 

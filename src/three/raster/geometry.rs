@@ -146,7 +146,7 @@ impl<'a> Assembler<'a> {
             view_sides: view.sides(0.0),
             guard_sides: view.sides(GUARD_BAND),
             planes_to_view: glam::DMat4::from(view.from_world.inverse()).transpose(),
-            last_pixel: (view.centre * 2.0).as_ivec2() - 1,
+            last_pixel: view.size.as_ivec2() - 1,
             sample_reach: if frame.antialias { SUBPIXELS * 3 / 8 } else { 0 },
             points: Vec::with_capacity(BATCH_TRIANGLES / 2),
             triangles: Vec::with_capacity(BATCH_TRIANGLES),
@@ -240,7 +240,7 @@ impl<'a> Assembler<'a> {
         let shrink = view.shrink(position);
         let pixel = view.pixel(position, shrink);
         // Shifted to be positive, where the cast rounds down.
-        let shifted = (pixel + SHIFT).max(glam::DVec2::ZERO).min(2.0 * (view.centre + SHIFT));
+        let shifted = (pixel + SHIFT).max(glam::DVec2::ZERO).min(view.size + 2.0 * SHIFT);
         let snapped = (shifted * f64::from(SUBPIXELS) + 0.5).as_ivec2() - SHIFT as i32 * SUBPIXELS;
         Spot { position, snapped, exact: pixel.as_vec2(), shrink: shrink as f32, outside: false }
     }

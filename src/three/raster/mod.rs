@@ -16,7 +16,6 @@ mod shade;
 mod tile;
 
 use fearless_simd::Level;
-use glam::dvec2;
 use rayon::prelude::*;
 
 use self::geometry::{Batch, Piece};
@@ -39,9 +38,8 @@ struct Frame<'a> {
     level: Level,
 }
 
-pub(super) fn draw(world: &World, surface: &mut Surface) {
-    let view = View::new(&world.camera, dvec2(surface.width.into(), surface.height.into()));
-    let Some(view) = view.filter(|_| !surface.pixels.is_empty()) else { return };
+/// The surface has the view's size, and is not empty.
+pub(super) fn draw(world: &World, view: View, surface: &mut Surface) {
     let (shaders, shader_of_solid) = Shader::for_solids(&world.solids);
     let lighting = Lighting::new(world, &view);
     let frame = Frame { view, lighting, shaders, antialias: world.antialias, level: Level::new() };

@@ -200,9 +200,9 @@ fn light<S: Simd>(
     let mut rgb = [r * w * texel_r, g * w * texel_g, b * w * texel_b];
     if shader.lit {
         let view = &frame.view;
-        let (origin, unit) = ((tile.as_dvec2() - view.centre).as_vec2(), view.zoom.recip() as f32);
-        let x = (f32x8::from_slice(simd, &run.x[at..at + LANES]) + origin.x) * unit;
-        let y = (f32x8::from_slice(simd, &run.y[at..at + LANES]) + origin.y) * -unit;
+        let (origin, unit) = ((tile.as_dvec2() - view.centre).as_vec2(), view.zoom.recip().as_vec2());
+        let x = (f32x8::from_slice(simd, &run.x[at..at + LANES]) + origin.x) * unit.x;
+        let y = (f32x8::from_slice(simd, &run.y[at..at + LANES]) + origin.y) * -unit.y;
         let [normal_x, normal_y, normal_z, _] = columns(simd, &run.normal[at..]);
         let (position, normal) = ([x * w, y * w, -distance * w], [normal_x * w, normal_y * w, normal_z * w]);
         let shininess = (shader.specular > 0.0).then_some(shader.shininess);
