@@ -10,7 +10,7 @@ mod kernels;
 mod palette;
 mod sheet;
 mod surface;
-mod texture;
+pub mod texture;
 
 pub use self::image::{Image, Pixel};
 pub use area::Area;
