@@ -9,13 +9,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use fontique::{
-    Attributes, Blob, Collection, CollectionOptions, FontInfo, FontInfoOverride, FontStyle, FontWeight, GenericFamily,
-    SourceCache,
+    Attributes, Blob, Collection, CollectionOptions, FamilyInfo, FontInfo, FontInfoOverride, FontStyle, FontWeight,
+    GenericFamily, SourceCache,
 };
 use parley::FontContext;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
+use super::families::{attributes_of, has_family_name, irregularity, keep_first_family, keep_fonts};
 use super::installed::{LOADED_PREFIX, Rescuers, installed_names};
 use super::layout::Layout;
 use super::lines::{Line, Spacing, arrange};
@@ -46,6 +47,7 @@ pub struct Fonts {
 }
 
 /// A font as the shaper asks for it, with its metrics at size 1.
+#[derive(PartialEq)]
 pub(super) struct Face {
     pub family: String,
     pub attributes: Attributes,
@@ -75,12 +77,13 @@ impl Fonts {
         let own = FontContext { collection, source_cache: SourceCache::default() };
         let mut fonts =
             Self { faces: Vec::new(), own, system: None, rescuers: Rescuers::default(), shaper: Shaper::default() };
-        fonts.register(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
+        fonts.add_file(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
         fonts
     }
 
-    /// Adds a font file, which messages call `name`. Of a collection, the first font is used unless a weight picks another.
-    pub fn load(&mut self, bytes: Vec<u8>, name: &str) -> Result<FontId> {
+    /// Adds a font file, which messages call `name`. Of a collection, the first font is used unless a weight
+    /// picks another of its family.
+    pub fn load(&mut self, mut bytes: Vec<u8>, name: &str) -> Result<FontId> {
         ensure!(
             !bytes.starts_with(b"wOFF") && !bytes.starts_with(b"wOF2"),
             "{name}: WOFF fonts are not supported; convert it to TTF or OTF"
@@ -91,21 +94,25 @@ impl Fonts {
             return Err(anyhow!("{name}: the font is cut short: its '{}' table is incomplete", cut.tag()));
         }
         ensure!(font.outline_glyphs().format().is_some(), "{name}: the font has no outlines that can be read");
-        self.register(Blob::from(bytes)).with_context(|| format!("{name}: the font is damaged"))
+        keep_first_family(&mut bytes);
+        self.add_file(Blob::from(bytes)).with_context(|| format!("{name}: the font is damaged"))
     }
 
-    fn register(&mut self, data: Blob<u8>) -> Option<FontId> {
+    fn add_file(&mut self, data: Blob<u8>) -> Option<FontId> {
         // A family of its own keeps it apart from other files and installed fonts of the same name.
         let family = format!("{LOADED_PREFIX}{}", data.id());
-        let renamed = || Some(FontInfoOverride { family_name: Some(&family), ..FontInfoOverride::default() });
-        let registered = self.own.collection.register_fonts(data.clone(), renamed());
-        let first = registered.first()?.1.first()?;
-        let attributes = Attributes::new(first.width(), first.style(), first.weight());
+        let first = self.register(data, &family)?;
+        let file = FontFile::of(&first, &mut self.own.source_cache)?;
+        Some(self.add(Face::new(family, &file, attributes_of(&first), false)?))
+    }
+
+    /// Adds a file's fonts to a family, and returns the first.
+    fn register(&mut self, data: Blob<u8>, family: &str) -> Option<FontInfo> {
+        let renamed = Some(FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() });
         if let Some(system) = &mut self.system {
-            system.collection.register_fonts(data.clone(), renamed());
+            system.collection.register_fonts(data.clone(), renamed);
         }
-        self.faces.push(Face::new(family, data.as_ref(), first.index(), attributes, false)?);
-        Some(FontId(self.faces.len() - 1))
+        self.own.collection.register_fonts(data, renamed).pop()?.1.into_iter().next()
     }
 
     /// An installed family in any letter case, the embedded "Inter", or a generic name of CSS such as "monospace".
@@ -114,7 +121,7 @@ impl Fonts {
         if lower == DEFAULT_FAMILY.to_lowercase() {
             return Ok(FontId::DEFAULT);
         }
-        let FontContext { collection, source_cache } = with_system(&mut self.system, &self.own);
+        let collection = &mut with_system(&mut self.system, &self.own).collection;
         let generic = GenericFamily::parse(&lower);
         let id = generic.and_then(|generic| collection.generic_families(generic).next());
         let Some(family) = id.or_else(|| collection.family_id(&lower)).and_then(|id| collection.family(id)) else {
@@ -127,15 +134,44 @@ impl Fonts {
             let hint = near.map(|near| format!("; did you mean '{near}'?")).unwrap_or_default();
             return Err(anyhow!("no font family '{}' is installed{hint}", excerpt(name)));
         };
-        if let Some(known) = self.faces.iter().position(|face| face.family == family.name()) {
-            return Ok(FontId(known));
-        }
-        let file = family.default_font().and_then(|font| FontFile::of(font, source_cache));
-        let face = file.and_then(|file| {
-            Face::new(family.name().into(), file.data.as_ref(), file.index, Attributes::default(), true)
+        self.installed(&family, &lower).with_context(|| format!("cannot read the installed font '{}'", family.name()))
+    }
+
+    /// The fonts of an installed family that `name` stands for. To the system, a name such as "DejaVu Sans Condensed"
+    /// is just another name of the whole family.
+    fn installed(&mut self, family: &FamilyInfo, name: &str) -> Option<FontId> {
+        let sources = &mut self.system.as_mut()?.source_cache;
+        let is_other_name = family.name().to_lowercase() != name;
+        let (named, others): (Vec<&FontInfo>, Vec<&FontInfo>) = family.fonts().iter().partition(|font| {
+            is_other_name
+                && font.load(Some(sources)).is_some_and(|data| has_family_name(data.as_ref(), font.index(), name))
         });
-        self.faces.push(face.with_context(|| format!("cannot read the installed font '{}'", family.name()))?);
-        Ok(FontId(self.faces.len() - 1))
+        let Some(regular) = named.iter().copied().min_by_key(|font| irregularity(font)) else {
+            let file = FontFile::of(family.default_font()?, sources)?;
+            return Some(self.add(Face::new(family.name().into(), &file, Attributes::default(), true)?));
+        };
+        let (file, attributes) = (FontFile::of(regular, sources)?, attributes_of(regular));
+        if others.iter().all(|other| attributes_of(other) != attributes) {
+            return Some(self.add(Face::new(family.name().into(), &file, attributes, true)?));
+        }
+        // Width, slant and weight do not tell them from the others, so they become a family of their own.
+        let files: Vec<FontFile> = named.iter().filter_map(|font| FontFile::of(font, sources)).collect();
+        let face = Face::new(format!("{LOADED_PREFIX}{name}"), &file, attributes, false)?;
+        if !self.faces.contains(&face) {
+            for file in files {
+                let mut data = file.data.as_ref().to_vec();
+                keep_fonts(&mut data, &[file.index]);
+                self.register(Blob::from(data), &face.family);
+            }
+        }
+        Some(self.add(face))
+    }
+
+    fn add(&mut self, face: Face) -> FontId {
+        FontId(self.faces.iter().position(|known| *known == face).unwrap_or_else(|| {
+            self.faces.push(face);
+            self.faces.len() - 1
+        }))
     }
 
     /// A character that the font lacks is taken from the embedded font, or else from an installed one.
@@ -177,13 +213,15 @@ impl Fonts {
         if rescues.is_empty() { shaped } else { self.shaper.shape(system, &paragraph, &rescues) }
     }
 
-    /// The member of a font's family that is nearest to a weight and a slant.
+    /// The member of a font's family that is nearest to a weight and a slant. The normal weight is the font's own.
     pub fn file(&mut self, font: FontId, weight: f32, italic: bool) -> Option<FontFile> {
         let face = self.faces.get(font.0)?;
         let context = if face.installed { self.system.as_mut()? } else { &mut self.own };
         let family = context.collection.family_by_name(&face.family)?;
         let style = if italic { FontStyle::Italic } else { FontStyle::Normal };
-        let member = family.match_font(face.attributes.width, style, FontWeight::new(weight), false)?;
+        let weight =
+            if weight == FontWeight::NORMAL.value() { face.attributes.weight } else { FontWeight::new(weight) };
+        let member = family.match_font(face.attributes.width, style, weight, false)?;
         FontFile::of(member, &mut context.source_cache)
     }
 
@@ -204,8 +242,8 @@ impl FontFile {
 }
 
 impl Face {
-    fn new(family: String, data: &[u8], index: u32, attributes: Attributes, installed: bool) -> Option<Self> {
-        let font = FontRef::from_index(data, index).ok()?;
+    fn new(family: String, file: &FontFile, attributes: Attributes, installed: bool) -> Option<Self> {
+        let font = FontRef::from_index(file.data.as_ref(), file.index).ok()?;
         let metrics = font.metrics(Size::unscaled(), LocationRef::default());
         let em = f64::from(Some(metrics.units_per_em).filter(|&units| units > 0)?);
         let [ascent, descent, gap] =

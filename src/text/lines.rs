@@ -20,6 +20,7 @@ pub(super) struct Line {
 }
 
 /// How a font's lines stack, in the layout's units.
+#[derive(PartialEq)]
 pub(super) struct Spacing {
     pub ascent: f64,
     pub descent: f64,

@@ -1,10 +1,12 @@
 //! Fonts, and text laid out as outlines or as cells of a sheet.
 
 mod bitmap;
+mod families;
 mod fonts;
 mod installed;
 mod layout;
 mod lines;
+mod number;
 mod outlines;
 mod shape;
 mod slice;
@@ -15,4 +17,5 @@ mod tests;
 pub use bitmap::bitmap_layout;
 pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontFile, FontId, Fonts};
 pub use layout::{Layout, Piece, Unit};
+pub use number::{format_number, plain_number};
 pub use style::{Align, TextStyle};

@@ -107,15 +107,17 @@ fn read_run(
             Letter { joined, ..Letter::new(in_whole, scaled(cluster.advance()), [].into_iter().collect()) };
         let mut x = -passed;
         passed = if joined && run.is_rtl() { passed + letter.advance } else { 0.0 };
+        let visible = paragraph.text[bytes.clone()].chars().filter(|&character| !is_invisible(character));
         for glyph in cluster.glyphs() {
-            if let Some(outline) = outlines.get(font.data.as_ref(), &instance, glyph.id) {
+            // Glyph 0 is the box for a character that the font lacks.
+            let is_drawn = glyph.id != 0 || visible.clone().next().is_some();
+            if is_drawn && let Some(outline) = outlines.get(font.data.as_ref(), &instance, glyph.id) {
                 let transform = Affine::new([size, 0.0, 0.0, size, x + scaled(glyph.x), scaled(glyph.y)]);
                 letter.glyphs.push(Glyph { ink: Ink::Outline(outline), transform });
             }
             x += scaled(glyph.advance);
         }
         if (letter.glyphs.is_empty() && !joined) || cluster.glyphs().any(|glyph| glyph.id == 0) {
-            let visible = paragraph.text[bytes.clone()].chars().filter(|&character| !is_invisible(character));
             let undrawn = visible.filter(|&character| !draws(font.data.as_ref(), font.index, character));
             missing.extend(undrawn.map(|character| (character, bytes.clone())));
         }

@@ -200,8 +200,7 @@ fn finds_families_or_suggests_one() {
 #[test]
 fn two_files_of_one_family_stay_apart() {
     let mut halved = INTER.to_vec();
-    let records = FontRef::new(INTER).unwrap().table_directory().table_records().to_vec();
-    let units_per_em = records.iter().find(|table| table.tag() == "head").unwrap().offset() as usize + 18;
+    let units_per_em = table_start(INTER, "head") + 18;
     halved[units_per_em] *= 2;
     let mut fonts = Fonts::new();
     let loaded =
@@ -211,25 +210,87 @@ fn two_files_of_one_family_stay_apart() {
     }
 }
 
+/// Where a table of a font file begins.
+fn table_start(font: &[u8], tag: &str) -> usize {
+    let font = FontRef::new(font).unwrap();
+    font.table_directory().table_records().iter().find(|table| table.tag() == tag).unwrap().offset() as usize
+}
+
+fn collection_of(fonts: &[&[u8]]) -> Vec<u8> {
+    let mut collection = [*b"ttcf", [0, 1, 0, 0], (fonts.len() as u32).to_be_bytes()].concat();
+    collection.resize(12 + 4 * fonts.len(), 0);
+    for (place, font) in fonts.iter().enumerate() {
+        let start = collection.len();
+        collection[12 + 4 * place..][..4].copy_from_slice(&(start as u32).to_be_bytes());
+        collection.extend(*font);
+        for (index, table) in FontRef::new(font).unwrap().table_directory().table_records().iter().enumerate() {
+            collection[start + 20 + 16 * index..][..4].copy_from_slice(&(start as u32 + table.offset()).to_be_bytes());
+        }
+    }
+    collection
+}
+
 #[test]
 fn a_collection_gives_its_first_font() {
-    let records = FontRef::new(INTER).unwrap().table_directory().table_records().to_vec();
-    let starts = [20, 20 + INTER.len() as u32];
-    let mut collection =
-        [*b"ttcf", [0, 1, 0, 0], [0, 0, 0, 2], starts[0].to_be_bytes(), starts[1].to_be_bytes()].concat();
-    for start in starts {
-        let mut font = INTER.to_vec();
-        for (index, table) in records.iter().enumerate() {
-            font[20 + 16 * index..][..4].copy_from_slice(&(start + table.offset()).to_be_bytes());
-            if table.tag() == "head" && start == starts[0] {
-                font[table.offset() as usize + 18] *= 2;
-            }
-        }
-        collection.extend(font);
-    }
+    let mut halved = INTER.to_vec();
+    halved[table_start(INTER, "head") + 18] *= 2;
     let mut fonts = Fonts::new();
-    let font = fonts.load(collection, "a.ttc").unwrap();
+    let font = fonts.load(collection_of(&[&halved, INTER]), "a.ttc").unwrap();
     assert_near(fonts.layout("Hi", font, &STYLE).unwrap().frame.width(), width("Hi") / 2.0);
+}
+
+/// The file of a family's font of some weight, if its own tables agree that it is `full_name`.
+fn installed_file(family: &str, weight: f32, full_name: &str) -> Option<Vec<u8>> {
+    let (mut fonts, font) = installed(family)?;
+    let data = fonts.file(font, weight, false).unwrap().data.as_ref().to_vec();
+    let names = FontRef::new(&data).unwrap().localized_strings(skrifa::string::StringId::FULL_NAME);
+    assert_eq!(names.english_or_first().unwrap().to_string(), full_name);
+    Some(data)
+}
+
+/// The area of a word, which tells fonts apart.
+fn ink_from_file(file: Vec<u8>, weight: Option<f64>) -> f64 {
+    let mut fonts = Fonts::new();
+    let font = fonts.load(file, "a.ttc").unwrap();
+    fonts.layout("Hamburg", font, &TextStyle { weight, ..STYLE }).unwrap().path().area()
+}
+
+#[test]
+fn a_weight_stays_within_a_collection_s_first_family() {
+    let Some(serif) = installed_file("DejaVu Serif", 400.0, "DejaVu Serif") else { return };
+    let serif_bold = installed_file("DejaVu Serif", 700.0, "DejaVu Serif Bold").unwrap();
+    let sans_bold = installed_file("DejaVu Sans", 700.0, "DejaVu Sans Bold").unwrap();
+    let bold_of = |fonts: &[&[u8]]| ink_from_file(collection_of(fonts), Some(700.0));
+    assert_near(bold_of(&[&serif, &sans_bold, &serif_bold]), ink_from_file(serif_bold.clone(), None));
+    assert_near(bold_of(&[&serif, &sans_bold]), ink_from_file(serif.clone(), None));
+}
+
+#[test]
+fn a_name_of_part_of_a_family_gives_that_part() {
+    for (family, weight, full_name) in [
+        ("DejaVu Sans Condensed", None, "DejaVu Sans Condensed"),
+        ("dejavu sans condensed", Some(700.0), "DejaVu Sans Condensed Bold"),
+        ("DejaVu Sans Light", None, "DejaVu Sans ExtraLight"),
+        ("DejaVu Sans", None, "DejaVu Sans"),
+    ] {
+        let Some(file) = installed_file(family, weight.unwrap_or(400.0) as f32, full_name) else { return };
+        let (mut fonts, _) = installed("DejaVu Sans").unwrap();
+        let font = fonts.family(family).unwrap();
+        let text = fonts.layout("Hamburg", font, &TextStyle { weight, ..STYLE }).unwrap();
+        assert_near(text.path().area(), ink_from_file(file, None));
+    }
+}
+
+#[test]
+fn invisible_characters_are_not_missing_and_leave_no_ink() {
+    let strokes = layout("ll", STYLE).path().elements().len();
+    for invisible in ('\0'..='\u{e01ef}').filter(|&character| style::is_invisible(character)) {
+        if ('\u{e0002}'..'\u{e01ef}').contains(&invisible) {
+            continue;
+        }
+        let text = layout(&format!("l{invisible}l"), STYLE);
+        assert_eq!((text.path().elements().len(), text.missing), (strokes, Vec::new()), "{invisible:?}");
+    }
 }
 
 #[test]

@@ -40,6 +40,24 @@ describe("text", function()
     same(shape("text", { 12 }), shape("text", { "12" }))
   end)
 
+  it("formats as string.format does", function()
+    for _, case in ipairs {
+      { "%g", 0, "0" }, { "%g", 100, "100" }, { "%g", 1e-5, "1e-05" }, { "%.3g", 1234.5, "1.23e+03" },
+      { "%#.0f", 3, "3." }, { "%+06.1f", 2.25, "+002.2" }, { "%.1e", 0, "0.0e+00" }, { "%.3d", 7, "007" },
+      { "%#X", 255, "0XFF" }, { "%s", 12, "12" }, { "%.0f", 0.5, "0" }, { "%%%i", 4, "%4" },
+      -- A whole-number format rounds, and zero has no minus sign.
+      { "%d", 2.6, "3" }, { "%d", -0.4, "0" }, { "%.1f", -0.04, "0.0" }, { "%+.1f", -0.04, "+0.0" },
+      { "-%05.1f", -0.04, "-000.0" }, { "%g", -0.0, "0" }, { "%.1f", -0.06, "-0.1" },
+    } do
+      local format, number, shown = table.unpack(case)
+      expect.equal(layers.objects:text { number, format = format }:split("lines")[1].text, shown)
+    end
+    expect.equal(layers.objects:text { -0.0 }:split("lines")[1].text, "0")
+    for _, format in ipairs { "km", "100%", "%d of %d", "%y", "%100d", "%%" } do
+      kit.fails(("objects:text { 1, format = %q }"):format(format), "needs one place for the number")
+    end
+  end)
+
   it("takes a font by file, by family or as a sheet", function()
     for _, font in ipairs { "../../assets/fonts/Inter.ttf", "Inter" } do
       same(shape("text", { "Hi", font = font }), shape("text", { "Hi" }))

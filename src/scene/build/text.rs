@@ -2,41 +2,25 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use kurbo::{Affine, BezPath, Vec2};
 use linesweeper::{BinaryOp, FillRule};
 
 use super::shapes::{Inks, inked};
 use super::{Look, Making, frame_item};
-use crate::diagnostic::excerpt;
 use crate::display::{Draw, Item, Shared, Source};
 use crate::resources::Sheet;
 use crate::scene::walk::Walker;
 use crate::scene::{Element, Field, Value};
-use crate::text::{Align, FontId, Layout, TextStyle, bitmap_layout};
+use crate::text::{Align, FontId, Layout, TextStyle, bitmap_layout, format_number, plain_number};
 
 /// The characters that a text shows.
 pub fn wording(element: &Element) -> Result<Cow<'_, str>> {
     let Some(number) = element.maybe_number(Field::Text) else { return Ok(element.text(Field::Text).into()) };
-    // Fourteen digits, as Lua shows a number.
-    let plain = || format!("{number:.13e}").parse().unwrap_or(number).to_string();
-    if !element.has(Field::Format) {
-        return Ok(plain().into());
+    if element.has(Field::Format) {
+        return Ok(format_number(element.text(Field::Format), number)?.into());
     }
-    let format = element.text(Field::Format);
-    let specifiers = format.split('%').skip(1).map(|rest| rest.split(char::is_alphabetic).next().unwrap_or_default());
-    let is_modest = |digits: &str| digits.trim_start_matches('0').len() <= 2;
-    let widths_are_modest = specifiers
-        .flat_map(|rest| rest.split([' ', '.', '-', '+', '#']).take(3))
-        .all(|part| !part.bytes().all(|byte| byte.is_ascii_digit()) || is_modest(part));
-    ensure!(widths_are_modest, "the format '{}' asks for more than 99 digits", excerpt(format));
-    // A whole-number format rounds, so that it can show a number that is being tweened.
-    let (whole, text) = (number.round() as i64, plain());
-    let arguments: [&dyn sprintf::Printf; 3] = [&number, &whole, &text];
-    let shown = arguments.into_iter().find_map(|argument| sprintf::vsprintf(format, &[argument]).ok());
-    Ok(shown
-        .ok_or_else(|| anyhow!("the format '{}' needs one place for the number, such as %d or %.1f", excerpt(format)))?
-        .into())
+    Ok(plain_number(number).into())
 }
 
 fn bitmap_font(look: Look<'_>) -> Option<(&Sheet, &str)> {
@@ -81,9 +65,10 @@ pub(in crate::scene) fn layout(
         (_, Some(Value::Font(font))) => walker.scene.resources.fonts().layout(&text, *font, &style)?,
         _ => walker.scene.resources.fonts().layout(&text, FontId::DEFAULT, &style)?,
     };
+    let lack = if bitmap.is_some() { "the bitmap font has no cell" } else { "no font has a glyph" };
     for &missing in &layout.missing {
         let shown = missing.escape_debug();
-        walker.warn(element.place, format!("no font has a glyph for '{shown}' (U+{:04X})", u32::from(missing)));
+        walker.warn(element.place, format!("{lack} for '{shown}' (U+{:04X})", u32::from(missing)));
     }
     if let Some(Value::Path(path)) = element.get(Field::Along) {
         let start =
