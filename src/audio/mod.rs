@@ -1,13 +1,22 @@
-//! Sound: decoding, a stateless mix on the stage's clock, and playback that follows that clock.
+//! Sound: files that are decoded a stretch at a time, a mix on the stage's clock, and playback that follows that clock.
 
+mod cache;
+mod cue;
+mod decode;
+mod device;
+mod limiter;
 mod mix;
 mod playhead;
+mod premix;
 mod resample;
 mod sound;
 mod speaker;
 
-pub use mix::{Cue, SAMPLE_RATE, Stereo, mix, sample_at};
-pub use sound::{SOUND_EXTENSIONS, Sound};
+pub use cue::Cue;
+pub use decode::{Input, SOUND_EXTENSIONS};
+pub use limiter::LOOKAHEAD_SECONDS;
+pub use mix::{SAMPLE_RATE, Stereo, check, sample_at, soundtrack};
+pub use sound::Sound;
 pub use speaker::Speaker;
 
 #[cfg(test)]

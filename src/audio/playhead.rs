@@ -6,29 +6,31 @@
 
 use std::sync::Arc;
 
-use super::{Cue, SAMPLE_RATE, Stereo, mix, sample_at};
+use super::mix::MILLISECOND;
+use super::premix::Premix;
+use super::{Stereo, sample_at};
 
-const MILLISECOND: i64 = SAMPLE_RATE as i64 / 1000;
 /// A cue is only known once its frame has run. Playing this far behind keeps its attack.
 pub const LAG: i64 = 45 * MILLISECOND;
-const MOST_JITTER: i64 = 150 * MILLISECOND;
+pub const MOST_JITTER: i64 = 150 * MILLISECOND;
 const MOST_DRIFT: i64 = 25 * MILLISECOND;
 /// About how many reports the drift is averaged over.
 const SMOOTHING: i64 = 24;
 /// How long sound goes on when the stage reports nothing new.
-const MOST_OVERRUN: i64 = 1200 * MILLISECOND;
+pub const MOST_OVERRUN: i64 = 1200 * MILLISECOND;
 const FADE: usize = 5 * MILLISECOND as usize;
 
-/// What the stage says at one frame.
+/// Where the stage is, and what is to be heard around there.
+#[derive(Clone, Default)]
 pub struct Report {
-    pub cues: Arc<[Cue]>,
+    pub premix: Arc<Premix>,
     pub time: f64,
     pub playing: bool,
 }
 
 #[derive(Default)]
 pub struct Playhead {
-    cues: Arc<[Cue]>,
+    premix: Arc<Premix>,
     /// The next sample to play. `None` while silent.
     position: Option<i64>,
     /// Where the last report wanted it. `None` while paused.
@@ -37,24 +39,24 @@ pub struct Playhead {
 }
 
 impl Playhead {
-    /// Produces the device's next samples, given the newest report since the last call.
+    /// Produces the device's next samples, given the newest report if it could be read.
     pub fn fill(&mut self, report: Option<Report>, out: &mut [Stereo]) {
-        let (old_cues, old_position) = (self.cues.clone(), self.position);
+        let (old_premix, old_position) = (self.premix.clone(), self.position);
         if let Some(report) = report {
             self.steer(report.playing.then(|| sample_at(report.time) - LAG));
-            self.cues = report.cues;
+            self.premix = report.premix;
         }
         self.position = self.position.filter(|position| self.target.is_some_and(|at| position - at < MOST_OVERRUN));
 
-        let play = |cues: &[Cue], position: Option<i64>, out: &mut [Stereo]| match position {
-            Some(position) => mix(cues, position, out),
+        let play = |premix: &Premix, position: Option<i64>, out: &mut [Stereo]| match position {
+            Some(position) => premix.copy_to(position, out),
             None => out.fill([0.0; 2]),
         };
-        play(&self.cues, self.position, out);
-        if old_position != self.position || !Arc::ptr_eq(&old_cues, &self.cues) {
+        play(&self.premix, self.position, out);
+        if old_position != self.position || !Arc::ptr_eq(&old_premix, &self.premix) {
             let length = FADE.min(out.len());
             let old = &mut [[0.0; 2]; FADE][..length];
-            play(&old_cues, old_position, old);
+            play(&old_premix, old_position, old);
             for (index, (new, old)) in out.iter_mut().zip(old).enumerate() {
                 let share = index as f32 / length as f32;
                 *new = [0, 1].map(|side| old[side] + (new[side] - old[side]) * share);

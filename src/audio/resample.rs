@@ -1,6 +1,7 @@
 //! Converts a channel to the rate of the mix with a windowed sinc filter, which delays nothing.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use super::SAMPLE_RATE;
 
@@ -9,31 +10,62 @@ const LOBES: f64 = 24.0;
 /// The share of the lower rate's band that is kept.
 const PASSBAND: f64 = 0.92;
 /// Common rates need fewer fractional positions than this, and get them exactly.
-const MOST_PHASES: u64 = 2048;
+const MOST_PHASES: i64 = 2048;
 const LANES: usize = 8;
 
-pub fn resampled_length(length: usize, rate: u32) -> usize {
-    (length as u64 * u64::from(SAMPLE_RATE)).div_ceil(rate.into()) as usize
+pub fn resampled_length(length: i64, rate: u32) -> i64 {
+    (length as u64 * u64::from(SAMPLE_RATE)).div_ceil(rate.into()) as i64
 }
 
-pub fn resample(mut samples: Vec<f32>, rate: u32) -> Vec<f32> {
-    if rate == SAMPLE_RATE || samples.is_empty() {
-        samples.shrink_to_fit();
-        return samples;
-    }
-    let (from, to) = (u64::from(rate), u64::from(SAMPLE_RATE));
-    let phases = (1..MOST_PHASES).find(|phases| (phases * from).is_multiple_of(to)).unwrap_or(MOST_PHASES);
-    let cutoff = PASSBAND * (to as f64 / from as f64).min(1.0);
-    let reach = ((LOBES / cutoff) as usize).next_multiple_of(LANES / 2);
-    let filters: Vec<_> = (0..phases).map(|phase| filter(phase as f64 / phases as f64, cutoff, reach)).collect();
+/// Converts one stretch of a sound.
+pub struct Resampler {
+    rate: i64,
+    /// At the rate of the mix.
+    stretch: Range<i64>,
+    /// At the sound's own rate.
+    needed: Range<i64>,
+    /// How many samples the filter takes from each side.
+    reach: usize,
+    /// One for each fractional position. None if the rates are the same.
+    filters: Vec<Vec<f32>>,
+}
 
-    let length = resampled_length(samples.len(), rate) as u64;
-    extend_ends(&mut samples, reach);
-    let sample = |index: u64| {
-        let (whole, fraction) = (index * from / to, index * from % to);
-        dot(&samples[whole as usize + 1..][..2 * reach], &filters[(fraction * phases / to) as usize])
-    };
-    (0..length).map(sample).collect()
+impl Resampler {
+    /// `length` is that of the whole sound, at its own `rate`.
+    pub fn new(rate: u32, length: i64, stretch: Range<i64>) -> Self {
+        let (from, to) = (i64::from(rate), i64::from(SAMPLE_RATE));
+        if from == to {
+            return Self { rate: from, needed: stretch.clone(), stretch, reach: 0, filters: Vec::new() };
+        }
+        let phases = (1..MOST_PHASES).find(|phases| phases * from % to == 0).unwrap_or(MOST_PHASES);
+        let cutoff = PASSBAND * (to as f64 / from as f64).min(1.0);
+        let reach = ((LOBES / cutoff) as usize).next_multiple_of(LANES / 2);
+        let filters = (0..phases).map(|phase| filter(phase as f64 / phases as f64, cutoff, reach)).collect();
+        let first = stretch.start * from / to - reach as i64;
+        let last = stretch.end * from / to + reach as i64;
+        Self { rate: from, stretch, needed: first.max(0)..length.min(last + 1), reach, filters }
+    }
+
+    /// The sound's own samples that the stretch is made from.
+    pub fn needed(&self) -> Range<i64> {
+        self.needed.clone()
+    }
+
+    /// Turns a channel's needed samples into the stretch's.
+    pub fn convert(&self, mut samples: Vec<f32>) -> Vec<f32> {
+        if self.filters.is_empty() {
+            return samples;
+        }
+        // What this adds is read only at the ends of the whole sound.
+        extend_ends(&mut samples, self.reach);
+        let (to, phases) = (i64::from(SAMPLE_RATE), self.filters.len() as i64);
+        let sample = |index: i64| {
+            let (whole, fraction) = (index * self.rate / to, index * self.rate % to);
+            let around = &samples[(whole - self.needed.start) as usize + 1..][..2 * self.reach];
+            dot(around, &self.filters[(fraction * phases / to) as usize])
+        };
+        self.stretch.clone().map(sample).collect()
+    }
 }
 
 /// The weights of the `2 * reach` samples around a point that lies `fraction` past the last of the first half.

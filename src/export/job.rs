@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::audio::{Cue, Stereo, mix, sample_at};
+use crate::audio::{Cue, Stereo, sample_at, soundtrack};
 use crate::pixels::Surface;
 
 /// What to export.
@@ -35,14 +35,8 @@ impl Job {
     }
 
     /// Hands the job's sound to `write`, a block at a time.
-    pub(super) fn soundtrack(&self, cues: &[Cue], mut write: impl FnMut(&[Stereo]) -> Result<()>) -> Result<()> {
-        const BLOCK: usize = 1 << 15;
-        let mut block = vec![[0.0; 2]; BLOCK];
-        self.samples().step_by(BLOCK).try_for_each(|first| {
-            block.truncate((self.samples().end - first) as usize);
-            mix(cues, first, &mut block);
-            write(&block)
-        })
+    pub(super) fn soundtrack(&self, cues: &[Cue], write: impl FnMut(&[Stereo]) -> Result<()>) -> Result<()> {
+        soundtrack(cues, self.samples(), write)
     }
 
     /// The rate as frames and the seconds that they take: the simplest exact fraction with both terms up to `most`,

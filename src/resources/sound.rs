@@ -6,16 +6,27 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Charged, Resources};
-use crate::audio::Sound;
+use crate::audio::{Input, Sound};
+use crate::diagnostic::Diagnostic;
 
 impl Resources {
-    pub fn decode_sound(&self, bytes: Vec<u8>, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
-        let sound = Sound::decode(bytes, &self.shown(name), self.budget.room())?;
-        let size = sound.byte_size();
-        self.budget.hold(Arc::new(sound), size)
+    /// Reads a file's header. `named_at` gives the place for errors that come when it is decoded.
+    pub fn sound(&self, name: &str, named_at: impl FnOnce() -> Option<Diagnostic>) -> Result<Rc<Charged<Arc<Sound>>>> {
+        self.once(name, || self.open_sound(Input::File(self.files.pin(name)?), name, named_at()))
     }
 
-    pub fn sound(&self, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
-        self.once(name, || self.decode_sound(self.files.read(name)?, name))
+    pub fn decode_sound(&self, bytes: Vec<u8>, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
+        self.open_sound(Input::Bytes(bytes.into()), name, None)
+    }
+
+    pub fn open_sound(
+        &self,
+        input: Input,
+        name: &str,
+        named_at: Option<Diagnostic>,
+    ) -> Result<Rc<Charged<Arc<Sound>>>> {
+        let held = if let Input::Bytes(bytes) = &input { bytes.len() } else { 0 };
+        let sound = Sound::open(input, &self.shown(name), named_at)?;
+        self.budget.hold(Arc::new(sound), size_of::<Sound>() + held)
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use mlua::Value as Lua;
 
-use crate::audio::{Cue, Sound};
+use crate::audio::{Cue, Input, Sound};
 use crate::motion::Time;
 use crate::resources::{Charge, Charged};
 use crate::script::jobs::Work;
-use crate::script::{Cx, args};
+use crate::script::{Cx, args, while_loading};
 
 /// A sound that `asset.load` gave, with the name of its file.
 #[derive(Clone)]
@@ -31,11 +31,17 @@ impl Sounds {
 impl Cx<'_> {
     /// The sound loader's result: from `bytes` if a script has given them, else from the file.
     pub fn load_sound(self, name: &str, bytes: Option<Vec<u8>>) -> Result<Lua> {
-        let sound = match bytes {
-            Some(bytes) => self.rt.resources.decode_sound(bytes, name)?,
-            None => self.rt.resources.sound(name)?,
-        };
-        self.object(SoundObject(sound, name.to_owned()))
+        self.object(self.sound(name, bytes)?)
+    }
+
+    fn sound(self, name: &str, bytes: Option<Vec<u8>>) -> Result<SoundObject> {
+        let resources = &self.rt.resources;
+        let here = || self.rt.sources.borrow().locate(self.places().collect(), String::new()).downcast().ok();
+        let sound = while_loading(|| match bytes {
+            Some(bytes) => resources.open_sound(Input::Bytes(bytes.into()), name, here()),
+            None => resources.sound(name, here),
+        });
+        Ok(SoundObject(sound?, name.to_owned()))
     }
 }
 
@@ -51,9 +57,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     sound.add("play", |cx, a| {
         let SoundObject(sound, name) = match args::object::<SoundObject>(a.get(0)) {
             Some(loaded) => loaded.clone(),
-            None => {
-                a.read(0, "file", args::text).and_then(|name| Ok(SoundObject(cx.rt.resources.sound(&name)?, name)))?
-            }
+            None => cx.sound(&a.read(0, "file", args::text)?, None)?,
         };
         let options = a.options(1, &["volume", "pan", "loops", "start", "duration", "owner"])?;
         let cue = Cue {

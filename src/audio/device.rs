@@ -1,0 +1,123 @@
+//! The audio device, which is opened again when it stops asking for samples, as it does once its server has gone.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use maudio::MaResult;
+use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+
+use super::playhead::{Playhead, Report};
+
+/// In order of preference. The library's own list ends with a mute stand-in, which would hide that there is no device.
+const BACKENDS: [Backend; 8] = [
+    Backend::Wasapi,
+    Backend::CoreAudio,
+    Backend::PulseAudio,
+    Backend::Alsa,
+    Backend::Jack,
+    Backend::Sndio,
+    Backend::Audio4,
+    Backend::Oss,
+];
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// A device may take this long to ask for its first samples, as when it has to wake up.
+const START_UP: Duration = Duration::from_secs(3);
+
+pub struct Device {
+    report: Arc<Mutex<Report>>,
+    stream: Option<Stream>,
+    /// Once one has worked, no other is tried: the hardware would be taken from a server that is restarting.
+    backends: Vec<Backend>,
+    reopening: Option<JoinHandle<Option<Stream>>>,
+    next_check: Instant,
+}
+
+struct Stream {
+    _device: maudio::device::Device<f32>,
+    backend: Backend,
+    /// Set whenever it asks for samples.
+    has_asked: Arc<AtomicBool>,
+}
+
+impl Device {
+    /// Plays whatever `report` says from now on.
+    pub fn open(report: Arc<Mutex<Report>>) -> Self {
+        let stream = Stream::open_any(&BACKENDS, &report);
+        let mut device =
+            Self { report, stream: None, backends: BACKENDS.into(), reopening: None, next_check: Instant::now() };
+        device.adopt(stream);
+        device
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.stream.is_some()
+    }
+
+    /// Call it often while something is to be heard. It never waits.
+    pub fn keep_open(&mut self) {
+        if let Some(finished) = self.reopening.take_if(|thread| thread.is_finished()) {
+            self.adopt(finished.join().ok().flatten());
+        }
+        if self.reopening.is_some() || Instant::now() < self.next_check {
+            return;
+        }
+        self.next_check = Instant::now() + CHECK_INTERVAL;
+        if self.stream.as_ref().is_some_and(|stream| stream.has_asked.swap(false, Ordering::Relaxed)) {
+            return;
+        }
+        let (dead, backends, report) = (self.stream.take(), self.backends.clone(), self.report.clone());
+        self.reopening = Some(std::thread::spawn(move || {
+            drop(dead);
+            Stream::open_any(&backends, &report)
+        }));
+    }
+
+    fn adopt(&mut self, stream: Option<Stream>) {
+        self.next_check = Instant::now() + if stream.is_some() { START_UP } else { CHECK_INTERVAL };
+        if let Some(stream) = &stream {
+            self.backends = vec![stream.backend];
+        }
+        self.stream = stream;
+    }
+}
+
+impl Stream {
+    fn open_any(backends: &[Backend], report: &Arc<Mutex<Report>>) -> Option<Self> {
+        without_stderr(|| backends.iter().find_map(|&backend| Self::open(backend, report.clone()).ok()))
+    }
+
+    fn open(backend: Backend, report: Arc<Mutex<Report>>) -> MaResult<Self> {
+        let context = ContextBuilder::new().preferred_backends([backend]).build()?;
+        let has_asked = Arc::new(AtomicBool::new(false));
+        let asks = has_asked.clone();
+        let mut playhead = Playhead::default();
+        let mut device = DeviceBuilder::playback()
+            .f32()
+            .context(&context)
+            .playback_channels(2)
+            .sample_rate(SampleRate::Sr48000)
+            .period_size_millis(10)
+            .with_callback(move |_, out| {
+                asks.store(true, Ordering::Relaxed);
+                // The device's thread must not wait: a report that is being written is read next time.
+                let report = report.try_lock().ok().map(|report| report.clone());
+                playhead.fill(report, out.as_chunks_mut().0);
+            })?;
+        device.device_start()?;
+        Ok(Self { _device: device, backend, has_asked })
+    }
+}
+
+/// ALSA and JACK print dozens of lines for each device that is absent.
+fn without_stderr<T>(work: impl FnOnce() -> T) -> T {
+    // Our other threads wait to print, so that nothing of theirs is lost.
+    let _ours = std::io::stderr().lock();
+    #[cfg(unix)]
+    let _muted = stdio_override::StderrOverride::from_file("/dev/null");
+    work()
+}

@@ -1,0 +1,121 @@
+use std::time::Duration;
+
+use super::*;
+use crate::audio::playhead::{LAG, Playhead, Report};
+use crate::audio::premix::{Premix, Premixer};
+
+/// Plays 10 ms for each report, and returns the left channel.
+fn played(samples: &[f32], reports: impl IntoIterator<Item = Option<(f64, bool)>>) -> Vec<f32> {
+    let premix = Arc::new(Premix { first: 0, samples: samples.iter().map(|&sample| [sample; 2]).collect() });
+    let (mut playhead, mut block) = (Playhead::default(), [[0.0; 2]; 480]);
+    let fill = |report: Option<(f64, bool)>| {
+        playhead.fill(report.map(|(time, playing)| Report { premix: premix.clone(), time, playing }), &mut block);
+        block.map(|sample| sample[0])
+    };
+    reports.into_iter().flat_map(fill).collect()
+}
+
+/// A sound whose level is a hundredth of its time in seconds.
+fn ramp() -> Vec<f32> {
+    (0..30 * 48_000).map(|index| index as f32 / 4_800_000.0).collect()
+}
+
+fn time_heard(samples: &[f32]) -> f64 {
+    f64::from(*samples.last().unwrap()) * 100.0 + LAG as f64 / 48_000.0
+}
+
+#[test]
+fn frame_jitter_does_not_disturb_playback() {
+    let samples = tone(440.0, 48_000, 480_000);
+    let mut random = fastrand::Rng::with_seed(4);
+    let reports = (0..900).map(|block| {
+        // Frames at 60 fps that are often not reported in time, and one hitch of a tenth of a second.
+        let is_reported = block == 0 || random.bool() && !(400..410).contains(&block);
+        is_reported.then(|| ((f64::from(block) * 0.6).floor() / 60.0, true))
+    });
+    let heard = played(&samples, reports);
+    assert_eq!(heard[LAG as usize..], samples[..heard.len() - LAG as usize]);
+}
+
+#[test]
+fn playback_follows_seeks_restarts_pauses_and_a_drifting_clock() {
+    let ramp = ramp();
+    let run = |from: f64, blocks: u32, speed: f64| {
+        (0..blocks).map(move |block| Some((from + f64::from(block) * 0.01 * speed, true)))
+    };
+    let is_near = |heard: &[f32], time: f64, within: f64| (time_heard(heard) - time).abs() < within;
+    assert!(is_near(&played(&ramp, run(1.0, 50, 1.0).chain(run(9.0, 1, 1.0))), 9.01, 1e-3));
+    assert!(is_near(&played(&ramp, run(1.0, 5, 1.0).chain(run(1.0, 1, 1.0))), 1.01, 1e-3));
+    assert!(is_near(&played(&ramp, run(1.0, 2000, 1.01)), 21.2, 0.03));
+    assert!(is_near(&played(&ramp, run(1.0, 2000, 0.99)), 20.8, 0.03));
+    let paused = || run(1.0, 50, 1.0).chain([Some((1.5, false)), None, None]);
+    assert!(played(&ramp, paused())[51 * 480..].iter().all(|&sample| sample == 0.0));
+    assert!(is_near(&played(&ramp, paused().chain(run(1.5, 1, 1.0))), 1.51, 1e-3));
+    let stalled = || run(1.0, 1, 1.0).chain([Some((1.0, true)); 200]);
+    assert!(played(&ramp, stalled())[150 * 480..].iter().all(|&sample| sample == 0.0));
+    assert!(is_near(&played(&ramp, stalled().chain(run(1.01, 1, 1.0))), 1.02, 1e-3));
+}
+
+#[test]
+fn jumps_are_faded() {
+    let reports = [(20.0, true), (1.0, true), (25.0, true), (25.0, false), (3.0, true)];
+    let heard = played(&ramp(), reports.map(Some));
+    assert!(heard[0] == 0.0 && heard[479] > 0.19 && steepest(&heard) < 0.002);
+}
+
+#[test]
+fn the_premix_follows_the_time_and_the_cues() {
+    let (sender, premixes) = std::sync::mpsc::channel();
+    let premixer = Premixer::start(move |premix| sender.send(premix).unwrap());
+    let whole = cue(ramp());
+    for (volume, time) in [(1.0, 20.0), (1.0, 3.0), (1.0, 4.0), (2.0, 4.0)] {
+        let cues = vec![Cue { volume, ..whole.clone() }];
+        premixer.request(cues.clone(), time);
+        let mut second = vec![[0.0; 2]; 48_000];
+        premixes.recv_timeout(Duration::from_secs(60)).unwrap().copy_to(sample_at(time) - LAG, &mut second);
+        assert!(second == mixed(&cues, sample_at(time) - LAG, 48_000));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_speaker_plays_through_alsa_or_gives_one_notice() {
+    const NAME: &str = "audio::tests::playback::the_speaker_plays_through_alsa_or_gives_one_notice";
+    if std::env::var_os("ALSA_CONFIG_PATH").is_some_and(|path| path == "test.conf") {
+        let (mut speaker, cues) = (Speaker::default(), [cue(vec![0.25; 48_000])]);
+        assert_eq!(speaker.follow(&[], 0.0, true).or(speaker.follow(&cues, 0.0, false)), None);
+        assert!(!std::path::Path::new("heard").exists());
+        for frame in 0..30 {
+            speaker.follow(&cues, f64::from(frame) / 60.0, true).inspect(|notice| eprintln!("{notice}"));
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        return;
+    }
+    let run = |configuration: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("test.conf"), configuration).unwrap();
+        let mut command = crate::test_support::rerun(NAME);
+        command.current_dir(&folder).env("ALSA_CONFIG_PATH", "test.conf").env("JACK_NO_START_SERVER", "1");
+        let output = command.env("PULSE_SERVER", folder.path().join("absent")).output().unwrap();
+        assert!(output.status.success());
+        (String::from_utf8(output.stderr).unwrap(), std::fs::read(folder.path().join("heard")).ok())
+    };
+    assert_eq!(run("").0, "no audio device was found: playing without sound\n");
+    if !has_library("libasound.so.2") {
+        return;
+    }
+    let (notices, heard) = run("pcm.!default { type file; slave.pcm { type null }; file heard; format raw }");
+    assert_eq!(notices, "");
+    assert!(heard.unwrap().chunks(4).filter(|sample| *sample == 0.25_f32.to_ne_bytes()).count() > 1000);
+}
+
+#[cfg(target_os = "linux")]
+fn has_library(name: &str) -> bool {
+    use std::io::Write;
+    let listed = std::process::Command::new("/sbin/ldconfig").arg("-p").output();
+    let found = listed.is_ok_and(|listed| String::from_utf8_lossy(&listed.stdout).contains(name));
+    if !found {
+        writeln!(std::io::stderr(), "skipped: {name} is absent").ok();
+    }
+    found
+}
