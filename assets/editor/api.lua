@@ -703,6 +703,12 @@ function cells:duration(cell) end
 
 -- # Files and sound
 
+---How a CSV or TSV file is read.
+---@class TableOptions
+---@field text? boolean|(string|integer)[] The columns that stay text, by name or number; `true` for all.
+---@field header? boolean With `false`, every row is data, and is a list of its cells.
+---@field separator? string One ASCII sign, such as `";"`. By default it is found.
+
 ---Reads files.
 ---@class Assets
 asset = {}
@@ -710,8 +716,9 @@ asset = {}
 ---What the `Loader` for a file's extension makes of it: an image, a font, an SVG, a model, a sound, text, or the
 ---tables of JSON or CSV. Saving the file reloads the scene.
 ---@param file string
+---@param options? TableOptions|table For CSV and TSV, or for a loader of your own.
 ---@return any
-function asset.load(file) end
+function asset.load(file, options) end
 
 ---A sound file that `asset.load` has read.
 ---@class Sound
@@ -751,9 +758,10 @@ Ease = {}
 ---@field [string] fun(e: Progress, args: any)
 Effect = {}
 
----`function Loader.map(bytes, name)`, or the file `loaders/map.lua`, gives `asset.load("level.map")`.
+---`function Loader.map(bytes, name)`, or the file `loaders/map.lua`, gives `asset.load("level.map")`. Any options
+---of that call are its third argument.
 ---@class Loaders
----@field [string] fun(bytes: string, name: string): any
+---@field [string] fun(bytes: string, name: string, options: table?): any
 Loader = {}
 
 -- # Tests
@@ -772,7 +780,7 @@ function it(name, body) end
 ---@param body fun()
 function before_each(body) end
 
----Runs after each test of its group or file that has passed.
+---Runs after each test of its group or file, also one that has failed or was skipped.
 ---@param body fun()
 function after_each(body) end
 
@@ -923,7 +931,7 @@ function s:wheel(dx, dy) end
 
 ---@class FrameOptions
 ---@field tolerance? integer Levels by which a channel may differ. Default 2.
----@field outliers? number The share of pixels that may differ by more. Default 0.001.
+---@field outliers? number The share of pixels that may differ by more. Default 0.
 
 ---Checks, each of which raises an error that says what it found.
 ---@class Expect

@@ -140,6 +140,7 @@ describe("the annotations", function()
       CycleOptions = function(options) img:cycle(0, 0, options) end,
       BlitOptions = function(options) img:blit(img, options) end,
       LoadOptions = function(options) image.load("absent.png", options) end,
+      TableOptions = function(options) asset.load("absent.csv", options) end,
       SceneOptions = function(options) scene.source("", options) end,
       FrameOptions = function(options) expect.frame(s, "absent.png", options) end,
     } do

@@ -1,0 +1,145 @@
+//! `asset`, and the built-in loaders.
+
+mod csv;
+mod json;
+
+use anyhow::{Context, Result, ensure};
+use mlua::{LuaString, MultiValue, Value as Lua};
+
+use super::Image;
+use crate::audio::SOUND_EXTENSIONS;
+use crate::files;
+use crate::pixels::{IMAGE_EXTENSIONS, LoadOptions};
+use crate::scene::Value;
+use crate::script::convert::Opaque;
+use crate::script::extensions::Family;
+use crate::script::{Cx, args, while_loading};
+use crate::text::FONT_EXTENSIONS;
+
+type Loader = fn(Cx<'_>, &Request) -> Result<Lua>;
+
+const TABLE_EXTENSIONS: &[&str] = &["csv", "tsv"];
+
+/// What a built-in loader is asked to load.
+struct Request {
+    name: String,
+    /// What a script has passed. `asset.load` passes none, so that a loader can read the file later or in parts.
+    bytes: Option<LuaString>,
+    options: Lua,
+}
+
+impl Request {
+    /// Lends `read` the whole content, which counts against the scene's memory meanwhile.
+    fn with_bytes<T>(&self, cx: Cx<'_>, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        match &self.bytes {
+            Some(bytes) => read(&bytes.as_bytes()),
+            None => with_file(cx, &self.name, read),
+        }
+    }
+
+    /// The same for text. `read` also gets the name that messages show.
+    fn with_text<T>(&self, cx: Cx<'_>, read: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
+        let shown = cx.rt.resources.shown(&self.name);
+        self.with_bytes(cx, |bytes| read(files::text(bytes, &shown)?, &shown))
+    }
+
+    /// For a loader that goes by the name, since the file refers to others or is shared with the fields that name it.
+    fn file(&self, cx: Cx<'_>) -> Result<&str> {
+        if let Some(given) = &self.bytes {
+            let is_unchanged = with_file(cx, &self.name, |bytes| Ok(*given == bytes))?;
+            ensure!(is_unchanged, "this loader reads '{}' itself, so it cannot be given other bytes", self.name);
+        }
+        Ok(&self.name)
+    }
+}
+
+fn with_file<T>(cx: Cx<'_>, name: &str, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let resources = &cx.rt.resources;
+    let no_room = || format!("cannot load {}", resources.shown(name));
+    // If it cannot be read, reading says why.
+    let size = resources.files.pin(name).map_or(0, |file| file.size() as usize);
+    cx.make_room(size).with_context(no_room)?;
+    let charge = resources.budget.charge(size)?;
+    cx.limit_heap()?;
+    let result = resources.files.read(name).and_then(|bytes| read(&bytes));
+    drop(charge);
+    cx.limit_heap()?;
+    result.map_err(|error| if error.is::<mlua::Error>() { cx.explain(error).context(no_room()) } else { error })
+}
+
+/// Runs `build`, which makes many values and no garbage, without the collector going over them again and again.
+/// It still runs when memory runs out.
+fn without_collecting<T>(cx: Cx<'_>, build: impl FnOnce() -> T) -> T {
+    let was_running = cx.lua.gc_is_running();
+    cx.lua.gc_stop();
+    let built = build();
+    if was_running {
+        cx.lua.gc_restart();
+    }
+    built
+}
+
+fn load_image(cx: Cx<'_>, request: &Request) -> Result<Lua> {
+    request.with_bytes(cx, |bytes| Image::decoded(cx, bytes, &request.name, LoadOptions::default()))
+}
+
+fn load_sound(cx: Cx<'_>, request: &Request) -> Result<Lua> {
+    cx.load_sound(&request.name, request.bytes.as_ref().map(|bytes| bytes.as_bytes().to_vec()))
+}
+
+fn load_text(cx: Cx<'_>, request: &Request) -> Result<Lua> {
+    request.with_text(cx, |text, _| {
+        let _copy = cx.rt.resources.budget.charge(if text.contains('\r') { text.len() } else { 0 })?;
+        let lines = if text.contains('\r') { &text.replace("\r\n", "\n") } else { text };
+        Ok(Lua::String(cx.lua.create_string(lines)?))
+    })
+}
+
+pub fn install(cx: Cx<'_>) -> Result<()> {
+    let loaders: [(&[&str], Loader); 8] = [
+        (IMAGE_EXTENSIONS, load_image),
+        (&FONT_EXTENSIONS, |cx, request| cx.object(Opaque(Value::Font(cx.rt.resources.font(request.file(cx)?)?)))),
+        (&["svg", "svgz"], |cx, request| cx.object(Opaque(cx.svg(request.file(cx)?)?))),
+        (&["obj"], |cx, request| cx.object(Opaque(Value::Model(cx.rt.resources.model(request.file(cx)?)?)))),
+        (SOUND_EXTENSIONS, load_sound),
+        (&["json"], json::load),
+        (TABLE_EXTENSIONS, csv::load),
+        (&["txt", "text", "md"], load_text),
+    ];
+    for (extensions, load) in loaders {
+        let takes_options = extensions == TABLE_EXTENSIONS;
+        let function = cx.function("", move |cx, a| {
+            let string = |value: &Lua| value.as_string().cloned().ok_or_else(|| args::expected("a string", value));
+            let request = Request {
+                bytes: a.optional(0, "bytes", string)?,
+                name: a.read(1, "name", args::text)?,
+                options: a.get(2).clone(),
+            };
+            ensure!(
+                takes_options || request.options.is_nil(),
+                "the loader of '{}' takes no options: only those of CSV and TSV do",
+                request.name
+            );
+            while_loading(|| load(cx, &request))
+        })?;
+        for &extension in extensions {
+            cx.built_ins(Family::Loader)?.raw_set(extension, &function)?;
+        }
+    }
+    let asset = cx.members("asset.")?;
+    asset.add("load", |cx, a| {
+        let name = a.read(0, "file", args::text)?;
+        let extension = std::path::Path::new(&name)
+            .extension()
+            .with_context(|| format!("'{name}' has no extension to choose a loader by"))?;
+        let extension = extension.to_string_lossy().to_lowercase();
+        let loader = cx.require_extension(Family::Loader, &extension)?;
+        let read = || while_loading(|| with_file(cx, &name, |bytes| Ok(cx.lua.create_string(bytes)?)));
+        let bytes = cx.added(Family::Loader, &extension)?.map(|_| read()).transpose()?;
+        match a.get(1) {
+            Lua::Nil => cx.call_within::<MultiValue>(&loader, (bytes, name)),
+            options => cx.call_within(&loader, (bytes, name, options)),
+        }
+    })?;
+    asset.publish()
+}
