@@ -11,9 +11,11 @@ local library = ...
 
 ---@type TestGroup
 local group = { before = {}, after = {} }
----@type { name: string, run: function, skipped: string? }?
+---@type { name: string, steps: function, skipped: string? }?
 local running = nil
 library.tests = {}
+-- The error with which `skip` ends a test. Any other is a failure, even after a `skip` that was caught.
+library.skip_message = "skip() has ended the test"
 
 ---@param caller string
 ---@param name any
@@ -42,22 +44,26 @@ local function prepare(within)
   for _, step in ipairs(within.before) do step() end
 end
 
----@param within TestGroup?
-local function tidy(within)
-  if not within then return end
-  for _, step in ipairs(within.after) do step() end
-  tidy(within.outer)
-end
-
 library.publish("it", function(name, body)
   check_block("it", name, body)
   local within, test = group, { name = full_name(name) }
-  function test.run()
+  local function run()
     running = test
     prepare(within)
     body()
   end
-  function test.tidy() tidy(within) end
+  ---The test, then each `after_each` from the inside out. They are called apart, so that no failure stops the next.
+  ---@return function[]
+  function test.steps()
+    local steps = { run }
+    ---@type TestGroup?
+    local around = within
+    while around do
+      table.move(around.after, 1, #around.after, #steps + 1, steps)
+      around = around.outer
+    end
+    return steps
+  end
   library.tests[#library.tests + 1] = test
 end)
 
@@ -72,7 +78,7 @@ end
 rawset(_G, "skip", function(reason)
   if not running then error("skip can only be used inside a test", 2) end
   running.skipped = tostring(reason or "skipped")
-  error(running.skipped, 0)
+  error(library.skip_message, 0)
 end)
 
 ---@param value any
@@ -124,6 +130,8 @@ end
 ---@param tolerance number
 ---@param note? string
 local function compare(actual, expected, tolerance, note)
+  if type(tolerance) ~= "number" then error("the tolerance has to be a number, not " .. show(tolerance), 3) end
+  if type(note) == "table" and not getmetatable(note) then error("the note has to be text, not " .. show(note), 3) end
   local where, got, wanted = first_difference(actual, expected, tolerance, {})
   if not where then return end
   local within = tolerance > 0 and " within " .. tolerance or ""
@@ -168,8 +176,13 @@ function expect.pixel(subject, x, y, color, tolerance)
   local is_scene = tostring(subject) == "a scene"
   local actual = { (is_scene and subject.pixel or subject.get)(subject, x, y) }
   local expected = type(color) == "number" and { color } or { library.channels(color) }
+  if type(tolerance) == "table" then
+    for key in pairs(tolerance) do
+      if key ~= "tolerance" then error(("unknown key '%s'; expected: tolerance"):format(tostring(key)), 2) end
+    end
+    tolerance = tolerance.tolerance
+  end
   if actual[4] == 0 and expected[4] == 0 then return end
-  if type(tolerance) == "table" then tolerance = tolerance.tolerance end
   if first_difference(actual, expected, tolerance or 2, {}) then
     local name = type(color) == "string" and color .. " " or ""
     error(("the pixel at (%s, %s) is %s, not %s%s"):format(x, y, show(actual), name, show(expected)), 2)

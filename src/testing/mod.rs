@@ -1,105 +1,143 @@
 //! Runs tests that are written in Lua.
 
 mod bridge;
+mod find;
 mod golden;
 mod report;
 mod scenes;
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use mlua::{Function, Table};
+use anyhow::Result;
+use mlua::{Function, LuaString, Table};
 
-pub use report::Format;
+pub use find::find_tests;
+pub use golden::Goldens;
+pub use report::{Format, Report};
 
 use crate::files::Watched;
-use crate::player::{Launch, Source};
-use report::{Outcome, Report, Verdict};
+use crate::player::{Interrupter, Launch, Source};
+use crate::script::Cx;
+use report::Verdict;
 
 /// What to run, and how.
 #[derive(Clone)]
 pub struct Suite {
     pub paths: Vec<PathBuf>,
     pub filter: Option<String>,
-    /// Whether golden images are written rather than compared with.
+    /// Whether golden images are written before they are compared with.
     pub update: bool,
     pub format: Format,
     /// What every test file and scene is started with, but for its source.
     pub launch: Launch,
 }
 
-impl Suite {
-    /// Returns whether all passed, and what was read for it.
-    pub fn run(&self) -> Result<(bool, Vec<Watched>)> {
-        let (mut files, mut watched) = (Vec::new(), vec![Watched::default()]);
-        self.paths.iter().try_for_each(|path| find_tests(path, &mut files, &watched[0]))?;
-        let mut report = Report::new(self.format);
-        for file in files {
-            let launch =
-                Launch { source: Source::File(file.clone()), watched: Watched::default(), ..self.launch.clone() };
-            watched.push(launch.watched.clone());
-            if let Err(error) = self.run_file(&file, launch, &mut report) {
-                report.add(Outcome::new(
-                    &file,
-                    "(loading the file)",
-                    Verdict::Failed(format!("{error:#}")),
-                    Instant::now(),
-                ));
-            }
-        }
-        let why = if self.filter.is_some() {
-            "no test matches the filter"
-        } else {
-            "no tests found: they are in files named *_test.lua or *_spec.lua"
+/// The run of one file. Another thread can account for its tests if the one that runs them never returns.
+pub struct FileRun {
+    file: PathBuf,
+    filter: Option<String>,
+    pub launch: Launch,
+    goldens: Goldens,
+    report: Report,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    /// The names of the tests that have not been reported. The first is running.
+    waiting: VecDeque<String>,
+    since: Instant,
+}
+
+impl FileRun {
+    pub fn new(suite: &Suite, file: PathBuf, goldens: Goldens, report: Report) -> Self {
+        let launch = Launch {
+            source: Source::File(file.clone()),
+            watched: Watched::default(),
+            interrupter: Interrupter::default(),
+            ..suite.launch.clone()
         };
-        Ok((report.finish(why), watched))
+        let progress = Mutex::new(Progress { waiting: VecDeque::new(), since: Instant::now() });
+        Self { file, filter: suite.filter.clone(), launch, goldens, report, progress }
     }
 
-    fn run_file(&self, file: &Path, launch: Launch, report: &mut Report) -> Result<()> {
-        let vm = launch.machine()?;
+    /// Reports each test as it ends. After an error, call [`Self::give_up`].
+    pub fn run(&self) -> Result<()> {
+        let vm = self.launch.machine()?;
         let cx = vm.cx();
-        scenes::install(cx, launch)?;
-        golden::install(cx, self.update)?;
+        scenes::install(cx, self.launch.clone())?;
+        golden::install(cx, self.goldens.clone())?;
         cx.run_library(include_str!("harness.lua"))?;
-        vm.run_file(Path::new(file.file_name().unwrap_or_default()))?;
+        vm.run_file(Path::new(self.file.file_name().unwrap_or_default()))?;
+
+        let mut chosen = Vec::new();
+        let mut waiting = VecDeque::new();
         for test in cx.library::<Vec<Table>>("tests")? {
-            let (name, began) = (test.raw_get::<mlua::LuaString>("name")?.to_string_lossy(), Instant::now());
-            let is_chosen =
-                |filter: &String| format!("{} {name}", file.display()).to_lowercase().contains(&filter.to_lowercase());
-            if self.filter.as_ref().is_none_or(is_chosen) {
-                let call = |part: &str| cx.in_passing(|| cx.call::<()>(&test.raw_get::<Function>(part)?, ()));
-                let verdict = match call("run").and(call("tidy")) {
-                    Ok(()) => Verdict::Passed,
-                    Err(error) => test
-                        .raw_get::<Option<String>>("skipped")?
-                        .map_or_else(|| Verdict::Failed(format!("{error:#}")), Verdict::Skipped),
-                };
-                report.add(Outcome::new(file, &name, verdict, began));
-                // The scenes that it opened are large, and the collector cannot see that.
-                cx.collect_garbage()?;
+            let name = test.raw_get::<LuaString>("name")?.to_string_lossy();
+            if self.is_chosen(&name) {
+                chosen.push(test);
+                waiting.push_back(name);
             }
+        }
+        *lock(&self.progress) = Progress { waiting, since: Instant::now() };
+        for test in chosen {
+            let verdict = run_test(cx, &test)?;
+            // The scenes that it opened are large, and the collector cannot see that.
+            cx.collect_garbage()?;
+            self.end_test(verdict);
         }
         Ok(())
     }
-}
 
-/// A file that is named is a test whatever its name. Hidden folders and links to folders are passed over.
-fn find_tests(path: &Path, found: &mut Vec<PathBuf>, watched: &Watched) -> Result<()> {
-    ensure!(path.exists(), "{}: no such file or folder", path.display());
-    if !path.is_dir() {
-        found.extend((!found.iter().any(|known| known == path)).then(|| path.to_owned()));
-        return Ok(());
-    }
-    std::fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
-    for name in crate::files::Files::new(path).watched_by(watched.clone()).list(".") {
-        let (entry, lower) = (path.join(&name), name.to_lowercase());
-        let entry = entry.strip_prefix(".").unwrap_or(&entry);
-        let is_test = lower.ends_with("_test.lua") || lower.ends_with("_spec.lua");
-        let is_folder = entry.is_dir() && !entry.is_symlink() && !entry.join("CACHEDIR.TAG").exists();
-        if !name.starts_with('.') && (is_test || is_folder) {
-            find_tests(entry, found, watched)?;
+    /// Blames `error` on the test that was running, or else on the file, and reports the later tests as not run.
+    pub fn give_up(&self, error: &anyhow::Error) {
+        self.launch.interrupter.stop();
+        let progress = &mut *lock(&self.progress);
+        let name = progress.waiting.pop_front().unwrap_or_else(|| "(loading the file)".into());
+        self.report.add(&self.file, name, Verdict::Error(format!("{error:#}")), progress.since);
+        for name in progress.waiting.drain(..) {
+            let why = "not run, since an earlier test of the file could not be ended";
+            self.report.add(&self.file, name, Verdict::Skipped(why.into()), Instant::now());
         }
     }
-    Ok(())
+
+    fn is_chosen(&self, name: &str) -> bool {
+        let title = format!("{} {name}", self.file.display()).to_lowercase();
+        self.filter.as_ref().is_none_or(|filter| title.contains(&filter.to_lowercase()))
+    }
+
+    fn end_test(&self, verdict: Verdict) {
+        let progress = &mut *lock(&self.progress);
+        if let Some(name) = progress.waiting.pop_front() {
+            self.report.add(&self.file, name, verdict, progress.since);
+        }
+        progress.since = Instant::now();
+    }
+}
+
+/// Runs a test and then every `after_each`, whatever has failed before it. The first failure is the verdict.
+fn run_test(cx: Cx<'_>, test: &Table) -> Result<Verdict> {
+    let skip_message: String = cx.library("skip_message")?;
+    let mut failure = None;
+    for step in test.raw_get::<Function>("steps")?.call::<Vec<Function>>(())? {
+        if let Err(error) = cx.in_passing(|| cx.call::<()>(&step, ())) {
+            let message = format!("{error:#}");
+            let is_skip = test.contains_key("skipped")? && message.contains(&skip_message);
+            if failure.is_none() && !is_skip {
+                failure = Some(message);
+            }
+        }
+    }
+    Ok(match (failure, test.raw_get::<Option<LuaString>>("skipped")?) {
+        (Some(message), _) => Verdict::Failed(message),
+        (None, Some(reason)) => Verdict::Skipped(reason.to_string_lossy()),
+        (None, None) => Verdict::Passed,
+    })
+}
+
+/// A panic in one file's thread must not take the report with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -71,7 +71,8 @@ fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> 
     for (key, value) in options.get("args", |given| args::entries(&args::table(given)?))?.unwrap_or_default() {
         settings.args.push((key.to_string()?, value.to_string()?));
     }
-    settings.fps = options.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?.or(settings.fps);
+    let fps = options.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?;
+    settings.fps = fps.map(Stage::exact_fps).or(settings.fps);
     settings.scale = options.get("scale", args::within(0.01, 64.0))?.unwrap_or(settings.scale);
     settings.full_redraw = options.get("full_redraw", args::flag)?.unwrap_or(settings.full_redraw);
     settings.memory = options

@@ -40,6 +40,12 @@ describe("expect", function()
     expect.error(function() expect.near(0 / 0, 1, math.huge) end, "expected 1")
   end)
 
+  it("refuses options that it would not use", function()
+    expect.error(function() expect.equal(1, 1, { tolerance = 1 }) end, "the note has to be text")
+    expect.error(function() expect.near(1, 1, { tolerance = 1 }) end, "the tolerance has to be a number")
+    expect.error(function() expect.pixel(kit.play "", 0, 0, "black", { tolerence = 0 }) end, "unknown key 'tolerence'")
+  end)
+
   it("error needs an error, with the text", function()
     assert(not pcall(expect.error, function() end))
     assert(not pcall(expect.error, function() error "one" end, "two"))
@@ -64,6 +70,19 @@ describe("expect", function()
     expect.equal(image.load("out/golden.actual.png"):read(), s:image():read())
     expect.pixel(image.load "out/golden.diff.png", 1, 0, "red")
     expect.error(function() expect.frame(s, "out/absent.png") end, "--update")
+    expect.error(function() expect.frame(s, "kit.lua") end, "has to end in .png")
+  end)
+
+  it("frame allows no pixel by default, however large the frame", function()
+    local function banner(amount)
+      return scene.source(("stage { width = 1920, height = 1080 } draw.text { 'Bonus: %s', size = 32 }"):format(amount))
+    end
+    banner("$1,000"):image():save "out/bonus.png"
+    expect.frame(banner "$1,000", "out/bonus.png")
+    expect.error(function() expect.frame(banner "$7,500", "out/bonus.png") end, "differs from the frame")
+    local speck = banner("$1,000"):image()
+    speck:set(1900, 1000, { 3, 0, 0 })
+    expect.error(function() expect.frame(speck, "out/bonus.png") end, "in 1 pixel,")
   end)
 end)
 
