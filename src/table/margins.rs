@@ -6,6 +6,10 @@ use super::records::Record;
 
 /// Whether the first row gives the units of the `columns` below it.
 pub fn is_units(row: &Record<'_>, columns: &[Column]) -> bool {
+    // A dash is the unit of a plain number. With nothing else in it, the row cannot be data.
+    if row.cell(0).is_empty() && row.filled().all(|cell| cell == "-") {
+        return columns.iter().any(Column::is_numeric);
+    }
     let cells_over = |is_wanted: fn(&Column) -> bool| {
         let wanted = columns.iter().enumerate().filter(move |(_, column)| is_wanted(column));
         wanted.map(|(index, _)| row.cell(index)).filter(|cell| !cell.is_empty() && !is_missing(cell))

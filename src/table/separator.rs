@@ -106,7 +106,8 @@ impl<'a> Reading<'a> {
         let (titles, table) = self.records.split_at(self.title_count);
         let (header, rows) = (&table[0], &table[1..]);
         let is_set_apart = header.follows_gap && !rows.first().is_some_and(|row| row.follows_gap);
-        !titles.is_empty()
+        let is_remark = |title: &Record| title.cell(0).starts_with("# ") || title.cell(0).contains(": ");
+        titles.first().is_some_and(|name| !is_remark(name))
             && titles.iter().all(|title| title.cells.len() == 1)
             && self.separator != '\t'
             && !is_set_apart

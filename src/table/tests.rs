@@ -196,6 +196,8 @@ fn a_file_that_can_be_read_in_two_ways_needs_its_separator() {
     }
     for (text, expected) in [
         ("People\n\nlast;first\nDoe;Jane\n", json!([{ "last": "Doe", "first": "Jane" }])),
+        ("# People\nlast;first\nDoe;Jane\n", json!([{ "last": "Doe", "first": "Jane" }])),
+        ("Source: census\nlast;first\nDoe;Jane\n", json!([{ "last": "Doe", "first": "Jane" }])),
         ("People;\nlast;first\nDoe;Jane\n", json!([{ "last": "Doe", "first": "Jane" }])),
         ("Log\nday,what\n2020-01-31,rain\n", json!([{ "day": "2020-01-31", "what": "rain" }])),
         ("Sales\nname,2020\nx,2\n", json!([{ "name": "x", "2020": 2 }])),
@@ -217,7 +219,7 @@ fn units_and_totals_are_set_apart() {
             { "TOTAL": { "item": "Total", "mass": 3.5, "cost": 10 } },
         ])
     );
-    for units in ["UTC,m/s,-", ",furlongs,firkins", "Unit,knots,", "(date),(a),(b)", "yyyy-mm-dd,\u{b0}C,%"] {
+    for units in ["UTC,m/s,-", ",-,-", ",furlongs,firkins", "Unit,knots,", "(date),(a),(b)", "yyyy-mm-dd,\u{b0}C,%"] {
         let table = rows(&format!("day,a,b\n{units}\n2020-01-31,1,2\n"));
         assert!(table[0]["UNITS"].is_object() && table[1]["a"] == 1, "{units}: {table}");
     }
