@@ -8,6 +8,7 @@ use glam::Vec3;
 use kurbo::{Affine, BezPath, Cap, Circle, Join, Rect, Shape, Size, Stroke};
 use rustc_hash::FxHashSet;
 
+use super::flat::measure;
 use super::walk::{MAX_DEPTH, State, Walker};
 use super::world::{Spatial, Thing};
 use super::{Command, Element, Field, ListId, PathValue, Place, Scene, Value, kinds};
@@ -31,13 +32,6 @@ impl Baked {
             Self::Solid(things) => things.len(),
         }
     }
-}
-
-/// How many items an item is made of, and how deeply they nest.
-fn measure(item: &Item) -> (usize, usize) {
-    let Draw::Group(group) = &item.draw else { return (1, 0) };
-    let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
-    group.items.iter().chain(masks).map(measure).fold((1, 1), |all, one| (all.0 + one.0, all.1.max(one.1 + 1)))
 }
 
 pub enum Extent {
@@ -100,7 +94,8 @@ impl Scene {
         })
     }
 
-    pub fn bake(&mut self, list: ListId, new_list: ListId, place: Place) -> Result<()> {
+    /// One command that draws what a list draws now.
+    pub fn bake(&self, list: ListId, place: Place) -> Result<Command> {
         let mut baked = self.replay(list, place)?;
         if let Baked::Flat(items) = &mut baked {
             *items = Item::leaves(items);
@@ -109,9 +104,8 @@ impl Scene {
                 "groups are nested more than {MAX_DEPTH} deep"
             );
         }
-        let (budget, bytes) = (&self.resources.budget, baked.len() * Command::BYTES);
-        self.lists.define(new_list, budget.hold(vec![Command::Baked(budget.hold(baked, bytes)?)], Command::BYTES)?);
-        Ok(())
+        let bytes = baked.len() * Command::BYTES;
+        self.resources.budget.hold(baked, bytes).map(Command::Baked)
     }
 
     /// What a list draws, as `path` or `mesh` elements that need no transform.

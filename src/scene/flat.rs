@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use kurbo::{Affine, Point, Rect, Vec2};
 
 use super::capture::Baked;
-use super::walk::{Fault, Space, State, Subject, Walker};
+use super::walk::{Cost, Fault, Space, State, Subject, Walker};
 use super::{Command, Element, Field, Move, Role, Scene, Value, build};
 use crate::display::{Draw, Effects, Item, Mask, Paint, Source, Strokes, extent, sin_cos_degrees};
 use crate::pixels::{Blend, Color, mul255};
@@ -33,7 +33,7 @@ pub(super) struct Kept {
     state: State<Flat>,
     uses: Uses,
     revision: u64,
-    steps: usize,
+    cost: Cost,
 }
 
 /// An element's drawing, before its opacity, blend mode and effects.
@@ -62,8 +62,9 @@ impl Scene {
         Ok(items)
     }
 
-    pub fn take_warnings(&self) -> Vec<Fault> {
-        self.warnings.take()
+    /// What walks have had to leave out, since this was last called.
+    pub fn take_omissions(&self) -> Vec<Fault> {
+        self.omissions.take()
     }
 
     pub fn effects_layer(&self) -> super::NodeId {
@@ -163,10 +164,11 @@ impl Space for Flat {
         {
             walker.uses |= kept.uses;
             out.push(kept.item.clone());
-            return walker.spend(kept.steps);
+            return walker.repay(kept.cost);
         }
-        let (first, steps, faults, outer_uses) =
-            (out.len(), walker.steps, walker.faults, std::mem::take(&mut walker.uses));
+        let first = out.len();
+        let (cost, faults, omissions) = (walker.cost, walker.faults, walker.omissions.get());
+        let outer_uses = std::mem::take(&mut walker.uses);
         let drawn = walker.element(subject, state, out);
         let uses = walker.uses;
         walker.uses |= outer_uses;
@@ -187,8 +189,15 @@ impl Space for Flat {
         {
             item.draw = before.draw.clone();
         }
-        let (item, state, revision, steps) = (item.clone(), state.clone(), changes.revision(), walker.steps - steps);
-        *kept = Some(Box::new(Kept { is_stale: false, item, state, uses, revision, steps }));
+        *kept = Some(Box::new(Kept {
+            // Every walk has to meet what is missing, to report it.
+            is_stale: walker.omissions.get() > omissions,
+            item: item.clone(),
+            state: state.clone(),
+            uses,
+            revision: changes.revision(),
+            cost: walker.cost.since(cost),
+        }));
         Ok(())
     }
 }
@@ -201,10 +210,21 @@ pub(super) fn same_style(a: &Rc<Element>, b: &Rc<Element>) -> bool {
 /// From an element's own space to the target.
 pub(super) fn own_space(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Flat>) -> Result<Affine> {
     let element = subject.element;
-    if element.has(Field::Anchor) || matches!(element.kind.role, Role::Sprite | Role::Text) {
-        return Ok(content(walker, subject, state)?.1);
+    let placed = Flat { transform: state.space.transform * element.placement(), ..state.space };
+    let is_anchored = element.has(Field::Anchor);
+    match element.kind.role {
+        Role::Group | Role::List | Role::Primitive if is_anchored => {
+            let shift =
+                |walker: &mut Walker<'_>| Ok(members_apart(walker, subject, state, Flat::new(Affine::IDENTITY))?.1);
+            Ok(placed.transform.pre_translate(build::anchor(walker, element, &state.style, shift)?))
+        }
+        // Their anchor is that of each copy.
+        Role::Batch | Role::Particles => Ok(placed.transform),
+        role if is_anchored || matches!(role, Role::Sprite | Role::Text) => {
+            Ok(build::flat(walker, subject, &state.style, placed)?.1)
+        }
+        _ => Ok(placed.transform),
     }
-    Ok(state.space.transform * element.placement())
 }
 
 /// An element's drawing, and the transform from its own space to the target.
@@ -215,6 +235,10 @@ fn content(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Flat>) -
     match element.kind.role {
         Role::Group | Role::List | Role::Primitive => members(walker, subject, state, placed),
         Role::Batch => {
+            if let Some(Value::Sprites(sprites)) = element.get(Field::Items) {
+                // This frame has a copy, and so has the one before.
+                walker.reserve(2 * size_of_val(&sprites[..]))?;
+            }
             Ok((Content::One(build::batch(walker, subject, &state.style, placed.transform)?), placed.transform))
         }
         Role::Particles => {
@@ -240,21 +264,50 @@ fn members(
     state: &State<Flat>,
     placed: Flat,
 ) -> Result<(Content, Affine)> {
-    let (element, mut items) = (subject.element, Vec::new());
-    if !element.has(Field::Anchor) {
-        walker.members(subject, &state.within(placed, element), &mut items)?;
+    if !subject.element.has(Field::Anchor) {
+        let mut items = Vec::new();
+        walker.members(subject, &state.within(placed, subject.element), &mut items)?;
         return Ok((Content::Many(items), placed.transform));
     }
     // The anchor depends on the members, so they are drawn in the element's own space, and then moved.
     let later_zoom = placed.later_zoom * placed.transform.spectral_norm();
     let apart = Flat { transform: Affine::IDENTITY, later_zoom: later_zoom.log2().ceil().exp2() };
-    walker.members(subject, &state.within(apart, element), &mut items)?;
-    let own =
-        placed.transform.pre_translate(anchor_shift(element, || extent(&items, Affine::IDENTITY, Strokes::Ignored)));
+    let (items, shift) = members_apart(walker, subject, state, apart)?;
+    let own = placed.transform.pre_translate(shift);
     Ok((Content::Many(items.iter().map(|item| item.transformed(own)).collect()), own))
 }
 
+/// What an element holds, drawn in the space `apart`, and the shift that brings its anchor to the origin.
+fn members_apart(
+    walker: &mut Walker<'_>,
+    subject: Subject<'_>,
+    state: &State<Flat>,
+    apart: Flat,
+) -> Result<(Vec<Item>, Vec2)> {
+    let mut items = Vec::new();
+    walker.members(subject, &state.within(apart, subject.element), &mut items)?;
+    let shift = anchor_shift(subject.element, || extent(&items, Affine::IDENTITY, Strokes::Ignored));
+    Ok((items, shift))
+}
+
 fn effects(walker: &mut Walker<'_>, element: &Element, state: &State<Flat>, own: Affine) -> Result<Option<Effects>> {
+    let masks = masks(walker, element, state, own)?;
+    let filters: Vec<_> = element.many(Field::Filters).iter().filter_map(build::filter).collect();
+    Ok((!masks.is_empty() || !filters.is_empty()).then_some(Effects { filters, masks }))
+}
+
+/// Whether a mask is a single outline that lets everything through.
+pub(super) fn is_clip(mask: &Mask) -> bool {
+    let is_filled_white = match &mask.item.draw {
+        Draw::Rect { color, .. } => *color == Color::WHITE,
+        Draw::Path { outline, paint, .. } => outline.layout_box.is_none() && *paint == Paint::Solid(Color::WHITE),
+        _ => false,
+    };
+    is_filled_white && mask.item.opacity == 255 && mask.item.blend == Blend::Over
+}
+
+/// An element's clip and its mask.
+pub(super) fn masks(walker: &mut Walker<'_>, element: &Element, state: &State<Flat>, own: Affine) -> Result<Vec<Mask>> {
     let antialias = build::Look { own: element, inherited: &state.style }.flag(Field::Antialias);
     let clip = element.get(Field::Clip).map(|clip| match clip {
         Value::Path(path) => {
@@ -283,7 +336,12 @@ fn effects(walker: &mut Walker<'_>, element: &Element, state: &State<Flat>, own:
         }
         _ => None,
     };
-    let masks: Vec<_> = clip.into_iter().chain(mask).map(|item| Mask { item, luminance: false }).collect();
-    let filters: Vec<_> = element.many(Field::Filters).iter().filter_map(build::filter).collect();
-    Ok((!masks.is_empty() || !filters.is_empty()).then_some(Effects { filters, masks }))
+    Ok(clip.into_iter().chain(mask).map(|item| Mask { item, luminance: false }).collect())
+}
+
+/// How many items an item is made of, and how deeply they nest.
+pub(super) fn measure(item: &Item) -> (usize, usize) {
+    let Draw::Group(group) = &item.draw else { return (1, 0) };
+    let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
+    group.items.iter().chain(masks).map(measure).fold((1, 1), |all, one| (all.0 + one.0, all.1.max(one.1 + 1)))
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rustc_hash::FxHashMap;
 
 use super::capture::Baked;
@@ -32,6 +32,8 @@ pub enum Command {
     Apply(ListId, Place),
     Draw(Rc<Element>),
     Baked(Rc<Charged<Baked>>),
+    /// Keeps the place of a call that was taken out of a list.
+    Removed,
 }
 
 impl Command {
@@ -62,29 +64,92 @@ pub enum Move {
     Scale([f64; 3]),
 }
 
+struct List {
+    commands: Vec<Command>,
+    /// Where the calls of each list are. It is worked out when the first is removed.
+    calls: Option<FxHashMap<ListId, Vec<usize>>>,
+    /// How many of the commands are [`Command::Removed`].
+    gaps: usize,
+    charge: Charge,
+}
+
+impl List {
+    fn new(commands: Vec<Command>, budget: &Budget) -> Result<Self> {
+        let charge = budget.charge(size_of::<Self>() + commands.len() * Command::BYTES)?;
+        Ok(Self { commands, calls: None, gaps: 0, charge })
+    }
+
+    fn charge_for(&mut self, commands: usize) -> Result<()> {
+        self.charge.resize(size_of::<Self>() + commands * Command::BYTES)
+    }
+
+    fn add_call(&mut self, callee: ListId, place: Place) -> Result<()> {
+        self.charge_for(self.commands.len() + 1)?;
+        if let Some(calls) = &mut self.calls {
+            calls.entry(callee).or_default().push(self.commands.len());
+        }
+        let call = Element::new(&kinds::LIST, place).with(Field::List, Value::List(callee));
+        self.commands.push(Command::Draw(Rc::new(call)));
+        Ok(())
+    }
+
+    /// Returns whether there was any.
+    fn remove_calls(&mut self, callee: ListId) -> Result<bool> {
+        let calls = self.calls.get_or_insert_with(|| calls_in(&self.commands));
+        let Some(places) = calls.remove(&callee) else { return Ok(false) };
+        self.gaps += places.len();
+        for place in places {
+            self.commands[place] = Command::Removed;
+        }
+        if 2 * self.gaps > self.commands.len() {
+            self.commands.retain(|command| !matches!(command, Command::Removed));
+            self.commands.shrink_to_fit();
+            self.calls = None;
+            self.gaps = 0;
+            self.charge_for(self.commands.len())?;
+        }
+        Ok(true)
+    }
+}
+
+fn calls_in(commands: &[Command]) -> FxHashMap<ListId, Vec<usize>> {
+    let mut calls = FxHashMap::<_, Vec<_>>::default();
+    for (place, command) in commands.iter().enumerate() {
+        if let Some(callee) = command.callee() {
+            calls.entry(callee).or_default().push(place);
+        }
+    }
+    calls
+}
+
 pub struct Lists {
-    defined: FxHashMap<ListId, Commands>,
+    defined: FxHashMap<ListId, List>,
     numbers: FxHashMap<Rc<str>, ListId>,
     /// With whether the list was ever defined.
     names: FxHashMap<ListId, (Rc<str>, bool, Charge)>,
+    /// The last number that was handed out.
     last: u64,
+    /// The deleted lists whose numbers, which the script chose, are past `last`.
+    deleted: FxHashMap<ListId, Charge>,
     budget: Budget,
     changes: Rc<Changes>,
 }
 
 impl Lists {
     pub fn new(budget: Budget, changes: Rc<Changes>) -> Self {
-        let (defined, numbers, names) = Default::default();
-        Self { defined, numbers, names, last: 0, budget, changes }
+        let (defined, numbers, names, deleted) = Default::default();
+        Self { defined, numbers, names, last: 0, deleted, budget, changes }
     }
 
-    /// A number that no list has.
+    /// A number that no list has had.
     pub fn fresh(&mut self) -> ListId {
-        self.last += 1;
-        while self.defined.contains_key(&ListId(self.last)) {
+        loop {
             self.last += 1;
+            let list = ListId(self.last);
+            if self.deleted.remove(&list).is_none() && !self.defined.contains_key(&list) {
+                return list;
+            }
         }
-        ListId(self.last)
     }
 
     pub fn named(&mut self, name: &str) -> Result<ListId> {
@@ -106,23 +171,27 @@ impl Lists {
         self.name(list).map_or_else(|| list.0.to_string(), String::from)
     }
 
-    pub fn get(&self, list: ListId) -> Option<&Commands> {
-        self.defined.get(&list)
+    pub fn get(&self, list: ListId) -> Option<&[Command]> {
+        self.defined.get(&list).map(|list| &list.commands[..])
     }
 
-    /// The commands of a list that has to exist by now.
-    pub fn require(&self, list: ListId) -> Result<&Commands> {
-        self.get(list).ok_or_else(|| unknown("display list", &self.label(list), self.defined_names()))
+    /// Fails unless the list exists by now.
+    pub fn require(&self, list: ListId) -> Result<()> {
+        ensure!(self.defined.contains_key(&list), unknown("display list", &self.label(list), self.defined_names()));
+        Ok(())
     }
 
-    /// What to tell the user about drawing a list that is not defined. One that was deleted is no mistake.
-    pub fn absence(&self, list: ListId) -> Option<String> {
-        let never_defined = self.names.get(&list).map_or(list.0 > self.last, |(_, was_defined, _)| !was_defined);
-        never_defined.then(|| {
-            let label = self.label(list);
-            let hint = nearest(&label, self.defined_names()).map(|near| format!("; did you mean '{near}'?"));
-            format!("display list '{label}' is not defined, so it draws nothing{}", hint.unwrap_or_default())
-        })
+    /// Whether a list has never been defined. One that was deleted is not missing: it draws nothing.
+    pub fn is_missing(&self, list: ListId) -> bool {
+        match self.names.get(&list) {
+            Some((_, was_defined, _)) => !was_defined,
+            None => list.0 > self.last && !self.defined.contains_key(&list) && !self.deleted.contains_key(&list),
+        }
+    }
+
+    /// The defined list whose name is a near miss of this one's.
+    pub fn suggestion(&self, list: ListId) -> Option<String> {
+        nearest(self.name(list)?, self.defined_names()).map(|near| near.to_string())
     }
 
     fn defined_names(&self) -> Vec<&str> {
@@ -131,41 +200,44 @@ impl Lists {
         names
     }
 
-    pub fn define(&mut self, list: ListId, commands: Commands) {
+    pub fn define(&mut self, list: ListId, commands: Vec<Command>) -> Result<()> {
+        self.defined.insert(list, List::new(commands, &self.budget)?);
         self.names.entry(list).and_modify(|(_, was_defined, _)| *was_defined = true);
-        self.defined.insert(list, commands);
         self.changes.announce(list.channel());
+        Ok(())
     }
 
     pub fn delete(&mut self, list: ListId) -> Result<()> {
-        if self.defined.remove(&list).is_none() && self.absence(list).is_some() {
-            self.require(list)?;
+        if self.is_missing(list) {
+            return self.require(list);
         }
+        if list.0 > self.last {
+            self.deleted.insert(list, self.budget.charge(64)?);
+        }
+        self.defined.remove(&list);
         self.changes.announce(list.channel());
         Ok(())
     }
 
     /// Appends a call of `other`. A list that is not defined yet starts empty.
     pub fn add_call(&mut self, list: ListId, other: ListId, place: Place) -> Result<()> {
-        let mut commands = self.get(list).map(|commands| commands.to_vec()).unwrap_or_default();
-        commands.push(Command::Draw(Rc::new(Element::new(&kinds::LIST, place).with(Field::List, Value::List(other)))));
-        self.replace(list, commands)
+        if !self.defined.contains_key(&list) {
+            self.define(list, Vec::new())?;
+        }
+        self.edit(list)?.add_call(other, place)
     }
 
     /// Takes out every call of `other`.
     pub fn remove_calls(&mut self, list: ListId, other: ListId) -> Result<()> {
-        let mut commands = self.require(list)?.to_vec();
-        let before = commands.len();
-        commands.retain(|command| command.callee() != Some(other));
-        if commands.len() == before && self.absence(other).is_some() {
+        if !self.edit(list)?.remove_calls(other)? && self.is_missing(other) {
             bail!("display list '{}' has no call of '{}'", self.label(list), self.label(other));
         }
-        self.replace(list, commands)
+        Ok(())
     }
 
-    fn replace(&mut self, list: ListId, commands: Vec<Command>) -> Result<()> {
-        let bytes = commands.len() * Command::BYTES;
-        self.define(list, self.budget.hold(commands, bytes)?);
-        Ok(())
+    fn edit(&mut self, list: ListId) -> Result<&mut List> {
+        self.require(list)?;
+        self.changes.announce(list.channel());
+        Ok(self.defined.get_mut(&list).expect("it was just found"))
     }
 }

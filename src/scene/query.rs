@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Vec3};
-use kurbo::{Affine, Point, Rect, Shape, Triangle};
+use kurbo::{Affine, Point, Rect};
 
 use super::build::{self, Look};
 use super::capture::{Extent, solids};
@@ -58,18 +58,16 @@ impl Scene {
     /// Follows a path of names, in which `..` goes up.
     pub fn find(&self, from: NodeId, path: &str) -> Result<Option<NodeId>> {
         self.node(from)?;
-        let is_named = |id: &NodeId, name| {
-            self.nodes[*id].element.has(Field::Name) && self.nodes[*id].element.text(Field::Name) == name
-        };
+        let is_named = |id: &NodeId, name| self.nodes[*id].element.text(Field::Name) == name;
         let step = |id: NodeId, name| match name {
             "" | "." => Some(id),
             ".." => self.nodes[id].parent,
-            name => self.children(id)?.iter().copied().find(|child| is_named(child, name)),
+            name => self.names.candidates(id, name).find(|child| is_named(child, name)),
         };
         Ok(path.split('/').try_fold(from, step).filter(|&found| found != self.root))
     }
 
-    fn subject(&self, id: NodeId) -> Result<Subject<'_>> {
+    pub(super) fn subject(&self, id: NodeId) -> Result<Subject<'_>> {
         let node = self.node(id)?;
         ensure!(node.element.kind.role != Role::Record, "the {} has no place on the stage", node.element.kind.name);
         Ok(Subject::node(id, node))
@@ -86,19 +84,19 @@ impl Scene {
     }
 
     /// From a node's own space to the stage, and the state around it.
-    fn flat_space(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<(Affine, State<Flat>)> {
+    pub(super) fn flat_space(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<(Affine, State<Flat>)> {
         let (subject, state) = (self.subject(id)?, self.flat_state(walker, id)?);
         let state = walker.with_attributes(subject.element, &state, &mut Vec::new())?;
         Ok((own_space(walker, subject, &state)?, state))
     }
 
-    fn own_space(&self, id: NodeId) -> Result<Affine> {
+    pub(super) fn own_space(&self, id: NodeId) -> Result<Affine> {
         ensure!(self.world_of(id).is_none(), "a node in a world has no 2D space of its own");
         Ok(self.flat_space(&mut Walker::new(self), id)?.0)
     }
 
     /// A node on the stage as it is drawn, even if it is not visible.
-    fn flat_items(&self, id: NodeId) -> Result<Vec<Item>> {
+    pub(super) fn flat_items(&self, id: NodeId) -> Result<Vec<Item>> {
         let (mut walker, mut items) = (Walker::new(self), Vec::new());
         let state = self.flat_state(&mut walker, id)?;
         walker.element(self.subject(id)?, &state, &mut items)?;
@@ -124,7 +122,7 @@ impl Scene {
     }
 
     /// The corners of the triangles of a node in a world.
-    fn corners(&self, id: NodeId) -> Result<Vec<Vec3>> {
+    pub(super) fn corners(&self, id: NodeId) -> Result<Vec<Vec3>> {
         let (subject, mut walker, mut things) = (self.subject(id)?, Walker::new(self), Vec::new());
         let state = self.spatial_state_within(&mut walker, self.nodes[id].parent.unwrap_or(id))?;
         walker.element(subject, &state, &mut things)?;
@@ -133,7 +131,7 @@ impl Scene {
     }
 
     /// Takes points of a world to the stage; those behind its camera to nothing.
-    fn projector(&self, world: NodeId) -> Result<impl Fn(Vec3) -> Option<Point>> {
+    pub(super) fn projector(&self, world: NodeId) -> Result<impl Fn(Vec3) -> Option<Point>> {
         let subject = self.subject(world)?;
         ensure!(subject.element.kind.role == Role::World, "only a world can project");
         let (camera, size, own) =
@@ -171,23 +169,6 @@ impl Scene {
         let position =
             || self.point(id, [0.0; 3]).map(|at| Rect::ZERO.with_origin(into_space * at.unwrap_or_default()));
         found.map_or_else(position, Ok).map(Extent::Flat)
-    }
-
-    pub fn hit(&self, id: NodeId, point: Point) -> Result<bool> {
-        self.subject(id)?;
-        if !self.lineage(id).all(|shown| self.nodes[shown].element.is_visible()) {
-            return Ok(false);
-        }
-        let Some(world) = self.world_of(id) else { return Ok(self.flat_items(id)?.iter().any(|item| item.hit(point))) };
-        let project = self.projector(world)?;
-        let covers = |&[a, b, c]: &[Vec3; 3]| Some(Triangle::new(project(a)?, project(b)?, project(c)?));
-        Ok(self
-            .corners(id)?
-            .as_chunks()
-            .0
-            .iter()
-            .filter_map(covers)
-            .any(|shown| shown.area() != 0.0 && shown.contains(point)))
     }
 
     /// A node as it is on the stage, and the pixels that it touches.

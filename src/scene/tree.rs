@@ -9,6 +9,7 @@ use slotmap::SlotMap;
 
 use super::flat::Kept;
 use super::lists::Lists;
+use super::names::Names;
 use super::particles::Emitter;
 use super::walk::{Fault, MAX_DEPTH};
 use super::{Element, Field, Place, Role, Value, kinds};
@@ -54,6 +55,7 @@ pub(super) struct Children {
 
 pub struct Scene {
     pub(super) nodes: SlotMap<NodeId, Node>,
+    pub(super) names: Names,
     pub lists: Lists,
     pub resources: Rc<Resources>,
     pub size: Size,
@@ -68,7 +70,8 @@ pub struct Scene {
     /// In seconds.
     pub(super) now: f64,
     pub(super) emitters: Vec<NodeId>,
-    pub(super) warnings: RefCell<Vec<Fault>>,
+    /// What walks have found missing.
+    pub(super) omissions: RefCell<Vec<Fault>>,
     created: u64,
     charge: Charge,
 }
@@ -78,6 +81,7 @@ impl Scene {
         let none = NodeId::default();
         let mut scene = Self {
             nodes: SlotMap::default(),
+            names: Names::default(),
             lists: Lists::new(resources.budget.clone(), resources.changes.clone()),
             charge: resources.budget.charge(0)?,
             resources,
@@ -91,7 +95,7 @@ impl Scene {
             passing: none,
             now: 0.0,
             emitters: Vec::new(),
-            warnings: RefCell::default(),
+            omissions: RefCell::default(),
             created: 0,
         };
         let mut loose = |kind| scene.insert(None, Element::new(kind, Place::default()));
@@ -116,6 +120,15 @@ impl Scene {
 
     pub fn background(&self) -> Color {
         self.nodes[self.stage].element.color(Field::Background)
+    }
+
+    /// Sets the stage's size, which a world that was measured before may have taken for its own.
+    pub fn resize(&mut self, size: Size) {
+        self.size = size;
+        for node in self.nodes.values_mut() {
+            node.forget_item();
+            *node.element.built.get_mut() = None;
+        }
     }
 
     pub fn set_time(&mut self, seconds: f64) {
@@ -145,9 +158,7 @@ impl Scene {
         if children.disorder.take() > 0 {
             let ids = &mut *children.ids.borrow_mut();
             ids.retain(|&child| self.nodes.get(child).is_some_and(|child| child.parent == Some(id)));
-            // Adding zero makes -0 the same as 0.
-            let key = |id: &NodeId| (self.nodes[*id].element.number(Field::Order) + 0.0, self.nodes[*id].serial);
-            ids.sort_by(|a, b| key(a).0.total_cmp(&key(b).0).then(key(a).1.cmp(&key(b).1)));
+            ids.sort_by_key(|&id| self.nodes[id].rank());
             ids.dedup();
         }
         Some(children.ids.borrow())
@@ -209,6 +220,7 @@ impl Scene {
     }
 
     fn enlist(&mut self, id: NodeId, parent: NodeId) {
+        self.names.insert(id, &self.nodes[id]);
         self.nodes[parent].children_mut().ids.get_mut().push(id);
         self.reorder(parent);
     }
@@ -230,13 +242,23 @@ impl Scene {
         if !field.only_places() && !field.is_style() {
             return self.reshape(id, field, value);
         }
-        if node.element.set(field, value) {
+        if matches!(field, Field::Name | Field::Order) {
+            self.refile(id, field, value);
+        } else if node.element.set(field, value) {
             self.touch(id);
-            if let Some(parent) = self.nodes[id].parent.filter(|_| field == Field::Order) {
-                self.reorder(parent);
-            }
         }
         Ok(())
+    }
+
+    /// Sets a field that a node is found or sorted by.
+    fn refile(&mut self, id: NodeId, field: Field, value: Option<Value>) {
+        let node = &mut self.nodes[id];
+        self.names.remove(node);
+        let has_changed = node.element.set(field, value);
+        self.names.insert(id, node);
+        if let Some(parent) = node.parent.filter(|_| has_changed && field == Field::Order) {
+            self.reorder(parent);
+        }
     }
 
     /// Sets a field that others may depend on.
@@ -284,7 +306,8 @@ impl Scene {
         while let Some(id) = next {
             let node = &mut self.nodes[id];
             node.forget_item();
-            if node.element.kind.role == Role::World {
+            // A world's picture and a group's anchor depend on what they hold.
+            if matches!(node.element.kind.role, Role::World | Role::Group) {
                 *node.element.built.get_mut() = None;
             }
             next = node.parent;
@@ -303,6 +326,7 @@ impl Scene {
         let depths =
             self.family(id).into_iter().map(|member| self.lineage(member).take_while(|&up| up != former).count());
         self.check_home(parent, &self.nodes[id].element, depths.max().unwrap_or(1))?;
+        self.names.remove(&self.nodes[id]);
         self.nodes[id].parent = Some(parent);
         self.reorder(former);
         self.enlist(id, parent);
@@ -313,7 +337,10 @@ impl Scene {
     pub fn remove(&mut self, id: NodeId) -> Result<Vec<NodeId>> {
         let parent = self.check_loose(id, "removed")?;
         let family = self.family(id);
-        family.iter().for_each(|&member| _ = self.nodes.remove(member));
+        for &member in &family {
+            self.names.remove(&self.nodes[member]);
+            self.nodes.remove(member);
+        }
         self.reorder(parent);
         self.charge.resize(self.nodes.len() * NODE_BYTES)?;
         Ok(family)
@@ -341,6 +368,14 @@ impl Scene {
 }
 
 impl Node {
+    /// What siblings are sorted by: `order`, and then creation.
+    pub(super) fn rank(&self) -> (i64, u64) {
+        // The bits of a float's size sort as the size does.
+        let order = self.element.number(Field::Order);
+        let size = order.abs().to_bits() as i64;
+        (if order < 0.0 { -size } else { size }, self.serial)
+    }
+
     #[inline]
     pub(super) fn children(&self) -> Option<&Children> {
         if let Some(Body::Children(children)) = self.body.as_deref() { Some(children) } else { None }

@@ -1,5 +1,6 @@
 //! Replays commands and visits nodes, the same way on the stage and in a world.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
@@ -7,12 +8,32 @@ use anyhow::{Result, bail, ensure};
 use super::capture::Baked;
 use super::tree::Node;
 use super::{Command, Element, Field, Kind, ListId, Move, NodeId, Place, Role, Scene, Value, kinds};
+use crate::display::Item;
 use crate::resources::Uses;
 
 /// How deeply groups and lists may nest, together.
 pub const MAX_DEPTH: usize = 200;
 /// How many commands and nodes one frame may run.
 const MAX_STEPS: usize = 2_000_000;
+/// How many of the things that one walk leaves out are reported.
+const MOST_OMISSIONS: usize = 100;
+/// About what an item takes, with its share of its group, of the frame before, and of the renderer's plan.
+pub(super) const ITEM_BYTES: usize = 4 * size_of::<Item>();
+
+/// What a part of a walk takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cost {
+    steps: usize,
+    /// The memory of what is drawn many times over. Nodes and commands are charged for one copy when they are made.
+    bytes: usize,
+}
+
+impl Cost {
+    #[inline]
+    pub fn since(self, earlier: Self) -> Self {
+        Self { steps: self.steps - earlier.steps, bytes: self.bytes - earlier.bytes }
+    }
+}
 
 /// What went wrong while a frame was put together, and where the script made the thing at fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,49 +124,100 @@ pub(super) struct Walker<'a> {
     pub scene: &'a Scene,
     /// What has been read so far.
     pub uses: Uses,
-    pub steps: usize,
+    pub cost: Cost,
+    /// The memory that was free when the walk began.
+    room: usize,
     /// A node at fault is left out, and the rest is drawn.
     pub faults: usize,
     first_fault: Option<Fault>,
+    /// How often it has met something that is missing.
+    pub omissions: Cell<usize>,
     depth: usize,
     open_lists: Vec<ListId>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, uses: Uses::default(), steps: 0, faults: 0, first_fault: None, depth: 0, open_lists: vec![] }
+        Self {
+            scene,
+            uses: Uses::default(),
+            cost: Cost::default(),
+            room: scene.resources.budget.room(),
+            faults: 0,
+            first_fault: None,
+            omissions: Cell::new(0),
+            depth: 0,
+            open_lists: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Result<(), Fault> {
         self.first_fault.map_or(Ok(()), Err)
     }
 
+    /// Notes that something is missing, and is left out. Whoever began the walk has to [`Scene::take_omissions`].
     pub fn warn(&self, place: Place, cause: String) {
-        const MOST_KEPT: usize = 100;
-        let (warning, warnings) = (Fault { place, cause }, &mut *self.scene.warnings.borrow_mut());
-        if warnings.len() < MOST_KEPT && !warnings.contains(&warning) {
-            warnings.push(warning);
+        self.omissions.update(|count| count + 1);
+        let (omission, known) = (Fault { place, cause }, &mut *self.scene.omissions.borrow_mut());
+        if known.len() < MOST_OMISSIONS && !known.contains(&omission) {
+            known.push(omission);
         }
+    }
+
+    fn omit_list(&self, list: ListId, place: Place) {
+        let lists = &self.scene.lists;
+        let mut cause = format!("display list '{}' is not defined", lists.label(list));
+        // A suggestion takes long to find, and a list may be met a million times.
+        let known = self.scene.omissions.borrow();
+        if known.len() == MOST_OMISSIONS || known.iter().any(|it| it.place == place && it.cause.starts_with(&cause)) {
+            return self.omissions.update(|count| count + 1);
+        }
+        drop(known);
+        if let Some(near) = lists.suggestion(list) {
+            cause += &format!("; did you mean '{near}'?");
+        }
+        self.warn(place, cause);
     }
 
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
-        self.steps += steps;
+        self.cost.steps += steps;
         ensure!(
-            self.steps <= MAX_STEPS,
+            self.cost.steps <= MAX_STEPS,
             "the frame has more than {MAX_STEPS} things to draw; do display lists multiply?"
         );
         Ok(())
+    }
+
+    /// Counts memory that is about to be taken.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        self.cost.bytes += bytes;
+        ensure!(
+            self.cost.bytes <= self.room,
+            "{}, and there is too much to draw; do display lists multiply?",
+            self.scene.resources.budget.exhausted()
+        );
+        Ok(())
+    }
+
+    /// Counts what a cached result took, so that the limits are the same with and without it.
+    #[inline]
+    pub fn repay(&mut self, cost: Cost) -> Result<()> {
+        self.spend(cost.steps)?;
+        self.reserve(cost.bytes)
     }
 
     #[inline]
     pub fn node<S: Space>(&mut self, id: NodeId, state: &State<S>, out: &mut Vec<S::Drawn>) {
         let node = &self.scene.nodes[id];
         let (drawn, depth, open) = (out.len(), self.depth, self.open_lists.len());
+        let bytes = self.cost.bytes;
         if node.element.is_visible()
             && let Err(error) = S::draw_node(self, Subject::node(id, node), state, out)
         {
             out.truncate(drawn);
+            self.cost.bytes = bytes;
             self.open_lists.truncate(open);
             (self.depth, self.faults) = (depth, self.faults + 1);
             self.first_fault.get_or_insert_with(|| at(node.element.place, error));
@@ -220,8 +292,8 @@ impl<'a> Walker<'a> {
             bail!(Fault { place, cause: format!("display lists call each other in a cycle: {}", names.join(" -> ")) });
         }
         let Some(commands) = lists.get(list) else {
-            if self.scene.warnings.borrow().iter().all(|warning| warning.place != place) {
-                lists.absence(list).inspect(|absence| self.warn(place, absence.clone()));
+            if lists.is_missing(list) {
+                self.omit_list(list, place);
             }
             return Ok(());
         };
@@ -239,13 +311,20 @@ impl<'a> Walker<'a> {
         out: &mut Vec<S::Drawn>,
     ) -> Result<()> {
         let mut saved = Vec::new();
+        if out.capacity() == 0 {
+            // Most groups are small, and a vector would start with room for four.
+            out.reserve_exact(commands.len().min(4));
+        }
         for command in commands {
             match command {
                 Command::Draw(element) if element.is_visible() => {
+                    if !self.open_lists.is_empty() {
+                        self.reserve(ITEM_BYTES)?;
+                    }
                     self.element(Subject { element, node: None, id: out.len() as u64 }, state, out)?;
                     continue;
                 }
-                Command::Draw(_) => {}
+                Command::Draw(_) | Command::Removed => {}
                 Command::Push => saved.push(state.clone()),
                 Command::Pop => _ = saved.pop().map(|restored| *state = restored),
                 Command::Move(by) => state.space = state.space.moved(*by),
@@ -254,7 +333,9 @@ impl<'a> Walker<'a> {
                     self.list(*list, *place, state, out).map_err(|error| at(*place, error))?
                 }
                 Command::Baked(baked) => {
-                    self.spend(baked.len())?;
+                    let count = baked.len();
+                    self.spend(count)?;
+                    self.reserve(count * ITEM_BYTES)?;
                     state.space.draw_baked(baked, out)?;
                 }
             }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Cx, Output};
-use crate::scene::Place;
+use crate::scene::{Place, Scene};
 
 impl Cx<'_> {
     /// Says something once, on stderr.
@@ -30,6 +30,17 @@ impl Cx<'_> {
         }
         self.keep_error(error);
         Ok(())
+    }
+
+    /// Asks the scene something that takes a walk of its nodes or lists, and reports what that finds missing.
+    pub fn survey<T>(self, ask: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
+        let answer = ask(&self.rt.scene.borrow());
+        self.report_omissions().and(answer)
+    }
+
+    pub fn report_omissions(self) -> Result<()> {
+        let omissions = self.rt.scene.borrow().take_omissions();
+        omissions.into_iter().try_for_each(|omission| self.missing(omission.place, &omission.cause))
     }
 
     /// Keeps an error for the window to show.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use mlua::{Function, IntoLuaMulti};
 
 use super::Cx;
+use crate::display::Item;
 use crate::resources::Charge;
 use crate::scene::{Command, Commands, Fault, Field, Place, Value};
 
@@ -58,9 +59,20 @@ impl Cx<'_> {
         self.rt.resources.budget.hold(commands, bytes)
     }
 
+    /// What a function draws, before it is charged for.
+    pub fn commands_of(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Vec<Command>> {
+        Ok(self.take(|| self.call::<()>(function, arguments))?.0)
+    }
+
     /// What a function draws.
     pub fn record(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Commands> {
-        self.kept(self.take(|| self.call::<()>(function, arguments))?.0)
+        self.kept(self.commands_of(function, arguments)?)
+    }
+
+    /// What a function draws, as items that stand alone.
+    pub fn items_of(self, function: &Function) -> Result<Vec<Item>> {
+        let commands = self.record(function, ())?;
+        self.survey(|scene| scene.items_of(&commands))
     }
 
     /// Runs a callback, whose drawing shows for this frame only, and leaves no state to the next one.

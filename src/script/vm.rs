@@ -93,9 +93,7 @@ impl Vm {
         self.cx().apply_native_tweens().map_err(|error| self.cx().explain(error))?;
         let scene = self.rt.scene.borrow();
         let (items, outcome) = scene.items(scale);
-        for absent in scene.take_warnings() {
-            self.cx().missing(absent.place, &absent.cause)?;
-        }
+        self.cx().report_omissions()?;
         self.cx().survive(outcome.map_err(Into::into))?;
         Ok((items, scene.background(), self.rt.resources.budget.room()))
     }

@@ -18,8 +18,8 @@ pub(super) use pictures::{batch, natural_size, region};
 pub(super) use solids::Body;
 pub(super) use text::{layout, wording};
 
-use super::flat::{Flat, anchor_shift, same_style};
-use super::walk::{Subject, Walker};
+use super::flat::{Flat, anchor_shift, measure, same_style};
+use super::walk::{Cost, Fault, ITEM_BYTES, Subject, Walker};
 use super::{Element, Field, Role, Value};
 use crate::display::{Draw, Item, Strokes, extent};
 use crate::pixels::Color;
@@ -31,13 +31,26 @@ pub(super) struct Built {
     style: Rc<Element>,
     uses: Uses,
     revision: u64,
+    /// What the walk of its members took.
+    cost: Cost,
+    /// What is missing from it, which every walk has to report.
+    omissions: Box<[Fault]>,
+    /// Whether a member was at fault. It is then made anew by every walk, so that the fault is not forgotten.
+    is_faulty: bool,
     _charge: Charge,
 }
 
 #[derive(Debug)]
 enum Made {
-    /// With the shift that brings its anchor to the origin.
-    Flat(Item, Vec2),
+    Flat {
+        item: Item,
+        /// Brings its anchor to the origin.
+        shift: Vec2,
+        /// The memory that each placed copy takes, beyond that of one item.
+        copy_bytes: usize,
+    },
+    /// The same shift, for a kind whose members are not kept.
+    Anchor(Vec2),
     Solid(Vec<Body>),
 }
 
@@ -83,31 +96,66 @@ fn with_built<R>(
     look: (&Element, &Rc<Element>),
     fits: impl FnOnce(&Made) -> bool,
     make: impl FnOnce(&mut Walker<'_>) -> Result<(Made, usize)>,
-    read: impl FnOnce(&Made) -> Option<R>,
+    read: impl FnOnce(&mut Walker<'_>, &Made) -> Result<Option<R>>,
 ) -> Result<R> {
     let ((element, style), resources) = (look, &walker.scene.resources);
     let slot = &mut *element.built.borrow_mut();
     let is_current = |built: &Built| {
-        same_style(&built.style, style)
+        !built.is_faulty
+            && same_style(&built.style, style)
             && resources.changes.unchanged_since(built.uses, built.revision)
             && fits(&built.made)
     };
     let built = match slot.take().filter(|built| is_current(built)) {
-        Some(built) => slot.insert(built),
-        None => {
-            let (outer_uses, faults) = (std::mem::take(&mut walker.uses), walker.faults);
-            let made = make(walker);
-            // With a member at fault it is made again as time passes, so that the fault is not forgotten.
-            walker.uses |= if walker.faults > faults { Uses::CLOCK } else { Uses::default() };
-            let uses = std::mem::replace(&mut walker.uses, outer_uses);
-            let (made, bytes) = made?;
-            let (_charge, revision) =
-                (resources.budget.charge(bytes + size_of::<Built>())?, resources.changes.revision());
-            slot.insert(Box::new(Built { made, style: style.clone(), uses, revision, _charge }))
+        Some(built) => {
+            walker.repay(built.cost)?;
+            slot.insert(built)
         }
+        None => slot.insert(build(walker, style, make)?),
     };
     walker.uses |= built.uses;
-    read(&built.made).ok_or_else(|| anyhow::anyhow!("'{}' cannot be drawn here", element.kind.name))
+    for omission in &built.omissions {
+        walker.warn(omission.place, omission.cause.clone());
+    }
+    read(walker, &built.made)?.ok_or_else(|| anyhow::anyhow!("'{}' cannot be drawn here", element.kind.name))
+}
+
+/// Runs `make`, and notes all that it reads and meets, apart from the rest of the walk.
+fn build(
+    walker: &mut Walker<'_>,
+    style: &Rc<Element>,
+    make: impl FnOnce(&mut Walker<'_>) -> Result<(Made, usize)>,
+) -> Result<Box<Built>> {
+    let (cost, faults) = (walker.cost, walker.faults);
+    let outer_uses = std::mem::take(&mut walker.uses);
+    let outer_omissions = walker.scene.omissions.take();
+    let made = make(walker);
+    let uses = std::mem::replace(&mut walker.uses, outer_uses);
+    let omissions = walker.scene.omissions.replace(outer_omissions);
+    let (made, bytes) = made?;
+    let resources = &walker.scene.resources;
+    Ok(Box::new(Built {
+        made,
+        style: style.clone(),
+        uses,
+        revision: resources.changes.revision(),
+        cost: walker.cost.since(cost),
+        omissions: omissions.into(),
+        is_faulty: walker.faults > faults,
+        _charge: resources.budget.charge(bytes + size_of::<Built>())?,
+    }))
+}
+
+/// The shift for the anchor of a group, list or primitive, which takes a walk of all its members to `work_out`.
+pub(super) fn anchor(
+    walker: &mut Walker<'_>,
+    element: &Element,
+    style: &Rc<Element>,
+    work_out: impl FnOnce(&mut Walker<'_>) -> Result<Vec2>,
+) -> Result<Vec2> {
+    let make = |walker: &mut Walker<'_>| Ok((Made::Anchor(work_out(walker)?), 0));
+    let read = |_: &mut Walker<'_>, made: &Made| Ok(if let Made::Anchor(shift) = made { Some(*shift) } else { None });
+    with_built(walker, (element, style), |made| matches!(made, Made::Anchor(_)), make, read)
 }
 
 /// The item for a kind that holds no other flat things, and the transform from its own space to the target.
@@ -128,10 +176,10 @@ pub(super) fn flat(
     }
     let resolution = (element.kind.role == Role::World).then(|| super::world::resolution(scene, element, placed));
     let fits = |made: &Made| match made {
-        Made::Flat(Item { draw: Draw::Image { source, .. }, .. }, _) => {
+        Made::Flat { item: Item { draw: Draw::Image { source, .. }, .. }, .. } => {
             resolution.is_none_or(|size| size == source.size())
         }
-        other => matches!(other, Made::Flat(..)),
+        other => matches!(other, Made::Flat { .. }),
     };
     let make = |walker: &mut Walker<'_>| {
         let (item, pivot, bytes) = match (element.kind.role, resolution) {
@@ -146,13 +194,17 @@ pub(super) fn flat(
             Some(pivot) if !element.has(Field::Anchor) => -Vec2::from(pivot),
             _ => anchor_shift(element, || extent(std::slice::from_ref(&item), Affine::IDENTITY, Strokes::Ignored)),
         };
-        Ok((Made::Flat(item, shift), bytes))
+        // A fill, a stroke and its heads are within what a node or a command is charged for.
+        let copy_bytes = measure(&item).0.saturating_sub(5) * ITEM_BYTES;
+        Ok((Made::Flat { item, shift, copy_bytes }, bytes))
     };
-    with_built(walker, (element, style), fits, make, |made| {
-        let Made::Flat(item, shift) = made else { return None };
+    let place = |walker: &mut Walker<'_>, made: &Made| {
+        let Made::Flat { item, shift, copy_bytes } = made else { return Ok(None) };
+        walker.reserve(*copy_bytes)?;
         let own = placed.transform.pre_translate(*shift);
-        Some((item.transformed(own), own))
-    })
+        Ok(Some((item.transformed(own), own)))
+    };
+    with_built(walker, (element, style), fits, make, place)
 }
 
 /// The meshes of a kind in a world, in its own space.
@@ -161,7 +213,8 @@ pub(super) fn solid(walker: &mut Walker<'_>, element: &Element, style: &Rc<Eleme
         solids::bodies(walker, Look { own: element, inherited: style })
             .map(|(bodies, bytes)| (Made::Solid(bodies), bytes))
     };
-    let read = |made: &Made| if let Made::Solid(bodies) = made { Some(bodies.clone()) } else { None };
+    let read =
+        |_: &mut Walker<'_>, made: &Made| Ok(if let Made::Solid(bodies) = made { Some(bodies.clone()) } else { None });
     with_built(walker, (element, style), |made| matches!(made, Made::Solid(_)), make, read)
 }
 

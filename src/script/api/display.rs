@@ -13,11 +13,14 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let display = cx.members("display.")?;
     display.add("define", |cx, a| {
         let named = (!a.get(0).is_function()).then(|| list(cx, &a, 0)).transpose()?;
-        let commands = cx.record(&a.read(usize::from(named.is_some()), "fn", args::function)?, ())?;
+        // A name alone defines an empty list. A nil in place of the function is a mistake.
+        let commands = match named {
+            Some(_) if a.0.len() == 1 => Vec::new(),
+            _ => cx.commands_of(&a.read(usize::from(named.is_some()), "fn", args::function)?, ())?,
+        };
         let lists = &mut cx.rt.scene.borrow_mut().lists;
         let id = named.unwrap_or_else(|| lists.fresh());
-        lists.define(id, commands);
-        Ok(id.0)
+        lists.define(id, commands).map(|()| id.0)
     })?;
     display.add("add", |cx, a| {
         let (id, other, place) = (list(cx, &a, 0)?, list(cx, &a, 1)?, cx.place());
@@ -29,16 +32,20 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;
     display.add("bounds", |cx, a| {
-        list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow().list_bounds(id, cx.place())).map(super::node::extent_numbers)
+        let id = list(cx, &a, 0)?;
+        cx.survey(|scene| scene.list_bounds(id, cx.place())).map(super::node::extent_numbers)
     })?;
     display.add("bake", |cx, a| {
         let id = list(cx, &a, 0)?;
-        let baked = if a.get(1).is_nil() { cx.rt.scene.borrow_mut().lists.fresh() } else { list(cx, &a, 1)? };
-        cx.rt.scene.borrow_mut().bake(id, baked, cx.place()).map(|()| baked.0)
+        let named = a.optional(1, "other", |other| cx.list_id(other))?;
+        let command = cx.survey(|scene| scene.bake(id, cx.place()))?;
+        let lists = &mut cx.rt.scene.borrow_mut().lists;
+        let baked = named.unwrap_or_else(|| lists.fresh());
+        lists.define(baked, vec![command]).map(|()| baked.0)
     })?;
     display.add("capture", |cx, a| {
         let id = list(cx, &a, 0)?;
-        let pieces = cx.rt.scene.borrow().capture(id, cx.place())?;
+        let pieces = cx.survey(|scene| scene.capture(id, cx.place()))?;
         cx.list_of(pieces.iter().map(|piece| {
             let fields = cx.show_fields(piece)?;
             // As text, so that a script can look into it.

@@ -6,8 +6,8 @@ use mlua::{Function, IntoLua, Table, Value as Lua};
 
 use super::Image;
 use crate::diagnostic::{choose, unknown};
-use crate::display::Sprite;
-use crate::pixels::{self, Color, check_size};
+use crate::display::{Item, Sprite};
+use crate::pixels::{self, Area, Color, Surface, check_size};
 use crate::render::render_area;
 use crate::scene::{Extent, Field, LAYERS, NodeId, Role, Value};
 use crate::script::convert::number_to_lua;
@@ -187,22 +187,27 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
     node.add("remove", |cx, a| cx.remove_node(node_in(a.get(0)).map_or_else(|| cx.this_node(&a), Ok)?))?;
     node.add("bounds", |cx, a| {
         let (id, space) = (asked(cx, &a)?, a.optional(1, "space", |space| cx.node(space))?);
-        cx.rt.scene.borrow().bounds(id, space).map(extent_numbers)
+        cx.survey(|scene| scene.bounds(id, space)).map(extent_numbers)
     })?;
     node.add("point", |cx, a| {
-        asked(cx, &a).and_then(|id| cx.rt.scene.borrow().point(id, point_in(&a)?)).map(point_numbers)
+        let (id, point) = (asked(cx, &a)?, point_in(&a)?);
+        cx.survey(|scene| scene.point(id, point)).map(point_numbers)
     })?;
     node.add("hit", |cx, a| {
         let (id, point) = (asked(cx, &a)?, Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?));
-        cx.rt.scene.borrow().hit(id, point)
+        cx.survey(|scene| scene.hit(id, point, &|items, area| render(cx, items, area)))
     })?;
     node.add("snapshot", |cx, a| {
         let id = asked(cx, &a)?;
-        let (items, area) = cx.rt.scene.borrow().snapshot(id)?;
-        check_size(area.width().into(), area.height().into())
-            .and_then(|()| cx.make_room(area.pixel_count() as usize * 4))?;
-        Image::adopt(cx, pixels::Image::from_surface(&render_area(&items, area)))
+        let (items, area) = cx.survey(|scene| scene.snapshot(id))?;
+        Image::adopt(cx, pixels::Image::from_surface(&render(cx, &items, area)?))
     })
+}
+
+fn render(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Surface> {
+    check_size(area.width().into(), area.height().into())?;
+    cx.make_room(area.pixel_count() as usize * 4)?;
+    Ok(render_area(items, area))
 }
 
 fn own_methods(cx: Cx<'_>) -> Result<Table> {
@@ -237,15 +242,17 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
         let (id, unit) = (asked(cx, &a)?, a.optional(1, "unit", |unit| choose("mode", &args::text(unit)?, &units))?);
         ensure!(cx.kind_of(id)?.role == Role::Text, "only text can be split");
         cx.unsplit(id)?;
-        let pieces = cx.rt.scene.borrow_mut().split(id, unit.unwrap_or(Unit::Letters))?;
-        cx.faces(&pieces)
+        let pieces = cx.rt.scene.borrow_mut().split(id, unit.unwrap_or(Unit::Letters));
+        cx.report_omissions()?;
+        cx.faces(&pieces?)
     })?;
     own.add("burst", |cx, a| {
         let (id, count) = (cx.this_node(&a)?, a.read(1, "count", args::within(0.0, Value::MAX_NUMBER))?);
         cx.catch_up_node(id).and_then(|()| cx.rt.scene.borrow_mut().burst(id, count))
     })?;
     own.add("project", |cx, a| {
-        asked(cx, &a).and_then(|id| cx.rt.scene.borrow().project(id, point_in(&a)?)).map(point_numbers)
+        let (id, point) = (asked(cx, &a)?, point_in(&a)?);
+        cx.survey(|scene| scene.project(id, point)).map(point_numbers)
     })?;
     Ok(own.table)
 }

@@ -47,7 +47,7 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
         |name, kept: u32| given.get(name, args::whole(1, 16_384)).map(|side| side.map_or(kept, |side| side as u32));
     (stage.width, stage.height) = (side("width", stage.width)?, side("height", stage.height)?);
     check_size(stage.width.into(), stage.height.into())?;
-    let fps = given.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?;
+    let fps = given.get("fps", args::within(Stage::FPS_RANGE.0, Stage::FPS_RANGE.1))?.map(Stage::exact_fps);
     stage.fps = cx.rt.settings.fps.or(fps).unwrap_or(stage.fps);
     stage.title = given.get("title", args::text)?.or(stage.title);
     stage.window_scale = given.get("window_scale", args::within(0.1, 64.0))?.unwrap_or(stage.window_scale);
@@ -67,7 +67,7 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
         cx.assign(id, background(), color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
     })?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
-    cx.rt.scene.borrow_mut().size = Size::new(stage.width.into(), stage.height.into());
+    cx.rt.scene.borrow_mut().resize(Size::new(stage.width.into(), stage.height.into()));
     cx.rt.stage.replace(stage);
     Ok(())
 }
