@@ -218,7 +218,7 @@
 ---@field sheet? Sheet|string A sheet, in place of an image.
 ---@field items? number[][] The first items, each `{x, y[, rotation, scale, cell]}`.
 
----A source of particles. They stay behind when it moves.
+---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@class ParticlesFields: CommonFields, NodeFields, FlatFields, StyleFields
 ---@field [1]? Image|string The same as `image`.
 ---@field image? Image|string What each looks like. The default is a dot of radius 4.
@@ -884,7 +884,7 @@ function draw.group(fields) end
 ---@param fields? BatchFields|Image|string
 function draw.batch(fields) end
 
----A source of particles. They stay behind when it moves.
+---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 function draw.particles(fields) end
 
@@ -987,7 +987,7 @@ function Shape.group(fields) end
 ---@param fields? BatchFields|Image|string
 function Shape.batch(fields) end
 
----A source of particles. They stay behind when it moves.
+---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 function Shape.particles(fields) end
 
@@ -1104,7 +1104,7 @@ function Container:group(fields) end
 ---@return BatchNode
 function Container:batch(fields) end
 
----A source of particles. They stay behind when it moves.
+---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 ---@return ParticlesNode
 function Container:particles(fields) end

@@ -184,7 +184,6 @@ impl Element {
     /// Whether changing a field does more than store it: it is checked, or something that has a past follows from it.
     pub fn acts_on_change(&self, field: Field) -> bool {
         match self.kind.role {
-            Role::Particles => true,
             Role::Image | Role::Text | Role::Sprite if !field.only_places() && !field.is_style() => true,
             _ => field == Field::Order,
         }

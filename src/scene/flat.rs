@@ -137,6 +137,7 @@ impl Space for Flat {
         if item.opacity == 0 {
             item.bounds = crate::pixels::Area::EMPTY;
         }
+        item.check_filters()?;
         out.push(item);
         Ok(())
     }
@@ -242,7 +243,7 @@ fn content(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Flat>) -
             Ok((Content::One(build::batch(walker, subject, &state.style, placed.transform)?), placed.transform))
         }
         Role::Particles => {
-            let items = super::particles::items(walker, subject, &state.within(placed, element))?;
+            let items = super::particles::items(walker, subject, state)?;
             Ok((Content::Many(items), placed.transform))
         }
         _ => {

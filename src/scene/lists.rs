@@ -1,5 +1,6 @@
 //! Display lists: recorded commands, under a name or a number.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
@@ -32,6 +33,8 @@ pub enum Command {
     Apply(ListId, Place),
     Draw(Rc<Element>),
     Baked(Rc<Charged<Baked>>),
+    /// What a primitive that reads the clock has drawn, which is replaced as time passes.
+    Clocked(Rc<RefCell<Commands>>),
     /// Keeps the place of a call that was taken out of a list.
     Removed,
 }

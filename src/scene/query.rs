@@ -67,6 +67,12 @@ impl Scene {
         Ok(path.split('/').try_fold(from, step).filter(|&found| found != self.root))
     }
 
+    /// The nodes whose drawing has a say in where this one is: those below it, or below a group whose anchor places it.
+    pub fn bounds_depend_on(&self, id: NodeId) -> Vec<NodeId> {
+        let top = self.lineage(id).filter(|&above| above == id || self.nodes[above].element.has(Field::Anchor)).last();
+        top.map_or_else(Vec::new, |top| self.family(top))
+    }
+
     pub(super) fn subject(&self, id: NodeId) -> Result<Subject<'_>> {
         let node = self.node(id)?;
         ensure!(node.element.kind.role != Role::Record, "the {} has no place on the stage", node.element.kind.name);

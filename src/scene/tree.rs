@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
+use super::emitter::Emitter;
 use super::flat::Kept;
 use super::lists::Lists;
 use super::names::Names;
-use super::particles::Emitter;
 use super::walk::{Fault, MAX_DEPTH};
 use super::{Element, Field, Place, Role, Value, kinds};
 use crate::display::Sprite;
@@ -346,7 +346,7 @@ impl Scene {
         Ok(family)
     }
 
-    fn family(&self, id: NodeId) -> Vec<NodeId> {
+    pub(super) fn family(&self, id: NodeId) -> Vec<NodeId> {
         let mut family = vec![id];
         let mut next = 0;
         while let Some(&member) = family.get(next) {

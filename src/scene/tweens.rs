@@ -3,11 +3,11 @@
 //! A tween of a node's own fields with a built-in ease is applied here, without the script. Any other is `scripted`:
 //! it yields values for the script's side to apply. `Held` is a value of the script's, which is opaque here.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
@@ -25,7 +25,7 @@ pub enum Target {
     Table(usize),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Field(Field),
     /// A primitive's own field, or a key of a table.
@@ -138,6 +138,8 @@ pub struct Motion<Held> {
     /// The call that made it, and the first call of its chain.
     pub job: u64,
     pub chain: u64,
+    /// Counts up by creation.
+    pub rank: u64,
 }
 
 pub struct Tween<Held> {
@@ -161,6 +163,25 @@ impl<Held> Tween<Held> {
 
     pub fn copy(&self) -> Self {
         Self { table: self.table.clone(), motion: self.motion.clone(), tracks: self.tracks.clone(), ..*self }
+    }
+
+    /// Where its only track ends, if that starts from `start`. One without end is taken at the end of a pass.
+    pub fn end_value(
+        mut self,
+        start: Option<Value>,
+        ask: &mut impl FnMut(&Held, f64) -> Result<f64>,
+    ) -> Result<Option<Value>> {
+        let progress =
+            if self.motion.timing.passes.is_some() { self.motion.timing.progress(f64::INFINITY) } else { 1.0 };
+        let share = self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))?;
+        self.tracks[0].start_from(start)?;
+        self.tracks[0].at(share, ask)
+    }
+
+    /// A copy that moves only `key`, if it moves that.
+    fn only(&self, key: &Key) -> Option<Self> {
+        let track = self.tracks.iter().find(|track| track.key == *key)?;
+        Some(Self { table: self.table.clone(), motion: self.motion.clone(), tracks: vec![track.clone()], ..*self })
     }
 
     /// Whether the values that it passes through can leave a mark, so that it has to be applied on every frame.
@@ -194,17 +215,29 @@ enum Stage {
 
 pub struct Tweens<Held> {
     all: SlotMap<TweenId, (Tween<Held>, Stage)>,
-    waiting: BTreeSet<(Target, TweenId)>,
-    running: FxHashMap<Target, SmallVec<[TweenId; 2]>>,
+    /// Those that have not started, or have no field left, by their target and their chain.
+    waiting: BTreeSet<(Target, u64, TweenId)>,
+    /// Each has a field of its own, so a node has few.
+    running_on_nodes: FxHashMap<NodeId, SmallVec<[TweenId; 2]>>,
+    /// A table may have any number of keys.
+    running_on_tables: FxHashMap<(usize, Key), TweenId>,
     /// Each in the order that they started; those that have ended are dropped as it is read.
+    native: Vec<TweenId>,
     scripted: Vec<TweenId>,
     with_history: Vec<TweenId>,
 }
 
 impl<Held> Default for Tweens<Held> {
     fn default() -> Self {
-        let (all, waiting, running, scripted, with_history) = Default::default();
-        Self { all, waiting, running, scripted, with_history }
+        Self {
+            all: SlotMap::default(),
+            waiting: BTreeSet::new(),
+            running_on_nodes: FxHashMap::default(),
+            running_on_tables: FxHashMap::default(),
+            native: Vec::new(),
+            scripted: Vec::new(),
+            with_history: Vec::new(),
+        }
     }
 }
 
@@ -222,88 +255,154 @@ impl<Held> Tweens<Held> {
     }
 
     #[inline]
-    pub fn is_moving(&self, target: Target) -> bool {
-        !self.running.is_empty() && self.running.contains_key(&target)
+    pub fn is_moving(&self, node: NodeId) -> bool {
+        !self.running_on_nodes.is_empty() && self.running_on_nodes.contains_key(&node)
+    }
+
+    pub fn running_on(&self, node: NodeId) -> &[TweenId] {
+        self.running_on_nodes.get(&node).map_or(&[], SmallVec::as_slice)
+    }
+
+    /// The running tween that has a field.
+    pub fn holder(&self, target: Target, key: &Key) -> Option<TweenId> {
+        let has_key = |id: &TweenId| self.all[*id].0.tracks.iter().any(|track| track.key == *key);
+        match target {
+            Target::Node(node) => self.running_on(node).iter().copied().find(has_key),
+            Target::Table(table) => self.running_on_tables.get(&(table, key.clone())).copied(),
+        }
+    }
+
+    /// What a tween of chain `heir` would take a field from, in the order that they would run, each with that track only.
+    pub fn course(&self, target: Target, key: &Key, heir: u64) -> Vec<Tween<Held>> {
+        let Some(holder) = self.holder(target, key) else { return Vec::new() };
+        let later = self.later_links(holder, Some(heir));
+        let mut course: Vec<_> = [holder].iter().chain(&later).filter_map(|&id| self.all[id].0.only(key)).collect();
+        course[1..].sort_by_key(|tween| (tween.start_time.tick(), tween.motion.rank));
+        course
     }
 
     pub fn add(&mut self, tween: Tween<Held>) -> TweenId {
-        let target = tween.target;
+        let (target, chain) = (tween.target, tween.motion.chain);
         let id = self.all.insert((tween, Stage::Waiting));
-        self.waiting.insert((target, id));
+        self.waiting.insert((target, chain, id));
         id
     }
 
     /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
     pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>, scene: &Scene) -> Result<Vec<TweenId>> {
-        let Some((tween, stage)) = self.all.get_mut(id) else { return Ok(vec![]) };
+        let Some((tween, _)) = self.all.get_mut(id).filter(|(tween, _)| !tween.tracks.is_empty()) else {
+            return Ok(Vec::new());
+        };
         let is_scripted = matches!(tween.motion.ease, Ease::Custom(_)) || tween.tracks.iter().any(Track::is_scripted);
         let mut starts = starts.into_iter();
         for track in &mut tween.tracks {
             track.start_from(starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start))?;
         }
-        *stage = if is_scripted { Stage::Scripted } else { Stage::Native };
         let (target, chain) = (tween.target, tween.motion.chain);
-        self.with_history.extend((!is_scripted && tween.has_history(scene)).then_some(id));
-        let mut idle = Vec::new();
-        if self.is_moving(target) {
-            let keys: Vec<_> = self.all[id].0.tracks.iter().map(|track| track.key.clone()).collect();
-            keys.iter().for_each(|key| idle.extend(self.release(target, key, Some(chain))));
+        let keys: SmallVec<[Key; 4]> = tween.tracks.iter().map(|track| track.key.clone()).collect();
+        let idle = self.release(target, &keys, Some(chain));
+        self.waiting.remove(&(target, chain, id));
+        match target {
+            Target::Node(node) => self.running_on_nodes.entry(node).or_default().push(id),
+            Target::Table(table) => self.running_on_tables.extend(keys.into_iter().map(|key| ((table, key), id))),
         }
-        self.waiting.remove(&(target, id));
-        self.running.entry(target).or_default().push(id);
-        self.scripted.extend(is_scripted.then_some(id));
+        if is_scripted {
+            self.all[id].1 = Stage::Scripted;
+            self.scripted.push(id);
+        } else {
+            self.start_native(id, scene);
+        }
         Ok(idle)
     }
 
-    /// Takes a field from the running tween that has it, and from the rest of that one's chain unless it is `heir`.
-    /// Returns the endless tweens that this leaves with nothing to move.
-    pub fn release(&mut self, target: Target, key: &Key, heir: Option<u64>) -> Vec<TweenId> {
-        let has_key = |id: &&TweenId| self.all[**id].0.tracks.iter().any(|track| track.key == *key);
-        let Some(&loser) = self.running.get(&target).and_then(|running| running.iter().find(has_key)) else {
-            return vec![];
-        };
-        let (chain, mut losers) = (self.all[loser].0.motion.chain, vec![loser]);
-        if heir != Some(chain) {
-            losers.extend(self.waiting_on(target).filter(|&id| self.all[id].0.motion.chain == chain));
+    fn start_native(&mut self, id: TweenId, scene: &Scene) {
+        // Frames that are not drawn never read the list, and those that have ended would pile up.
+        if self.native.len() > 2 * self.all.len() + 64 {
+            self.native.retain(|&id| self.all.contains_key(id));
         }
-        losers.retain(|&id| {
-            let tween = &mut self.all[id].0;
-            tween.tracks.retain(|track| track.key != *key);
-            tween.tracks.is_empty() && tween.motion.timing.passes.is_none()
-        });
-        // One that has nothing left to move only waits for its end, and need not be looked at again.
-        if self.all[loser].0.tracks.is_empty() {
-            self.stop_running(target, loser);
-            self.waiting.insert((target, loser));
-            self.all[loser].1 = Stage::Waiting;
+        self.all[id].1 = Stage::Native;
+        self.native.push(id);
+        if self.all[id].0.has_history(scene) {
+            self.with_history.push(id);
         }
-        losers
     }
 
-    fn stop_running(&mut self, target: Target, id: TweenId) {
-        if let Some(running) = self.running.get_mut(&target) {
-            running.retain(|other| *other != id);
-            if running.is_empty() {
-                self.running.remove(&target);
+    /// Takes fields from the running tweens that have them, and from the rest of each one's chain unless it is `heir`.
+    /// Returns the endless tweens that this leaves with nothing to move.
+    pub fn release(&mut self, target: Target, keys: &[Key], heir: Option<u64>) -> Vec<TweenId> {
+        let mut taken = BTreeMap::<TweenId, FxHashSet<&Key>>::new();
+        for key in keys {
+            if let Some(holder) = self.holder(target, key) {
+                taken.entry(holder).or_default().insert(key);
             }
         }
+        let mut idle = Vec::new();
+        for (holder, keys) in taken {
+            for loser in [holder].into_iter().chain(self.later_links(holder, heir)) {
+                let tween = &mut self.all[loser].0;
+                tween.tracks.retain(|track| !keys.contains(&track.key));
+                if tween.tracks.is_empty() && tween.motion.timing.passes.is_none() {
+                    idle.push(loser);
+                }
+            }
+            self.stop_moving(holder, keys.into_iter());
+            // One that has nothing left to move only waits for its end, and need not be looked at again.
+            let (tween, stage) = &mut self.all[holder];
+            if tween.tracks.is_empty() {
+                self.waiting.insert((target, tween.motion.chain, holder));
+                *stage = Stage::Waiting;
+            }
+        }
+        idle
     }
 
-    fn waiting_on(&self, target: Target) -> impl Iterator<Item = TweenId> {
+    /// Notes that a running tween has lost the tracks of these keys.
+    fn stop_moving<'a>(&mut self, id: TweenId, keys: impl Iterator<Item = &'a Key>) {
+        let tween = &self.all[id].0;
+        match tween.target {
+            Target::Table(table) => keys.for_each(|key| _ = self.running_on_tables.remove(&(table, key.clone()))),
+            Target::Node(node) if tween.tracks.is_empty() => {
+                let running = self.running_on_nodes.entry(node).or_default();
+                running.retain(|other| *other != id);
+                if running.is_empty() {
+                    self.running_on_nodes.remove(&node);
+                }
+            }
+            Target::Node(_) => {}
+        }
+    }
+
+    /// The waiting tweens of the same target and chain as `id`, unless that chain is `heir`.
+    fn later_links(&self, id: TweenId, heir: Option<u64>) -> Vec<TweenId> {
+        let tween = &self.all[id].0;
+        let (target, chain) = (tween.target, tween.motion.chain);
+        if heir == Some(chain) {
+            return Vec::new();
+        }
+        self.waiting_from(target, chain).take_while(|entry| entry.1 == chain).map(|entry| entry.2).collect()
+    }
+
+    /// The entries of a target's waiting tweens, from those of `chain` on.
+    fn waiting_from(&self, target: Target, chain: u64) -> impl Iterator<Item = &(Target, u64, TweenId)> {
         // Keys are ordered by their slot first, and no key has slot 0.
         let lowest = TweenId::from(slotmap::KeyData::from_ffi(0));
-        self.waiting.range((target, lowest)..).take_while(move |entry| entry.0 == target).map(|entry| entry.1)
+        self.waiting.range((target, chain, lowest)..).take_while(move |entry| entry.0 == target)
     }
 
-    pub fn of(&self, target: Target) -> Vec<TweenId> {
-        self.running.get(&target).into_iter().flatten().copied().chain(self.waiting_on(target)).collect()
+    pub fn of(&self, node: NodeId) -> Vec<TweenId> {
+        let waiting = self.waiting_from(Target::Node(node), 0).map(|entry| entry.2);
+        self.running_on(node).iter().copied().chain(waiting).collect()
     }
 
     pub fn remove(&mut self, id: TweenId) -> Option<Tween<Held>> {
-        let (tween, _) = self.all.remove(id)?;
-        self.waiting.remove(&(tween.target, id));
-        self.stop_running(tween.target, id);
-        Some(tween)
+        let (tween, stage) = self.all.get_mut(id)?;
+        if *stage == Stage::Waiting {
+            self.waiting.remove(&(tween.target, tween.motion.chain, id));
+        } else {
+            let tracks = std::mem::take(&mut tween.tracks);
+            self.stop_moving(id, tracks.iter().map(|track| &track.key));
+        }
+        self.all.remove(id).map(|(tween, _)| tween)
     }
 
     pub fn scripted(&mut self) -> Vec<TweenId> {
@@ -321,7 +420,7 @@ impl<Held> Tweens<Held> {
 
     /// Applies the tweens of one node, the scripted ones aside.
     pub fn apply_to(&self, node: NodeId, now: f64, scene: &mut Scene) -> Result<()> {
-        self.running.get(&Target::Node(node)).into_iter().flatten().try_for_each(|&id| self.apply(id, now, scene))
+        self.running_on(node).iter().try_for_each(|&id| self.apply(id, now, scene))
     }
 
     /// Applies the tweens that no frame may go without, even if it is not drawn, and returns those that failed.
@@ -331,8 +430,15 @@ impl<Held> Tweens<Held> {
     }
 
     /// Applies all tweens, the scripted ones aside, and returns those that failed.
-    pub fn apply_all(&self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
-        let native = self.all.iter().filter(|(_, (_, stage))| *stage == Stage::Native);
-        native.filter_map(|(id, (tween, _))| tween.apply(now, scene).err().map(|error| (id, error))).collect()
+    pub fn apply_all(&mut self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
+        let mut failed = Vec::new();
+        self.native.retain(|&id| {
+            let Some((tween, Stage::Native)) = self.all.get(id) else { return false };
+            if let Err(error) = tween.apply(now, scene) {
+                failed.push((id, error));
+            }
+            true
+        });
+        failed
     }
 }

@@ -332,6 +332,10 @@ impl<'a> Walker<'a> {
                 Command::Apply(list, place) => {
                     self.list(*list, *place, state, out).map_err(|error| at(*place, error))?
                 }
+                Command::Clocked(drawing) => {
+                    self.uses |= Uses::CLOCK;
+                    self.commands(&drawing.borrow(), state, out)?;
+                }
                 Command::Baked(baked) => {
                     let count = baked.len();
                     self.spend(count)?;

@@ -202,6 +202,11 @@ impl Cx<'_> {
 
     /// Ends a job before its time. What a tween has moved stays where it is now.
     pub fn cancel_job(self, id: JobId) -> Result<()> {
+        let targets: Vec<_> = match self.rt.jobs.borrow().all.get(id).map(|job| &job.work) {
+            Some(Work::Tween { parts, .. }) => parts.iter().filter_map(|&part| self.target_of(part)).collect(),
+            _ => Vec::new(),
+        };
+        targets.into_iter().try_for_each(|target| self.emit_before_change(target))?;
         match self.end_job(id) {
             Some(Work::Tween { parts, .. }) => parts.into_iter().for_each(|part| self.halt_tween(part)),
             Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| self.remove_node(group))?,

@@ -30,7 +30,7 @@ impl Runtime {
     pub(super) fn plain_number(&self, id: NodeId, field: Field) -> Option<f64> {
         let (now, tweens) = (self.clock.get().seconds(), self.tweens.try_borrow().ok()?);
         let scene = &mut *self.scene.try_borrow_mut().ok()?;
-        if tweens.is_moving(Target::Node(id)) && self.native_tweens_at.get() != now {
+        if tweens.is_moving(id) && self.native_tweens_at.get() != now {
             self.native_tweens_at.set(f64::NAN);
             tweens.apply_to(id, now, scene).ok()?;
         }
@@ -43,12 +43,13 @@ impl Runtime {
     /// Sets a field that takes any number, unless that takes more than storing it.
     #[inline]
     pub(super) fn set_plain_number(&self, id: NodeId, field: Field, number: f64) -> Option<()> {
-        (!self.tweens.try_borrow().ok()?.is_moving(Target::Node(id))).then_some(())?;
+        (!self.tweens.try_borrow().ok()?.is_moving(id)).then_some(())?;
         let mut scene = self.scene.try_borrow_mut().ok()?;
         let kind = scene.node(id).ok()?.element.kind;
         let is_plain = match kind.role {
             Role::Primitive => matches!(field, Field::X | Field::Y | Field::Rotation | Field::Scale | Field::Opacity),
             Role::Sprite | Role::Surface | Role::Text => field.only_places(),
+            Role::Particles => false,
             _ => true,
         };
         (is_plain && matches!(kind.spec(field)?.takes, Type::Number)).then_some(())?;
@@ -143,7 +144,8 @@ impl Cx<'_> {
             self.side(&self.face(id)?)?.raw_set(field.name(), given)?;
             return if field == Field::Fn { self.bend_surface(id) } else { Ok(()) };
         }
-        self.store(id, field, value).map(|()| self.take_over(Target::Node(id), &Key::Field(field)))
+        let set = || self.store(id, field, value).map(|()| self.take_over(Target::Node(id), &[Key::Field(field)]));
+        if self.kind_of(id)?.role == Role::Particles { self.change_emitter(id, set) } else { set() }
     }
 
     /// Gives a camera these fields, and no others.
@@ -151,7 +153,7 @@ impl Cx<'_> {
         for spec in self.kind_of(id)?.specs() {
             let value = if let Some(Value::Record(record)) = record { record.get(spec.field).cloned() } else { None };
             self.store(id, spec.field, value)?;
-            self.take_over(Target::Node(id), &Key::Field(spec.field));
+            self.take_over(Target::Node(id), &[Key::Field(spec.field)]);
         }
         Ok(())
     }
@@ -207,6 +209,13 @@ impl Cx<'_> {
 
     /// Brings everything that shapes the picture up to the present, before a script asks about it.
     pub fn catch_up(self) -> Result<()> {
-        self.apply_native_tweens().and_then(|()| self.run_primitives())
+        self.catch_up_for(&[])
+    }
+
+    /// The same, where it is known which nodes are asked about.
+    pub fn catch_up_for(self, nodes: &[NodeId]) -> Result<()> {
+        self.run_emitters()?;
+        self.apply_native_tweens()?;
+        self.run_primitives_for(nodes)
     }
 }

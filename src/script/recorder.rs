@@ -22,6 +22,8 @@ struct Take {
     /// Where each `push` that has had no `pop` is.
     pushes: Vec<Place>,
     charge: Option<Charge>,
+    /// Whether it shows for this frame only.
+    is_passing: bool,
 }
 
 impl Cx<'_> {
@@ -43,8 +45,8 @@ impl Cx<'_> {
     }
 
     /// The commands that `run` emits.
-    fn take<R>(self, run: impl FnOnce() -> Result<R>) -> Result<(Vec<Command>, R)> {
-        self.rt.recorder.borrow_mut().open.push(Take::default());
+    fn take<R>(self, is_passing: bool, run: impl FnOnce() -> Result<R>) -> Result<(Vec<Command>, R)> {
+        self.rt.recorder.borrow_mut().open.push(Take { is_passing, ..Take::default() });
         let result = run();
         let take = self.rt.recorder.borrow_mut().open.pop().unwrap_or_default();
         let result = result?;
@@ -54,14 +56,14 @@ impl Cx<'_> {
         Ok((take.commands, result))
     }
 
-    fn kept(self, commands: Vec<Command>) -> Result<Commands> {
+    pub(super) fn kept(self, commands: Vec<Command>) -> Result<Commands> {
         let bytes = commands.len() * Command::BYTES;
         self.rt.resources.budget.hold(commands, bytes)
     }
 
     /// What a function draws, before it is charged for.
     pub fn commands_of(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Vec<Command>> {
-        Ok(self.take(|| self.call::<()>(function, arguments))?.0)
+        Ok(self.take(false, || self.call::<()>(function, arguments))?.0)
     }
 
     /// What a function draws.
@@ -72,12 +74,13 @@ impl Cx<'_> {
     /// What a function draws, as items that stand alone.
     pub fn items_of(self, function: &Function) -> Result<Vec<Item>> {
         let commands = self.record(function, ())?;
+        self.follow_clock()?;
         self.survey(|scene| scene.items_of(&commands))
     }
 
     /// Runs a callback, whose drawing shows for this frame only, and leaves no state to the next one.
     pub fn in_passing<R>(self, run: impl FnOnce() -> Result<R>) -> Result<R> {
-        let (commands, result) = self.take(run)?;
+        let (commands, result) = self.take(true, run)?;
         if !commands.is_empty() {
             let commands = [Command::Push].into_iter().chain(commands).chain([Command::Pop]);
             self.append(&mut self.rt.recorder.borrow_mut().passing, commands)?;
@@ -85,7 +88,18 @@ impl Cx<'_> {
         Ok(result)
     }
 
-    /// Puts what the callbacks have drawn on the stage, in place of the last frame's.
+    /// Whether what is drawn from here shows for this frame only.
+    pub fn is_in_passing(self) -> bool {
+        self.rt.recorder.borrow().open.last().is_some_and(|take| take.is_passing)
+    }
+
+    /// Takes what the last frame's callbacks drew off the stage.
+    pub fn clear_passing(self) -> Result<()> {
+        let scene = &mut *self.rt.scene.borrow_mut();
+        scene.set(scene.passing, Field::Content, None)
+    }
+
+    /// Puts what the callbacks have drawn on the stage.
     pub fn show_passing(self) -> Result<()> {
         let commands = std::mem::take(&mut self.rt.recorder.borrow_mut().passing).commands;
         let content = (!commands.is_empty()).then(|| self.kept(commands).map(Value::Commands)).transpose()?;

@@ -10,8 +10,9 @@ use slotmap::SecondaryMap;
 
 use super::api::Sounds;
 use super::extensions::Extensions;
+use super::frame::Phase;
 use super::jobs::Jobs;
-use super::primitives::Primitives;
+use super::primitives::{Primitives, Reruns};
 use super::recorder::Recorder;
 use super::sources::Sources;
 use super::{Interrupter, Settings, Stage};
@@ -33,11 +34,15 @@ pub struct Runtime {
     /// In seconds.
     pub duration: Cell<Option<f64>>,
     pub clock: Cell<Clock>,
+    pub phase: Cell<Phase>,
     pub jobs: RefCell<Jobs>,
     pub tweens: RefCell<Tweens<Held>>,
     /// The times that all tweens of each sort were last applied at.
     pub native_tweens_at: Cell<f64>,
     pub scripted_tweens_at: Cell<f64>,
+    /// The time that all sources of particles were last brought up to.
+    pub emitted_at: Cell<f64>,
+    pub is_emitting: Cell<bool>,
     pub recorder: RefCell<Recorder>,
     pub sources: RefCell<Sources>,
     pub input: RefCell<Hands>,
@@ -45,6 +50,7 @@ pub struct Runtime {
     /// The table that stands for each node that the script has seen.
     pub faces: RefCell<SecondaryMap<NodeId, Held>>,
     pub primitives: RefCell<Primitives>,
+    pub reruns: RefCell<Reruns>,
     pub extensions: OnceCell<Extensions>,
     /// What the runtime's own Lua code provides, and tables that the API shares.
     pub library: OnceCell<Table>,

@@ -14,7 +14,7 @@ use super::runtime::Held;
 use super::{Cx, args};
 use crate::display::curve::Curve;
 use crate::pixels::Color;
-use crate::scene::{Field, Key, NodeId, Target, Track, Tween, TweenId, Type, Value};
+use crate::scene::{Field, Goal, Key, NodeId, Target, Track, Tween, TweenId, Type, Value};
 
 impl Cx<'_> {
     /// Reads a value that has no field table to say what it is: one in a table, or a primitive's own.
@@ -51,7 +51,25 @@ impl Cx<'_> {
         self.rt.tweens.borrow().get(id).map(|tween| JobId::from_bits(tween.motion.job))
     }
 
-    /// What a track starts from.
+    pub fn target_of(self, id: TweenId) -> Option<Target> {
+        self.rt.tweens.borrow().get(id).map(|tween| tween.target)
+    }
+
+    /// The end of a track's way that the script has not given: a `from` comes to it, and any other leaves it.
+    fn other_end(self, tween: &Tween<Held>, track: &Track<Held>) -> Result<Option<Value>> {
+        let Some(aim) = track.aim() else { return Ok(None) };
+        let mut value = self.current(tween, &track.key, Some(aim))?;
+        if let Goal::From(_) = track.goal {
+            // It would come to rest half way, if it took the field from a tween that has yet to arrive.
+            let course = self.rt.tweens.borrow().course(tween.target, &track.key, tween.motion.chain);
+            for former in course {
+                value = former.end_value(value, &mut |ease, share| self.ask_ease(ease, share))?;
+            }
+        }
+        Ok(value)
+    }
+
+    /// The value that a key has now.
     fn current(self, tween: &Tween<Held>, key: &Key, like: Option<&Value>) -> Result<Option<Value>> {
         let value: Lua = match (tween.target, key, &tween.table) {
             (Target::Node(node), Key::Field(field), _) => return self.rt.scene.borrow().start_value(node, *field),
@@ -79,14 +97,12 @@ impl Cx<'_> {
 
     /// Reads a tween's start values, and gives it its fields.
     pub fn begin_tween(self, id: TweenId) -> Result<()> {
-        self.apply_scripted_tweens()?;
+        let Some(target) = self.target_of(id) else { return Ok(()) };
+        self.emit_before_change(target)?;
+        self.catch_up_start(id)?;
         let Some(tween) = self.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
-        if let Target::Node(node) = tween.target {
-            self.catch_up_node(node)?;
-        }
-        let start =
-            |track: &Track<Held>| track.aim().map_or(Ok(None), |aim| self.current(&tween, &track.key, Some(aim)));
-        let starts = tween.tracks.iter().map(|track| Ok((track.key.clone(), start(track)?))).collect::<Result<_>>()?;
+        let start = |track: &Track<Held>| Ok((track.key.clone(), self.other_end(&tween, track)?));
+        let starts = tween.tracks.iter().map(start).collect::<Result<_>>()?;
         let idle = self.rt.tweens.borrow_mut().start(id, starts, &self.rt.scene.borrow())?;
         idle.into_iter().for_each(|idle| _ = self.retire(idle));
         if let Some(length) = tween.motion.timing.length() {
@@ -99,7 +115,35 @@ impl Cx<'_> {
         self.apply_tween(id, self.now())
     }
 
+    /// Applies the tweens that the start values of this one depend on.
+    fn catch_up_start(self, id: TweenId) -> Result<()> {
+        let tweens = self.rt.tweens.borrow();
+        let Some(tween) = tweens.get(id) else { return Ok(()) };
+        let target = tween.target;
+        let mut earlier: Vec<TweenId> = match (target, &tween.table) {
+            (Target::Node(node), _) => {
+                self.rt.scene.borrow().lineage(node).flat_map(|id| tweens.running_on(id)).copied().collect()
+            }
+            // An object may get its fields from anywhere.
+            (_, Some(table)) if self.held::<Table>(table)?.has_metatable() => {
+                drop(tweens);
+                return self.apply_scripted_tweens();
+            }
+            _ => tween.tracks.iter().filter_map(|track| tweens.holder(target, &track.key)).collect(),
+        };
+        earlier.retain(|&id| tweens.is_scripted(id));
+        drop(tweens);
+        if !earlier.is_empty() && self.rt.scripted_tweens_at.get() != self.now() {
+            earlier.sort();
+            earlier.dedup();
+            self.rt.scripted_tweens_at.set(f64::NAN);
+            self.apply_each(earlier, self.now())?;
+        }
+        if let Target::Node(node) = target { self.catch_up_node(node) } else { Ok(()) }
+    }
+
     pub fn end_tween(self, id: TweenId) -> Result<()> {
+        self.target_of(id).map_or(Ok(()), |target| self.emit_before_change(target))?;
         self.apply_tween(id, f64::INFINITY)?;
         let on_done = self.retire(id).map(|on_done| self.held::<Function>(&on_done)).transpose()?;
         on_done.map_or(Ok(()), |on_done| self.call_back(&on_done, ()))
@@ -116,7 +160,7 @@ impl Cx<'_> {
     }
 
     pub fn drop_tweens_of(self, node: NodeId) {
-        let tweens = self.rt.tweens.borrow().of(Target::Node(node));
+        let tweens = self.rt.tweens.borrow().of(node);
         tweens.into_iter().for_each(|tween| _ = self.retire(tween));
     }
 
@@ -127,9 +171,9 @@ impl Cx<'_> {
         self.rt.tweens.borrow_mut().remove(id);
     }
 
-    /// Takes a field from the tween that has it.
-    pub fn take_over(self, target: Target, key: &Key) {
-        let idle = self.rt.tweens.borrow_mut().release(target, key, None);
+    /// Takes fields from the tweens that have them.
+    pub fn take_over(self, target: Target, keys: &[Key]) {
+        let idle = self.rt.tweens.borrow_mut().release(target, keys, None);
         idle.into_iter().for_each(|idle| _ = self.retire(idle));
     }
 
@@ -139,48 +183,48 @@ impl Cx<'_> {
             return tweens.apply(id, now, &mut self.rt.scene.borrow_mut());
         };
         drop(tweens);
-        let ask = &mut |ease: &Held, share: f64| {
-            let eased = self.in_passing(|| self.call::<Lua>(&self.held(ease)?, share))?;
-            args::within(-1e6, 1e6)(&eased).context("what the ease returns")
-        };
+        let ask = &mut |ease: &Held, share: f64| self.ask_ease(ease, share);
         let share = tween.share(now, ask)?;
+        let mut assigned = Vec::new();
         for track in &tween.tracks {
             let Some(value) = track.at(share, ask)? else { continue };
             // The ease may have ended the tween, or taken the field.
-            if self
-                .rt
-                .tweens
-                .borrow()
-                .get(id)
-                .is_some_and(|tween| tween.tracks.iter().any(|kept| kept.key == track.key))
-            {
-                self.write(&tween, &track.key, value)?;
+            let is_held = self.rt.tweens.borrow().holder(tween.target, &track.key) == Some(id);
+            if is_held && !self.write(&tween, &track.key, value)? {
+                assigned.push(track.key.clone());
             }
         }
+        self.take_over(tween.target, &assigned);
         Ok(())
     }
 
-    fn write(self, tween: &Tween<Held>, key: &Key, value: Value) -> Result<()> {
+    fn ask_ease(self, ease: &Held, share: f64) -> Result<f64> {
+        let eased = self.in_passing(|| self.call::<Lua>(&self.held(ease)?, share))?;
+        args::within(-1e6, 1e6)(&eased).context("what the ease returns")
+    }
+
+    /// Returns false, and writes nothing, if the script has assigned to the table's key since the tween last did.
+    fn write(self, tween: &Tween<Held>, key: &Key, value: Value) -> Result<bool> {
         match (tween.target, key, &tween.table) {
-            (Target::Node(node), Key::Field(field), _) => self.store(node, *field, Some(value)),
-            (Target::Node(node), ..) => self.store_own(node, &self.key_to_lua(key)?, &self.show(&value)?),
+            (Target::Node(node), Key::Field(field), _) => self.store(node, *field, Some(value))?,
+            (Target::Node(node), ..) => self.store_own(node, &self.key_to_lua(key)?, &self.show(&value)?)?,
             (_, _, Some(table)) => {
                 let (table, name, value): (Table, _, _) =
                     (self.held(table)?, self.key_to_lua(key)?, self.show(&value)?);
                 let (written, found) = (self.written_to(&table)?, table.raw_get::<Lua>(&name)?);
                 if !found.is_nil() && found != written.raw_get(&name)? {
-                    self.take_over(tween.target, key);
-                    return Ok(());
+                    return Ok(false);
                 }
                 written.raw_set(&name, &value)?;
                 if table.has_metatable() {
-                    self.call(&self.library("set")?, (table, name, value))
+                    self.call::<()>(&self.library("set")?, (table, name, value))?;
                 } else {
-                    Ok(table.raw_set(name, value)?)
+                    table.raw_set(name, value)?;
                 }
             }
             _ => bail!("the table is gone"),
         }
+        Ok(true)
     }
 
     /// What tweens last left in a table. Any other value there has been assigned since.
@@ -199,7 +243,7 @@ impl Cx<'_> {
         }
         self.rt.native_tweens_at.set(f64::NAN);
         let (tweens, scene) = (self.rt.tweens.borrow(), &mut *self.rt.scene.borrow_mut());
-        let moving: SmallVec<[_; 2]> = scene.lineage(node).filter(|&id| tweens.is_moving(Target::Node(id))).collect();
+        let moving: SmallVec<[_; 2]> = scene.lineage(node).filter(|&id| tweens.is_moving(id)).collect();
         moving.into_iter().try_for_each(|id| tweens.apply_to(id, self.now(), scene))
     }
 
@@ -207,7 +251,7 @@ impl Cx<'_> {
         if self.rt.native_tweens_at.replace(self.now()) == self.now() {
             return Ok(());
         }
-        let failed = self.rt.tweens.borrow().apply_all(self.now(), &mut self.rt.scene.borrow_mut());
+        let failed = self.rt.tweens.borrow_mut().apply_all(self.now(), &mut self.rt.scene.borrow_mut());
         self.end_failed(failed)
     }
 
@@ -227,8 +271,17 @@ impl Cx<'_> {
             return Ok(());
         }
         let scripted = self.rt.tweens.borrow_mut().scripted();
-        scripted.into_iter().try_for_each(|id| {
-            self.job_of(id).map_or(Ok(()), |job| self.guard(job, || self.apply_tween(id, self.now())))
-        })
+        self.apply_each(scripted, self.now())
+    }
+
+    /// Gives a node the values that its running tweens have at some time, which need not be the present.
+    pub fn pose_node(self, node: NodeId, time: f64) -> Result<()> {
+        let running = SmallVec::<[_; 4]>::from_slice(self.rt.tweens.borrow().running_on(node));
+        self.apply_each(running, time)
+    }
+
+    fn apply_each(self, tweens: impl IntoIterator<Item = TweenId>, time: f64) -> Result<()> {
+        let apply = |id| self.job_of(id).map_or(Ok(()), |job| self.guard(job, || self.apply_tween(id, time)));
+        tweens.into_iter().try_for_each(apply)
     }
 }

@@ -52,6 +52,66 @@ describe("a display list", function()
     end
   end)
 
+  it("keeps the order of its calls as others are added and removed", function()
+    local s = play(square .. [[
+      for i, color in ipairs { "red", "lime", "blue" } do square(color, 4 * i, color) end
+      square("cover", 4, "white")
+      for _, name in ipairs { "cover", "red", "lime", "cover", "blue" } do display.add("all", name) end
+      display.remove("all", "lime") display.remove("all", "cover") display.add("all", "lime")
+      display.remove("all", "blue")
+      draw.list "all"]])
+    for i, color in ipairs { "red", "lime", "black" } do expect.pixel(s, 4 * i, 1, color, 0) end
+  end)
+
+  it("can be defined empty, and filled later", function()
+    for _, empty in ipairs { "display.define 'slot'", "display.define('slot', function() end)" } do
+      local s = play(square .. empty .. " draw.list 'slot' timer.after(0.1, function() square('slot', 0) end)")
+      expect.equal({ s:pixel(1, 1), (s:step():pixel(1, 1)) }, { 0, 255 })
+    end
+    fails("display.define('slot', nil)", "fn")
+  end)
+
+  it("draws nothing once it is deleted, whatever it went by", function()
+    for _, name in ipairs { "'named'", "3", "display.define(function() end)" } do
+      local s = play(square .. "local name = " .. name .. [[
+        square(name, 0) draw.list { name } display.delete(name) display.delete(name)
+        for _ = 1, 5 do display.define(function() draw.rect { w = 4, h = 4 } end) end]])
+      expect.pixel(s, 1, 1, "black", 0)
+    end
+  end)
+
+  local users = {
+    "list { 'whel' }", "rect { w = 4, h = 4, mask = 'whel' }", "rect { attributes = 'whel' }",
+    "group { function() draw.apply 'whel' end }", "world { function() draw.list 'whel' end }",
+  }
+
+  it("that was never defined is an error wherever it is used", function()
+    for _, user in ipairs(users) do
+      for _, use in ipairs {
+        "draw.%s", "objects:%s", "image.new(4, 4):draw(function() draw.%s end)",
+        "display.capture(display.define(function() draw.%s end))",
+        "display.bounds(display.define(function() draw.%s end))",
+        "display.bake(display.define(function() draw.%s end))",
+        "local node = objects:%s node:snapshot() node:remove()",
+        "local node = objects:%s node:bounds() node:remove()",
+        "local node = objects:%s node:hit(1, 1) node:remove()",
+      } do
+        local message = fails(square .. "square('wheel', 0)\n" .. use:format(user), "did you mean 'wheel'")
+        assert(message:find("source.lua:4:", 1, true), message)
+      end
+    end
+    fails("objects:particles { list = 'whel' }:burst(1)", "'whel' is not defined")
+    fails("draw.list { 7 }", "'7' is not defined")
+  end)
+
+  it("that was never defined is still an error after a script has caught that", function()
+    for _, user in ipairs(users) do
+      fails(([[
+        local group = objects:group {} group:%s
+        for _ = 1, 2 do assert(not pcall(group.bounds, group)) end]]):format(user), "'whel' is not defined")
+    end
+  end)
+
   it("has to exist to be measured", function()
     fails(square .. "square('wheel', 0) display.bounds 'whel'", "did you mean 'wheel'")
   end)

@@ -77,6 +77,38 @@ describe("a node's fields", function()
   end)
 end)
 
+describe("hit", function()
+  ---Whether a rect of 20x20 is hit in its left half and in its right, once `fields` are set on it or on a group above.
+  local function halves(fields, levels_up)
+    local rect = layers.objects:group { x = 100 }:group { y = 50 }:rect { w = 20, h = 20 }
+    local node = rect
+    for _ = 1, levels_up do node = node.parent end
+    for name, value in pairs(fields) do node[name] = value end
+    return { rect:hit(105, 55), rect:hit(115, 55) }
+  end
+
+  it("is false where a clip or a mask hides a node", function()
+    local left = image.new(20, 100):draw(function() draw.rect { w = 10, h = 100, opacity = 0.5 } end)
+    for _, fields in ipairs {
+      { clip = { 0, 0, 10, 100 } }, { clip = "M0 0H10V100H0Z" }, { mask = left },
+      { mask = display.define(function() draw.image { left } end) },
+      { mask = display.define(function() draw.rect { w = 10, h = 99 } draw.rect { w = 20, h = 99, opacity = 0 } end) },
+    } do
+      for levels_up = 0, 2 do expect.equal(halves(fields, levels_up), { true, false }) end
+    end
+  end)
+
+  it("minds neither filters nor opacity", function()
+    expect.equal(halves({ filters = { "blur", 2 }, opacity = 0 }, 1), { true, true })
+  end)
+
+  it("is false for a solid where its world's frame or clip hides it", function()
+    local world = layers.objects:world { x = 50, w = 20, h = 20, clip = { -50, 0, 65, 20 } }
+    local wall = world:plane { w = 100, h = 100 }
+    expect.equal({ wall:hit(45, 11), wall:hit(55, 11), wall:hit(68, 11) }, { false, true, false })
+  end)
+end)
+
 describe("the tree", function()
   local body, torso, arm, leg
   before_each(function()
@@ -96,6 +128,27 @@ describe("the tree", function()
   it("finds by path", function()
     assert(body:find "torso/arm" == arm and arm:find "../leg" == leg and arm:find "../.." == body)
     expect.equal(body:find "torso/tail", nil)
+  end)
+
+  it("finds the first of a name in drawing order, as names, orders and parents change", function()
+    local second = torso:circle { name = "arm" }
+    assert(torso:find "arm" == arm)
+    second.order = -0.5
+    assert(torso:find "arm" == second)
+    arm.order = -2
+    assert(torso:find "arm" == arm)
+    arm.name = "wing"
+    assert(torso:find "arm" == second and torso:find "wing" == arm)
+    arm:move_to(body)
+    second:remove()
+    assert(body:find "wing" == arm and not torso:find "wing" and not torso:find "arm")
+  end)
+
+  it("follows the anchor of a group as its members change", function()
+    body.anchor = { 1, 0 }
+    expect.near({ (leg:point(0, 0)) }, { 98 }, 1e-3)
+    leg.r = 5
+    expect.near({ (leg:point(0, 0)) }, { 90 }, 1e-3)
   end)
 
   it("moves a node to another group, but not into itself", function()

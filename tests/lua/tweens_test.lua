@@ -18,6 +18,36 @@ describe("a tween", function()
     expect_values("node.x = 2 node:from(0.2, { x = 10 }, { delay = 0.1 })", { 10, 10, 6, 2, 2 })
   end)
 
+  it("comes to where the tween that it takes a field from would have ended", function()
+    local function interrupted(first, expected)
+      expect_values(first .. " timer.after(0.1, function() node:from(0.2, { x = 10 }) end)", expected)
+    end
+    interrupted("node.x = 2 node:from(0.3, { x = 8 })", { 8, 10, 6, 2, 2 })
+    interrupted("node.x = 2 node:from(0.3, { x = 8 }, { delay = 0.2 })", { 8, 10, 6, 2, 2 })
+    interrupted("node.x = 2 node:from(0.3, { x = 8 }, { loops = true })", { 8, 10, 6, 2, 2 })
+    interrupted("node:to(0.4, { x = 4 })", { 0, 10, 7, 4, 4 })
+    interrupted("node:to(0.4, { x = 4 }, { loops = 2, yoyo = true })", { 0, 10, 5, 0, 0 })
+    interrupted("node:to(0.4, { x = 8 }, { ease = function(t) return t / 2 end })", { 0, 10, 7, 4, 4 })
+    interrupted("node:to(0.2, { x = 4 }):to(0.1, { x = 6 }):from(0.1, { x = 99 })", { 0, 10, 8, 6, 6, 6 })
+    interrupted("node:keys { { 0.2, { x = 4 } }, { 0.4, { x = 2 } } }", { 0, 10, 6, 2, 2 })
+  end)
+
+  it("comes back to rest however often a key sets it off", function()
+    local s = play [[
+      ship = objects:rect {}
+      input.on("key", function() ship:from(0.3, { scale = 2 }) end)]]
+    expect.equal(s:key("space"):step():key("space"):step(9):global("ship").scale, 1)
+  end)
+
+  it("starts from where a tween with a custom ease is, between frames", function()
+    local function takes_over(target)
+      return ("tween(%s, 1, { x = 100 }, { ease = function(t) return t end }) "):format(target)
+        .. ("tween(%s, 0.1, { x = 25 }, { delay = 0.15 })"):format(target)
+    end
+    expect_values(takes_over "node", { 0, 10, 20, 25 })
+    expect_values("local t = { x = 0 } " .. takes_over "t", { 0, 10, 20, 25 }, "t.x")
+  end)
+
   it("reads its start values when it starts", function()
     expect_values("node:to(0.2, { x = 10 }, { delay = 0.2 }) timer.after(0.1, function() node.x = 6 end)",
       { 0, 6, 6, 8, 10 })

@@ -1,5 +1,7 @@
 //! The vector kinds, and how any outline is filled and stroked.
 
+use std::rc::Rc;
+
 use anyhow::{Result, ensure};
 use kurbo::{Affine, Arc, BezPath, Cap, Join, PathEl, Point, Rect, Shape, Size, Stroke};
 
@@ -7,7 +9,9 @@ use super::{Look, paint::paint};
 use crate::display::curve::{Curve, arrows};
 use crate::display::{Draw, Effects, Item, Mask, Outline, Paint, Shared, Trace};
 use crate::pixels::Color;
+use crate::resources::{Charged, Uses};
 use crate::scene::span::mix_colors;
+use crate::scene::value::Drawing;
 use crate::scene::walk::Walker;
 use crate::scene::{Element, Field, PathValue, Role, Value};
 
@@ -17,20 +21,49 @@ const ROUNDNESS: f64 = 1e-5;
 
 /// What an outline is drawn with.
 pub struct Inks {
-    fill: Option<Paint>,
-    stroke: Option<Paint>,
+    fill: Option<Ink>,
+    stroke: Option<Ink>,
+}
+
+#[derive(Clone)]
+enum Ink {
+    Paint(Paint),
+    Drawing(Rc<Charged<Drawing>>),
+}
+
+impl Ink {
+    fn of(value: &Value, look: Look<'_>, uses: &mut Uses) -> Option<Self> {
+        match value {
+            Value::Drawing(drawing) => Some(Self::Drawing(drawing.clone())),
+            other => paint(other, look, uses).map(Self::Paint),
+        }
+    }
+
+    fn item(self, id: u64, outline: Shared<Outline>, antialias: bool) -> Item {
+        let painted = |outline, paint| Item::new(id, Affine::IDENTITY, Draw::Path { outline, paint, antialias });
+        match self {
+            Self::Paint(paint) => painted(outline, paint),
+            Self::Drawing(drawing) if outline.trace == Trace::NonZero && *outline.path == drawing.frame => {
+                Item { id, ..drawing.item.clone() }
+            }
+            Self::Drawing(drawing) => {
+                let masks = vec![Mask { item: painted(outline, Paint::Solid(Color::WHITE)), luminance: false }];
+                Item::group(id, Affine::IDENTITY, vec![drawing.item.clone()], Some(Effects { filters: vec![], masks }))
+            }
+        }
+    }
 }
 
 impl Inks {
     pub fn of(walker: &mut Walker<'_>, look: Look<'_>) -> Self {
         let role = look.own.kind.role;
         let fill = if role == Role::Line { look.own.get(Field::Fill) } else { look.get(Field::Fill) };
-        let plain = Some(Paint::Solid(look.color()));
+        let plain = Some(Ink::Paint(Paint::Solid(look.color())));
         let is_stroked = is_stroked(look.own);
         let (fill, stroke) = match (fill, look.get(Field::Stroke)) {
             (None | Some(Value::Flag(false)), None) if is_stroked => (None, plain),
             (None, None | Some(Value::Flag(false))) if !is_stroked => (plain, None),
-            (fill, stroke) => [fill, stroke].map(|value| paint(value?, look, &mut walker.uses)).into(),
+            (fill, stroke) => [fill, stroke].map(|value| Ink::of(value?, look, &mut walker.uses)).into(),
         };
         Self { fill, stroke: stroke.filter(|_| look.number(Field::StrokeWidth) > 0.0) }
     }
@@ -123,17 +156,18 @@ fn polyline(points: impl IntoIterator<Item = Point>) -> BezPath {
 pub fn inked(path: &Shared<BezPath>, inks: Inks, look: Look<'_>, layout_box: Option<Rect>) -> Result<Item> {
     let antialias = look.flag(Field::Antialias);
     let outline = |path, trace| Shared::new(Outline { layout_box, ..Outline::new(path, trace) });
-    let item = |id, outline, paint| Item::new(id, Affine::IDENTITY, Draw::Path { outline, paint, antialias });
+    let item = |id, outline, ink: Ink| ink.item(id, outline, antialias);
+    let white = Ink::Paint(Paint::Solid(Color::WHITE));
     let (given, mut items) = (own_path(look.own), Vec::new());
-    if let Some(paint) = inks.fill {
+    if let Some(ink) = inks.fill {
         let filled = match (look.word(Field::FillRule), given) {
             ("evenodd", _) if layout_box.is_none() => outline(path.clone(), Trace::EvenOdd),
             (_, Some(given)) => given.filled(),
             _ => outline(path.clone(), Trace::NonZero),
         };
-        items.push(item(0, filled, paint));
+        items.push(item(0, filled, ink));
     }
-    if let Some(paint) = inks.stroke {
+    if let Some(ink) = inks.stroke {
         let (pen, mut line) = (pen(path, look)?, path.clone());
         let [from, to] = look.giver(Field::Trim).tuple(Field::Trim);
         if [from, to] != [0.0, 1.0] {
@@ -144,7 +178,7 @@ pub fn inked(path: &Shared<BezPath>, inks: Inks, look: Look<'_>, layout_box: Opt
             // Its bounds, and so its anchor, stay those of the whole while it is drawn on.
             items.push(Item {
                 opacity: 0,
-                ..item(3, outline(path.clone(), Trace::Stroke(Box::new(Stroke::new(0.0)))), paint.clone())
+                ..item(3, outline(path.clone(), Trace::Stroke(Box::new(Stroke::new(0.0)))), white.clone())
             });
         }
         let mut heads = None;
@@ -155,10 +189,10 @@ pub fn inked(path: &Shared<BezPath>, inks: Inks, look: Look<'_>, layout_box: Opt
         let stroked = [Some(outline(line, Trace::Stroke(Box::new(pen.clone())))), heads].into_iter().flatten().zip(1..);
         match given.filter(|given| has_colors(given)) {
             Some(given) => {
-                let shape = stroked.map(|(outline, id)| item(id, outline, Paint::Solid(Color::WHITE))).collect();
+                let shape = stroked.map(|(outline, id)| item(id, outline, white.clone())).collect();
                 items.push(colored(&given.curve, &pen, Item::group(0, Affine::IDENTITY, shape, None)));
             }
-            None => items.extend(stroked.map(|(outline, id)| item(id, outline, paint.clone()))),
+            None => items.extend(stroked.map(|(outline, id)| item(id, outline, ink.clone()))),
         }
     }
     Ok(if items.len() == 1 { items.swap_remove(0) } else { Item::group(0, Affine::IDENTITY, items, None) })

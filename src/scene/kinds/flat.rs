@@ -77,7 +77,7 @@ kinds! {
         Sheet Sheet, UNSET, "A sheet, in place of an image.";
         Items Items, UNSET, "The first items, each `{x, y[, rotation, scale, cell]}`.";
     }
-    PARTICLES "particles" Particles [Image] [COMMON, NODE, FLAT, STYLE] "A source of particles. They stay behind when it moves." {
+    PARTICLES "particles" Particles [Image] [COMMON, NODE, FLAT, STYLE] "A source of particles. Each keeps the place, motion and look that it was born with." {
         Image Image, UNSET, "What each looks like. The default is a dot of radius 4.";
         List List, UNSET, "A display list, in place of an image.";
         Rate Number, ZERO, "Particles a second.";

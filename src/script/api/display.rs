@@ -9,6 +9,11 @@ fn list(cx: Cx<'_>, a: &Args, index: usize) -> Result<ListId> {
     a.read(index, if index == 0 { "name" } else { "other" }, |list| cx.list_id(list))
 }
 
+/// The list that is asked about, once the primitives in it are up to date.
+fn asked(cx: Cx<'_>, a: &Args) -> Result<ListId> {
+    cx.follow_clock().and_then(|()| list(cx, a, 0))
+}
+
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let display = cx.members("display.")?;
     display.add("define", |cx, a| {
@@ -32,11 +37,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;
     display.add("bounds", |cx, a| {
-        let id = list(cx, &a, 0)?;
+        let id = asked(cx, &a)?;
         cx.survey(|scene| scene.list_bounds(id, cx.place())).map(super::node::extent_numbers)
     })?;
     display.add("bake", |cx, a| {
-        let id = list(cx, &a, 0)?;
+        let id = asked(cx, &a)?;
         let named = a.optional(1, "other", |other| cx.list_id(other))?;
         let command = cx.survey(|scene| scene.bake(id, cx.place()))?;
         let lists = &mut cx.rt.scene.borrow_mut().lists;
@@ -44,7 +49,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         lists.define(baked, vec![command]).map(|()| baked.0)
     })?;
     display.add("capture", |cx, a| {
-        let id = list(cx, &a, 0)?;
+        let id = asked(cx, &a)?;
         let pieces = cx.survey(|scene| scene.capture(id, cx.place()))?;
         cx.list_of(pieces.iter().map(|piece| {
             let fields = cx.show_fields(piece)?;

@@ -3,13 +3,14 @@
 use anyhow::{Result, bail, ensure};
 use kurbo::Point;
 use mlua::{Function, IntoLua, Table, Value as Lua};
+use smallvec::SmallVec;
 
 use super::Image;
 use crate::diagnostic::{choose, unknown};
 use crate::display::{Item, Sprite};
 use crate::pixels::{self, Area, Color, Surface, check_size};
 use crate::render::render_area;
-use crate::scene::{Extent, Field, LAYERS, NodeId, Role, Value};
+use crate::scene::{Extent, Field, LAYERS, NodeId, Role, Target, Value};
 use crate::script::convert::number_to_lua;
 use crate::script::extensions::Family;
 use crate::script::kernels::{FastCall, with_fast_path};
@@ -162,7 +163,8 @@ fn point_in(a: &Args) -> Result<[f64; 3]> {
 
 /// The node that is asked about, once everything that places it is up to date.
 fn asked(cx: Cx<'_>, a: &Args) -> Result<NodeId> {
-    cx.catch_up().and_then(|()| cx.this_node(a))
+    let nodes: SmallVec<[_; 2]> = a.0.iter().filter_map(node_in).collect();
+    cx.catch_up_for(&nodes).and_then(|()| cx.this_node(a))
 }
 
 fn point_numbers(point: Option<Point>) -> mlua::MultiValue {
@@ -248,6 +250,7 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
     })?;
     own.add("burst", |cx, a| {
         let (id, count) = (cx.this_node(&a)?, a.read(1, "count", args::within(0.0, Value::MAX_NUMBER))?);
+        cx.emit_before_change(Target::Node(id))?;
         cx.catch_up_node(id).and_then(|()| cx.rt.scene.borrow_mut().burst(id, count))
     })?;
     own.add("project", |cx, a| {

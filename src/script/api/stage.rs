@@ -76,8 +76,8 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
     let Some(name) = a.get(1).as_string() else { return Ok(Lua::Nil) };
     let (name, lua, stage) = (name.to_string_lossy(), cx.lua, cx.rt.stage.borrow().clone());
     Ok(match name.as_str() {
-        "frame" => Lua::Integer(cx.rt.clock.get().frame as i64),
-        "time" => Lua::Number(cx.now()),
+        "frame" => Lua::Integer(cx.read_frame() as i64),
+        "time" => Lua::Number(cx.read_time()),
         "width" => Lua::Integer(stage.width.into()),
         "height" => Lua::Integer(stage.height.into()),
         "fps" => number_to_lua(stage.fps),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use mlua::Value as Lua;
+use rustc_hash::FxHashMap;
 
 use super::{Handle, Members};
 use crate::motion::{Ease, NAMED_EASES, Time, Timing};
@@ -148,11 +149,14 @@ fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<Held>)>> {
 
 fn keyed_tracks(cx: Cx<'_>, target: Target, keys: &[(f64, Lua, Ease<Held>)], seconds: f64) -> Result<Vec<Track<Held>>> {
     let mut by_field: Vec<(Key, Vec<_>)> = Vec::new();
+    let mut places = FxHashMap::default();
     for (time, fields, ease) in keys {
         for (key, value) in aims(cx, target, fields)? {
-            let index = by_field.iter().position(|(known, _)| *known == key).unwrap_or(by_field.len());
-            by_field.resize_with(by_field.len().max(index + 1), || (key.clone(), vec![]));
-            by_field[index].1.push((if seconds > 0.0 { time / seconds } else { 0.0 }, value, ease.clone()));
+            let place = *places.entry(key.clone()).or_insert(by_field.len());
+            if place == by_field.len() {
+                by_field.push((key, Vec::new()));
+            }
+            by_field[place].1.push((if seconds > 0.0 { time / seconds } else { 0.0 }, value, ease.clone()));
         }
     }
     Ok(by_field.into_iter().map(|(key, stops)| Track { key, goal: Goal::Keys(stops.into()) }).collect())
@@ -226,7 +230,8 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     let ends = timing.length().map(|length| moves.last().map_or(begins, |last| last.3 + length));
     let job = cx.start_job(Work::Nothing, ends.is_some(), None)?;
     let chain = before.as_ref().map_or(job, |before| before.chain);
-    let motion = Rc::new(Motion { timing, ease, place: cx.place(), job: job.bits(), chain: chain.bits() });
+    let rank = cx.rt.jobs.borrow().all[job].rank;
+    let motion = Rc::new(Motion { timing, ease, place: cx.place(), job: job.bits(), chain: chain.bits(), rank });
     let (mut parts, mut at_once) = (smallvec::SmallVec::new(), Vec::new());
     {
         let (jobs, tweens) = (&mut *cx.rt.jobs.borrow_mut(), &mut *cx.rt.tweens.borrow_mut());

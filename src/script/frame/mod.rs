@@ -1,4 +1,6 @@
-//! One frame: input; due timers and coroutines; tweens; frame callbacks; changed primitives.
+//! One frame: input; due timers and coroutines; tweens; particles; frame callbacks; changed primitives.
+
+mod emitting;
 
 use std::time::Instant;
 
@@ -16,6 +18,15 @@ use crate::scene::{Fault, Field, Value};
 /// How many more timers than there were at its start one frame may run.
 const MOST_EXTRA_TASKS: usize = 200_000;
 
+/// Which part of a frame is running. The top level counts as a timer that is due at time 0.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Phase {
+    Input,
+    #[default]
+    Timers,
+    FrameCallbacks,
+}
+
 impl Cx<'_> {
     pub fn run_frame(self, frame: u64, recording: &Recording) -> Result<()> {
         let fps = self.rt.stage.borrow().fps;
@@ -28,15 +39,19 @@ impl Cx<'_> {
         self.lua.expire_registry_values();
 
         self.set_clock(clock);
+        self.clear_passing()?;
+        self.rt.phase.set(Phase::Input);
         recording.at(frame).try_for_each(|event| self.deliver(event))?;
+        self.rt.phase.set(Phase::Timers);
         self.run_due(clock.now())?;
         self.set_clock(clock);
         self.apply_tweens_with_history()?;
         self.apply_scripted_tweens()?;
+        self.rt.scene.borrow_mut().drop_dead_particles()?;
+        self.run_emitters()?;
+        self.rt.phase.set(Phase::FrameCallbacks);
         self.run_each_frame(if frame == 0 { 0.0 } else { fps.recip() })?;
         self.run_primitives()?;
-        let emitted = self.rt.scene.borrow_mut().run_emitters();
-        self.survive(emitted)?;
         self.survive(self.show_passing())?;
 
         if self.rt.stage.borrow().ends_by_itself && self.rt.duration.get().is_none() {
@@ -46,7 +61,9 @@ impl Cx<'_> {
     }
 
     fn set_clock(self, clock: crate::motion::Clock) {
-        self.rt.clock.set(clock);
+        if self.rt.clock.replace(clock).seconds() != clock.seconds() {
+            self.rt.reruns.borrow_mut().has_clock_moved = true;
+        }
         self.rt.scene.borrow_mut().set_time(clock.seconds());
     }
 

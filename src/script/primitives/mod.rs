@@ -1,20 +1,23 @@
-//! Kinds that a script defines: a `Shape` function, run when its own fields change, whose drawing is then replayed.
+//! Kinds that a script defines: a `Shape` function, whose drawing is replayed until it has to run again.
 
-use std::collections::BTreeMap;
+mod reruns;
+
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use mlua::{Function, Table, Value as Lua};
 use slotmap::SecondaryMap;
 
+use self::reruns::Reading;
+pub use self::reruns::Reruns;
 use super::convert::Given;
 use super::extensions::Family;
 use super::runtime::Held;
 use super::{Cx, args};
-use crate::scene::{Command, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
+use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
 
-/// Primitives that change each other settle within this many passes, or go on in the next frame.
-const MOST_PASSES: usize = 16;
+/// Enough for lists of lists of points. A table that goes deeper counts as changed whenever it is assigned.
+const MOST_COMPARED_LEVELS: usize = 4;
 
 pub fn built_in_kind(name: &str) -> Option<&'static Kind> {
     kinds::DRAWABLE.into_iter().find(|kind| kind.name == name)
@@ -23,8 +26,6 @@ pub fn built_in_kind(name: &str) -> Option<&'static Kind> {
 #[derive(Default)]
 pub struct Primitives {
     nodes: SecondaryMap<NodeId, Primitive>,
-    /// Those that have to run again, by creation.
-    changed: BTreeMap<u64, NodeId>,
     /// The functions that are running: the built-in kind that each wraps, and the table that it was given.
     running: Vec<(Option<&'static Kind>, Table)>,
 }
@@ -125,17 +126,35 @@ impl Cx<'_> {
         Ok((given, own))
     }
 
-    fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<Value> {
+    /// What a function draws, and what it has read of the clock.
+    fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
+        let outer_reading = self.rt.reruns.borrow_mut().reading.take();
         self.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
         let commands = self.record(shape, own);
         self.rt.primitives.borrow_mut().running.pop();
-        commands.map(Value::Commands)
+        let reading = std::mem::replace(&mut self.rt.reruns.borrow_mut().reading, outer_reading);
+        Ok((commands?, reading))
+    }
+
+    fn is_within_shape(self) -> bool {
+        !self.rt.primitives.borrow().running.is_empty()
     }
 
     pub fn draw_primitive(self, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
-        let (given, own) =
-            self.divide(fields, Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) })?;
-        self.emit(Command::Draw(Rc::new(given.element.with(Field::Content, self.run_shape(name, shape, own)?))))
+        let usage = Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) };
+        let (given, own) = self.divide(fields, usage)?;
+        let (mut content, reading) = self.run_shape(name, shape, own)?;
+        match reading {
+            // The primitive that draws this one runs again in its place.
+            Some(reading) if self.is_within_shape() => self.note_reading(reading),
+            Some(reading) if !self.is_in_passing() => {
+                // The function may have changed the table that it was given.
+                let (_, own) = self.divide(fields, usage)?;
+                content = self.kept(vec![self.clocked_command(name, shape, own, (content, reading))?])?;
+            }
+            _ => {}
+        }
+        self.emit(Command::Draw(Rc::new(given.element.with(Field::Content, Value::Commands(content)))))
     }
 
     pub fn add_primitive(self, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
@@ -194,7 +213,12 @@ impl Cx<'_> {
             let shared = self.shared_value(spec, value)?;
             self.rt.scene.borrow_mut().set(id, spec.field, shared)?;
         }
-        if before != *value || value.is_table() {
+        let is_change = match value {
+            // Primitives that hand each other equal lists have settled.
+            Lua::Table(_) => !(self.is_within_shape() && is_same_data(&before, value, MOST_COMPARED_LEVELS)),
+            _ => before != *value,
+        };
+        if is_change {
             own.raw_set(key, self.copy(value)?)?;
             self.mark_changed(id)?;
         }
@@ -203,13 +227,7 @@ impl Cx<'_> {
 
     pub fn assign_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
         let tweened = key_of(key)?;
-        self.store_own(id, key, value).map(|()| self.take_over(Target::Node(id), &tweened))
-    }
-
-    fn mark_changed(self, id: NodeId) -> Result<()> {
-        let serial = self.rt.scene.borrow().node(id)?.serial;
-        self.rt.primitives.borrow_mut().changed.insert(serial, id);
-        Ok(())
+        self.store_own(id, key, value).map(|()| self.take_over(Target::Node(id), &[tweened]))
     }
 
     /// Has every node of a kind run again, now that the kind has another function.
@@ -223,31 +241,33 @@ impl Cx<'_> {
         Ok(())
     }
 
-    pub fn run_primitives(self) -> Result<()> {
-        for _ in 0..MOST_PASSES {
-            let mut last = 0;
-            loop {
-                let next =
-                    self.rt.primitives.borrow().changed.range(last + 1..).next().map(|(serial, id)| (*serial, *id));
-                let Some((serial, id)) = next else { break };
-                self.rt.primitives.borrow_mut().changed.remove(&serial);
-                self.survive(self.run_primitive(id))?;
-                last = serial;
-            }
-        }
-        Ok(())
-    }
-
-    fn run_primitive(self, id: NodeId) -> Result<()> {
+    /// Runs a node's function, and returns what it has read of the clock.
+    fn run_primitive(self, id: NodeId) -> Result<Option<Reading>> {
         if !self.rt.scene.borrow().contains(id) {
-            return Ok(());
+            return Ok(None);
         }
-        let (name, own) = (self.shape_name(id)?, self.own_fields(id)?);
+        let name = self.shape_name(id)?;
         // Its own copy, which it may fill in with defaults.
-        let content =
-            self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, self.shallow_copy(&own)?)?;
+        let own = self.shallow_copy(&self.own_fields(id)?)?;
+        let (content, reading) = self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, own)?;
         let scene = &mut *self.rt.scene.borrow_mut();
-        if scene.contains(id) { scene.set(id, Field::Content, Some(content)) } else { Ok(()) }
+        if scene.contains(id) {
+            scene.set(id, Field::Content, Some(Value::Commands(content)))?;
+        }
+        Ok(reading)
+    }
+}
+
+/// Whether two values are equal, with plain tables compared by what they hold, down to `levels` within each other.
+fn is_same_data(a: &Lua, b: &Lua, levels: usize) -> bool {
+    match (a, b) {
+        (Lua::Table(a), Lua::Table(b)) if !a.has_metatable() && !b.has_metatable() => {
+            let is_in_b = |entry: mlua::Result<(Lua, Lua)>| {
+                entry.and_then(|(key, value)| Ok(is_same_data(&value, &b.raw_get(key)?, levels - 1))).unwrap_or(false)
+            };
+            levels > 0 && a.pairs::<Lua, Lua>().count() == b.pairs::<Lua, Lua>().count() && a.pairs().all(is_in_b)
+        }
+        _ => a == b,
     }
 }
 
