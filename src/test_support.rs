@@ -3,6 +3,26 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
+
+use crate::player::{Output, Settings};
+
+pub fn settings() -> Settings {
+    Settings {
+        args: vec![],
+        scale: 1.0,
+        fps: None,
+        duration: None,
+        full_redraw: false,
+        timeout: Duration::from_secs(60),
+        memory: 64 << 20,
+        root: None,
+        trust: false,
+        allow_missing: false,
+        typed_values: Vec::new(),
+        output: Output::Stderr,
+    }
+}
 
 /// A folder of the public test corpus beside the checkout. Where it is absent, says that the test is skipped.
 pub fn corpus(folder: &str) -> Option<PathBuf> {

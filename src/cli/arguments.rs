@@ -110,7 +110,7 @@ pub struct Common {
     /// Frames a second, such as 24 or 30000/1001, in place of the scene's own; its timing stays the same
     #[arg(long, global = true, value_name = "F", value_parser = fps)]
     fps: Option<f64>,
-    /// Put a string into stage.args
+    /// Put a string into stage.args; if it names a file, the scene may read that
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
     /// Threads to draw with [default: one for each core]
@@ -125,10 +125,10 @@ pub struct Common {
     /// The memory that a scene may use, images and nodes included
     #[arg(long, global = true, value_name = "MIB", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
-    /// Confine all reading and writing to this folder
+    /// The scene's project: it may read and write in this folder, and nowhere else
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
-    /// Let the scene run programs, load bytecode, and write anywhere
+    /// Let the scene run programs, load bytecode, see the environment, and read and write anywhere
     #[arg(long, global = true)]
     trust: bool,
     /// Warn of a list, a character or a file that is missing from the picture, instead of failing
@@ -140,6 +140,7 @@ impl Common {
     pub fn settings(&self, output: Output) -> Settings {
         Settings {
             args: self.set.clone(),
+            typed_values: self.set.iter().map(|(_, value)| value.clone()).collect(),
             scale: self.scale,
             fps: self.fps,
             duration: self.duration,

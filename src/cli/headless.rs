@@ -1,15 +1,16 @@
 //! `render`, `check` and `bench`: a range of frames, with no window.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Usage;
 use super::arguments::Headless;
+use super::outputs::Outputs;
+use crate::audio;
 use crate::diagnostic::say;
-use crate::export::{Exporter, Format, Job};
-use crate::files::Files;
+use crate::export::{Exporter, Format, Job, Replaced, check_sound_encoder};
 use crate::player::{Launch, Output, Player, Stats};
 
 /// What `check` and `bench` run where no length is known.
@@ -48,6 +49,7 @@ fn play(
     keep_stats: bool,
     mut visit: impl FnMut(&mut Player) -> Result<bool>,
 ) -> Result<Stats> {
+    player.launch().journal.close();
     let mut stats = Stats::default();
     for frame in frames {
         player.seek(frame)?;
@@ -58,19 +60,23 @@ fn play(
             player.note(&mut stats);
         }
     }
-    run.stats.as_ref().map_or(Ok(()), |file| stats.save(file))?;
     Ok(stats)
 }
 
-/// Starts the scene, once the files that the command will write are known to be within `--root`.
-fn start(launch: Launch, run: &Headless, output: Option<&Path>) -> Result<Player> {
-    let files = Files::new(Path::new("")).with_rules(launch.settings.root.as_deref(), true, None)?;
-    output.into_iter().chain(run.stats.as_deref()).try_for_each(|file| files.confine(file, "write"))?;
-    launch.start()
+/// Starts the scene, once nothing speaks against the files that the command will write.
+fn start(launch: Launch, run: &Headless) -> Result<(Player, Outputs)> {
+    let outputs = Outputs::new(&launch.settings, run.stats.clone())?;
+    let player = launch.start()?;
+    outputs.spare(&inputs(&player))?;
+    Ok((player, outputs))
+}
+
+fn inputs(player: &Player) -> Vec<PathBuf> {
+    player.launch().watched.paths()
 }
 
 pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -> Result<()> {
-    let mut player = start(launch, run, (!format.is_stdout()).then_some(&output))?;
+    let (mut player, mut outputs) = start(launch, run)?;
     let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() {
         0..1
     } else {
@@ -84,38 +90,58 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -
         say("this shard has no frames, so nothing is written");
         return Ok(());
     }
-    let (surface, fps, end) = (player.surface(), player.stage().fps, frames.end);
-    let mut exporter =
-        Exporter::create(Job { output, width: surface.width, height: surface.height, fps, frames: frames.clone() })?;
-    play(&mut player, frames, run, false, |player| {
+    let (surface, end) = (player.surface(), frames.end);
+    let job =
+        Job { output, width: surface.width, height: surface.height, fps: player.stage().fps, frames: frames.clone() };
+    let replaced = Replaced::by(&job, run.frame.is_none() && run.frames.is_none() && run.shard.is_none())?;
+    if !format.is_stdout() {
+        outputs.add_export(&job.output, &replaced)?;
+        outputs.spare(&inputs(&player))?;
+    }
+    let failure = format!("cannot export to {}", job.output.display());
+    let mut exporter = Exporter::create(job, replaced.stale)?;
+    if let Err(lack) = check_sound_encoder(format)
+        && player.has_sound_by(end)?
+    {
+        return Err(lack).context(failure);
+    }
+    let stats = play(&mut player, frames, run, false, |player| {
         if format.needs_pixels() {
             player.draw()?;
             exporter.push(player.surface())?;
         }
         Ok(!exporter.is_closed())
     })?;
-    // The last frame lasts until the next, and a timer may start or stop a sound in that time.
+    // Timers may start or stop sounds during the last frame, and the limiter looks a little further still.
     if format.has_sound() {
-        player.launch_mut().replayed_to = Some(end);
+        let last = end + (audio::LOOKAHEAD_SECONDS * player.stage().fps).ceil() as u64;
+        player.launch_mut().replayed_to = Some(last);
         player.launch_mut().tolerant = true;
-        player.seek(end)?;
+        player.seek(last)?;
     }
-    exporter.finish(&player.cues())
+    outputs.spare(&inputs(&player))?;
+    exporter.finish(&player.cues())?;
+    outputs.save_stats(&stats, &inputs(&player))
 }
 
 pub fn check(launch: Launch, run: &Headless) -> Result<()> {
-    let mut player = start(launch, run, None)?;
+    let (mut player, outputs) = start(launch, run)?;
     let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
     let count = frames.end - frames.start;
-    play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
+    let fps = player.stage().fps;
+    let seconds = frames.start as f64 / fps..frames.end as f64 / fps;
+    let stats = play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
+    audio::check(&player.cues(), seconds)?;
+    outputs.save_stats(&stats, &inputs(&player))?;
     say(&format!("no errors in {count} frames"));
     Ok(())
 }
 
 pub fn bench(launch: Launch, run: &Headless, json: bool) -> Result<()> {
-    let mut player = start(launch, run, None)?;
+    let (mut player, outputs) = start(launch, run)?;
     let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
     let stats = play(&mut player, frames, run, true, |player| player.draw().map(|_| true))?;
+    outputs.save_stats(&stats, &inputs(&player))?;
     let text = if json {
         stats.to_json().to_string()
     } else {

@@ -3,9 +3,15 @@
 mod annotations;
 mod arguments;
 mod headless;
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod kernels;
+mod outputs;
 mod scaffold;
+pub mod signals;
 mod supervise;
 mod test;
+mod window;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -36,7 +42,12 @@ impl std::error::Error for Usage {}
 ///
 /// The status is 0; 1 when a scene, a file or a test fails; and 2 for wrong usage.
 pub fn main() -> ExitCode {
-    match run(Cli::from_process()) {
+    let cli = Cli::from_process();
+    signals::clean_up_on_interrupt();
+    let outcome = run(cli).and_then(|passed| Output::verify().map(|()| passed));
+    // Scenes may still be running on other threads, which must leave nothing behind.
+    std::mem::forget(crate::export::abandon());
+    match outcome {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(error) => {
             report(&error);
@@ -63,12 +74,9 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
         Launch::new(scene.clone().map_or_else(demo, Source::File), common.settings(output))
     };
     match command {
-        Command::Run { scene, frame, stats } => {
-            crate::live::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?
-        }
+        Command::Run { scene, frame, stats } => window::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?,
         Command::Render { output, run } => {
             let format = Format::of(&output).map_err(|error| Usage(format!("{error:#}")))?;
-            crate::export::clean_up_on_interrupt();
             let launch = launch(&run.scene, if format.is_stdout() { Output::Stderr } else { Output::Stdout });
             supervised(launch.interrupter.clone(), move || headless::render(launch, &run, output, format))?;
         }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::changes::{at_least_a_pixel, changed_area};
-use super::cleanup::Draft;
 use super::job::{Encoder, Job};
 use super::ordered::Ordered;
 use super::png::{add_chunk, header, image_data};
 use crate::audio::Cue;
+use crate::files::Draft;
 use crate::pixels::{Area, Surface};
 
 /// Chunks are numbered in 31 bits, and a frame takes two.

@@ -1,4 +1,5 @@
 use std::io::{ErrorKind, IsTerminal};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
@@ -30,10 +31,10 @@ pub struct Exporter {
 }
 
 impl Exporter {
-    /// Fails for whatever can be known before rendering.
-    pub fn create(job: Job) -> Result<Self> {
+    /// Fails for whatever can be known before rendering. The `stale` frames of a sequence are removed at the end.
+    pub fn create(job: Job, stale: Vec<PathBuf>) -> Result<Self> {
         let format = Format::of(&job.output)?;
-        let mut encoder = open(&job, format).with_context(|| failure(&job))?;
+        let mut encoder = open(&job, format, stale).with_context(|| failure(&job))?;
         let (sender, messages) = sync_channel(QUEUED_FRAMES);
         let worker = std::thread::Builder::new().name("export".into()).spawn(move || {
             for message in messages {
@@ -98,7 +99,7 @@ impl Drop for Exporter {
     }
 }
 
-fn open(job: &Job, format: Format) -> Result<Box<dyn Encoder>> {
+fn open(job: &Job, format: Format, stale: Vec<PathBuf>) -> Result<Box<dyn Encoder>> {
     ensure!(job.fps.is_finite() && job.fps > 0.0, "the frame rate must be above 0, not {}", job.fps);
     ensure!(job.frame_count() > 0, "there are no frames to export");
     ensure!(
@@ -108,7 +109,7 @@ fn open(job: &Job, format: Format) -> Result<Box<dyn Encoder>> {
     );
     check_size(job.width.into(), job.height.into())?;
     Ok(match format {
-        Format::Png | Format::PngSequence => Box::new(Stills::create(job)?),
+        Format::Png | Format::PngSequence => Box::new(Stills::create(job, stale)?),
         Format::Gif => Box::new(Gif::create(job)?),
         Format::Apng => Box::new(Apng::create(job)?),
         Format::Mp4 | Format::Webm => Box::new(Video::create(job, format)?),

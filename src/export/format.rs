@@ -1,7 +1,8 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
+use super::sequence::Pattern;
 use crate::diagnostic::nearest;
 
 const EXTENSIONS: [(&str, Format); 6] = [
@@ -64,39 +65,5 @@ impl Format {
 
     pub fn is_stdout(self) -> bool {
         self == Self::Raw
-    }
-}
-
-/// A file name with `%d` or `%04d` where the frame's number goes. In such a name, `%%` is a percent sign.
-pub struct Pattern {
-    path: PathBuf,
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Pattern {
-    pub fn of(output: &Path) -> Result<Option<Self>> {
-        const MOST_DIGITS: usize = 20;
-        let mut rest = output.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let (mut text, mut found) = (String::new(), None);
-        while let Some((literal, tail)) = rest.split_once('%') {
-            text += literal;
-            let past_width = tail.trim_start_matches(|letter: char| letter.is_ascii_digit());
-            if let Some(after) = past_width.strip_prefix('d') {
-                let digits = format!("0{}", &tail[..tail.len() - past_width.len()]).parse().unwrap_or(usize::MAX);
-                ensure!(found.is_none(), "'{}' has two places for the frame's number; keep one", output.display());
-                ensure!(digits <= MOST_DIGITS, "'{}' asks for more than {MOST_DIGITS} digits", output.display());
-                (found, rest) = (Some((std::mem::take(&mut text), digits)), after);
-            } else {
-                text.push('%');
-                rest = tail.strip_prefix('%').unwrap_or(tail);
-            }
-        }
-        Ok(found.map(|(before, digits)| Self { path: output.to_owned(), before, digits, after: text + rest }))
-    }
-
-    pub fn path(&self, frame: u64) -> PathBuf {
-        self.path.with_file_name(format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits))
     }
 }

@@ -7,17 +7,16 @@ use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use gif::{DisposalMethod, Frame, Repeat};
+use gif::{Frame, Repeat};
 
-use super::changes::{at_least_a_pixel, changed_area};
-use super::cleanup::Draft;
-use super::flats::Flats;
 use super::job::{Encoder, Job};
 use super::ordered::Ordered;
-use super::palette::{CLEAR, Indexed, has_few_colors};
+use super::palette::CLEAR;
+use super::screen::Screen;
 use crate::audio::Cue;
 use crate::diagnostic::say;
-use crate::pixels::{Area, Color, Surface};
+use crate::files::Draft;
+use crate::pixels::{Color, Surface};
 
 /// In hundredths of a second. Browsers play a shorter delay as 10.
 const SHORTEST_DELAY: u64 = 2;
@@ -46,7 +45,6 @@ impl Gif {
         if job.fps > HIGHEST_FPS {
             say(&format!("a GIF plays at most {HIGHEST_FPS} fps, so {} fps is resampled to that", job.fps));
         }
-        let blank = Surface::new(job.width, job.height);
         Ok(Self {
             file,
             draft,
@@ -55,7 +53,7 @@ impl Gif {
             kept: 0,
             first: None,
             waiting: None,
-            screen: Screen { meant: blank.pixels.clone(), shown: blank, is_new: true },
+            screen: Screen::new(job.width, job.height),
             compressing: Ordered::new(job),
         })
     }
@@ -128,68 +126,4 @@ fn without_translucency(mut frame: Arc<Surface>) -> Arc<Surface> {
         }
     }
     frame
-}
-
-/// What a player has on its screen, and the true colours that this stands for.
-struct Screen {
-    shown: Surface,
-    meant: Vec<u32>,
-    is_new: bool,
-}
-
-impl Screen {
-    /// The frame that brings the screen to `picture`, and then clears what is transparent in `next`.
-    fn draw(&mut self, picture: &Surface, next: &Surface) -> Frame<'static> {
-        let flats = Flats::of(picture);
-        let is_exact = has_few_colors(&picture.pixels);
-        // An unchanged pixel keeps its approximation, so that nothing flickers, unless that is no longer good enough.
-        let redrawn = |((&color, &meant), &shown): ((&u32, &u32), &u32)| {
-            if color != shown && (color != meant || is_exact || flats.rejects(color, shown)) { color } else { CLEAR }
-        };
-        let wanted: Vec<u32> = picture.pixels.iter().zip(&self.meant).zip(&self.shown.pixels).map(redrawn).collect();
-        let drawn = changed_area(&vec![CLEAR; wanted.len()], &wanted, picture.width, |_, _| true);
-        let vanishing = changed_area(&picture.pixels, &next.pixels, picture.width, |_, next| next == CLEAR);
-        let area = if self.is_new { picture.area() } else { at_least_a_pixel(drawn.union(vanishing)) };
-        let width = picture.width as usize;
-        let rows =
-            || (area.y0..area.y1).map(|y| y as usize * width).map(|row| row + area.x0 as usize..row + area.x1 as usize);
-        let crop = |pixels: &[u32]| rows().map(|row| &pixels[row]).collect::<Vec<_>>().concat();
-
-        let wanted = crop(&wanted);
-        // Some players clear to transparency only where a frame declares it.
-        let every_color = || Indexed::exact(&crop(&picture.pixels), false).filter(|_| is_exact && vanishing.is_empty());
-        let indexed = Indexed::exact(&wanted, true)
-            .or_else(every_color)
-            .unwrap_or_else(|| Indexed::approximate(&wanted, area, &flats));
-        for (row, indices) in rows().zip(indexed.indices.chunks_exact(area.width() as usize)) {
-            for (shown, &index) in self.shown.pixels[row].iter_mut().zip(indices) {
-                if indexed.colors[usize::from(index)] != CLEAR {
-                    *shown = indexed.colors[usize::from(index)];
-                }
-            }
-        }
-        self.meant.copy_from_slice(&picture.pixels);
-        self.is_new = false;
-        if !vanishing.is_empty() {
-            for row in rows() {
-                self.shown.pixels[row.clone()].fill(CLEAR);
-                self.meant[row].fill(CLEAR);
-            }
-        }
-        frame(indexed, area, if vanishing.is_empty() { DisposalMethod::Keep } else { DisposalMethod::Background })
-    }
-}
-
-fn frame(indexed: Indexed, area: Area, dispose: DisposalMethod) -> Frame<'static> {
-    Frame {
-        dispose,
-        left: area.x0 as u16,
-        top: area.y0 as u16,
-        width: area.width() as u16,
-        height: area.height() as u16,
-        transparent: indexed.colors.iter().position(|&color| color == CLEAR).map(|index| index as u8),
-        palette: Some(indexed.colors.iter().flat_map(|color| color.to_le_bytes().into_iter().take(3)).collect()),
-        buffer: indexed.indices.into(),
-        ..Frame::default()
-    }
 }

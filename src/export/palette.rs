@@ -12,7 +12,7 @@ use crate::pixels::{Area, bayer};
 
 pub const CLEAR: u32 = 0;
 const OPAQUE: u32 = 0xff00_0000;
-const SIZE: usize = 256;
+pub const SIZE: usize = 256;
 /// Past this many colours, neighbouring ones are merged first. They cannot be told apart in the result.
 const MOST_SHADES: usize = 24_000;
 const LEVELS: u32 = 64;
@@ -43,8 +43,8 @@ impl Indexed {
         Some(Self { colors, indices })
     }
 
-    /// `pixels` are those of `area`.
-    pub fn approximate(pixels: &[u32], area: Area, flats: &Flats) -> Self {
+    /// `pixels` are those of `area`. About `size` entries are made for them, and as many of `extra` added as fit.
+    pub fn approximate(pixels: &[u32], area: Area, flats: &Flats, size: usize, extra: &[u32]) -> Self {
         let counted = |step| Histogram::of(pixels, area, flats, step);
         let histogram = [1, 4, 8, 16].into_iter().find_map(counted).expect("the last step leaves 17^3 shades");
 
@@ -54,18 +54,49 @@ impl Indexed {
         // Weighing by the root keeps a small patch of colour from vanishing beside a large gradient.
         let weighted = |shade: &Shade| (vector(shade.color), (shade.count as f32).sqrt());
         let unserved = histogram.shades.iter().filter(|shade| shade.color != CLEAR && shade.pin != Some(shade.color));
-        colors.extend(split(&mut unserved.map(weighted).collect::<Vec<_>>(), SIZE - colors.len()));
+        colors.extend(split(&mut unserved.map(weighted).collect::<Vec<_>>(), size.saturating_sub(colors.len())));
+        add_while_room(&mut colors, extra);
 
         let vectors: Vec<Vec3A> = colors.iter().map(|&color| vector(color)).collect();
         let mixes: Vec<Mix> = histogram.shades.iter().map(|shade| Mix::of(shade, &colors, &vectors)).collect();
         let mut indices = Vec::with_capacity(pixels.len());
         for (y, row) in (area.y0..).zip(histogram.pixels.chunks_exact(area.width() as usize)) {
-            indices.extend((area.x0..).zip(row).map(|(x, &shade)| {
-                let mix = mixes[usize::from(shade)];
-                if bayer(x, y) < mix.share { mix.far } else { mix.near }
-            }));
+            indices.extend((area.x0..).zip(row).map(|(x, &shade)| mixes[usize::from(shade)].index(x, y)));
         }
         Self { colors, indices }
+    }
+}
+
+pub fn add_while_room(palette: &mut Vec<u32>, colors: &[u32]) {
+    for color in colors {
+        if palette.len() < SIZE && !palette.contains(color) {
+            palette.push(*color);
+        }
+    }
+}
+
+/// Dithers single colours with a palette that is given.
+pub struct Ditherer {
+    colors: Vec<u32>,
+    vectors: Vec<Vec3A>,
+    mixes: FxHashMap<u32, Mix>,
+}
+
+impl Ditherer {
+    /// The first of `colors` is the clear one.
+    pub fn new(colors: Vec<u32>) -> Self {
+        Self { vectors: colors.iter().map(|&color| vector(color)).collect(), colors, mixes: FxHashMap::default() }
+    }
+
+    /// An entry that is in the palette stands for itself.
+    pub fn index(&mut self, color: u32, x: i32, y: i32) -> u8 {
+        let shade = Shade { color, count: 1, pin: None };
+        self.mixes.entry(color).or_insert_with(|| Mix::of(&shade, &self.colors, &self.vectors)).index(x, y)
+    }
+
+    pub fn color(&mut self, color: u32, x: i32, y: i32) -> u32 {
+        let index = self.index(color, x, y);
+        self.colors[usize::from(index)]
     }
 }
 
@@ -150,6 +181,10 @@ struct Mix {
 }
 
 impl Mix {
+    fn index(self, x: i32, y: i32) -> u8 {
+        if bayer(x, y) < self.share { self.far } else { self.near }
+    }
+
     /// The first of `colors` is the clear one.
     fn of(shade: &Shade, colors: &[u32], vectors: &[Vec3A]) -> Self {
         /// How much a pattern's graininess counts against the error that it removes.

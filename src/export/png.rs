@@ -1,5 +1,9 @@
 //! PNG's chunks and image data, tuned for rendered frames. The bytes depend on the pixels alone.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use crate::pixels::{Area, Color, Surface};
 
 /// Lower levels double the size of gradients; higher ones cost more time than they save bytes.
@@ -10,11 +14,23 @@ const FEW: usize = 32;
 const BUSY: u64 = 10;
 const FILTER_LEFT: u8 = 1;
 const FILTER_UP: u8 = 2;
+/// An empty chunk that marks a frame as Moonreel's. The case of its letters makes it optional and private, and tells
+/// editors to drop it when they change the picture.
+const MARK: &[u8; 4] = b"mrFR";
 
-/// A whole file. An opaque frame has no alpha channel.
+/// Whether a file is a frame as Moonreel wrote it.
+pub fn is_marked(file: &Path) -> bool {
+    // The signature, the header chunk, and the length of the mark.
+    const MARK_AT: usize = 8 + 25 + 4;
+    let mut start = [0; MARK_AT + MARK.len()];
+    file.is_file() && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.ends_with(MARK)
+}
+
+/// A whole file, with the mark. An opaque frame has no alpha channel.
 pub fn encode(frame: &Surface) -> Vec<u8> {
     let alpha = !frame.is_opaque();
     let mut file = header(frame.width, frame.height, alpha);
+    add_chunk(&mut file, MARK, &[]);
     add_chunk(&mut file, b"IDAT", &[&image_data(frame, frame.area(), alpha)]);
     add_chunk(&mut file, b"IEND", &[]);
     file

@@ -1,15 +1,15 @@
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::cleanup::Draft;
-use super::format::Pattern;
 use super::job::{Encoder, Job};
 use super::ordered::Ordered;
 use super::png;
+use super::sequence::Pattern;
 use crate::audio::Cue;
+use crate::diagnostic::say;
+use crate::files::Draft;
 use crate::pixels::Surface;
 
 /// A PNG file for each frame.
@@ -21,17 +21,24 @@ pub struct Stills {
     encoding: Ordered<Option<Vec<u8>>>,
     last_frame: Option<Arc<Surface>>,
     last_file: Vec<u8>,
+    /// Where there are old frames, the new ones wait here until all are whole, so that a failure leaves no mix.
+    held_back: Option<Vec<Draft>>,
+    stale: Vec<PathBuf>,
 }
 
 impl Stills {
-    pub fn create(job: &Job) -> Result<Self> {
+    pub fn create(job: &Job, stale: Vec<PathBuf>) -> Result<Self> {
+        let pattern = Pattern::of(&job.output)?;
+        let has_old_frames = pattern.as_ref().is_none_or(|pattern| !pattern.existing().is_empty());
         let stills = Self {
             output: job.output.clone(),
-            pattern: Pattern::of(&job.output)?,
+            pattern,
             next_number: job.frames.start,
             encoding: Ordered::new(job),
             last_frame: None,
             last_file: Vec::new(),
+            held_back: has_old_frames.then(Vec::new),
+            stale,
         };
         // Finds out now whether the folder can be written.
         Draft::of(&stills.next_path())?;
@@ -46,12 +53,14 @@ impl Stills {
         if let Some(file) = file {
             self.last_file = file;
         }
-        let write = || {
-            let draft = Draft::of(&self.next_path())?;
-            draft.open()?.write_all(&self.last_file)?;
-            draft.persist()
-        };
-        write().with_context(|| format!("frame {}", self.next_number))?;
+        let written = Draft::holding(&self.next_path(), &self.last_file).and_then(|draft| match &mut self.held_back {
+            Some(drafts) => {
+                drafts.push(draft);
+                Ok(())
+            }
+            None => draft.persist(),
+        });
+        written.with_context(|| format!("frame {}", self.next_number))?;
         self.next_number += 1;
         Ok(())
     }
@@ -67,6 +76,15 @@ impl Encoder for Stills {
     fn finish(mut self: Box<Self>, _: &[Cue]) -> Result<()> {
         while let Some(file) = self.encoding.oldest()? {
             self.write(file)?;
+        }
+        Draft::persist_together(&self.held_back.unwrap_or_default(), &self.stale)?;
+        match &self.stale[..] {
+            [] => {}
+            [only] => say(&format!("removed {}, a frame of an earlier render", only.display())),
+            [first, .., last] => {
+                let (count, first, last) = (self.stale.len(), first.display(), last.display());
+                say(&format!("removed {count} frames of an earlier render, {first} to {last}"));
+            }
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use super::cleanup::Draft;
 use super::job::{Encoder, Job};
 use crate::audio::{Cue, SAMPLE_RATE};
+use crate::files::Draft;
 use crate::pixels::Surface;
 
 /// The format counts its bytes in 32 bits.

@@ -1,42 +1,106 @@
 //! A file that is named now and read later.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-/// A file as it was when it was named, even if the scene has overwritten it since. It holds no open handle.
+use super::lock;
+use super::read::{read_regular_file, regular_file};
+use super::stamp::Stamp;
+use super::temporary::Scratch;
+
+/// By real path, for the whole process, since one run of a scene may overwrite what another has pinned.
+static PINS: Mutex<BTreeMap<PathBuf, Vec<Weak<Mutex<Content>>>>> = Mutex::new(BTreeMap::new());
+
+/// A file as it was when it was named, even if a scene has overwritten it since. It holds no open handle.
 #[derive(Clone, Debug)]
 pub struct Pinned {
+    shown: Arc<str>,
+    content: Arc<Mutex<Content>>,
+}
+
+#[derive(Debug)]
+struct Content {
     path: PathBuf,
-    size: u64,
+    stamp: Stamp,
+    /// Holds `path` once that is a copy.
+    scratch: Scratch,
+}
+
+impl Content {
+    fn verify(&self) -> Result<()> {
+        let now = Stamp::from(regular_file(&self.path)?);
+        ensure!(now.of_content() == self.stamp.of_content(), "it has changed since the scene named it");
+        Ok(())
+    }
+
+    fn move_to_copy(&mut self) -> Result<()> {
+        self.path = self.scratch.copy_of(&self.path)?;
+        self.stamp = regular_file(&self.path)?.into();
+        Ok(())
+    }
 }
 
 impl Pinned {
-    pub(super) fn new(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), size: super::regular_file_size(path)? })
+    pub(super) fn new(real: &Path, shown: &Path) -> Result<Self> {
+        let content = Content { path: real.to_owned(), stamp: regular_file(real)?.into(), scratch: Scratch::default() };
+        let content = Arc::new(Mutex::new(content));
+        let mut pins = lock(&PINS);
+        let pins_of_file = pins.entry(real.to_owned()).or_default();
+        pins_of_file.retain(|pin| pin.strong_count() > 0);
+        pins_of_file.push(Arc::downgrade(&content));
+        Ok(Self { shown: shown.display().to_string().into(), content })
     }
 
     /// Its name as messages show it.
     pub fn shown(&self) -> String {
-        self.path.display().to_string()
+        self.shown.to_string()
     }
 
     /// In bytes.
     pub fn size(&self) -> u64 {
-        self.size
+        lock(&self.content).stamp.size
     }
 
     /// An absolute path that holds its content, for another program to read at once.
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(std::path::absolute(&self.path)?)
+        self.using(|path| Ok(path.to_owned()))
     }
 
     pub fn open(&self) -> Result<File> {
-        File::open(&self.path).with_context(|| format!("cannot read {}", self.shown()))
+        self.using(|path| Ok(File::open(path)?))
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
-        super::read_regular_file(&self.path).with_context(|| format!("cannot read {}", self.shown()))
+        self.using(read_regular_file)
     }
+
+    /// Reads a copy from now on, which no save can change.
+    pub(super) fn detach(&self) -> Result<()> {
+        lock(&self.content).move_to_copy()
+    }
+
+    fn using<T>(&self, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let content = lock(&self.content);
+        content.verify().and_then(|()| work(&content.path)).with_context(|| format!("cannot read {}", self.shown))
+    }
+}
+
+/// Saves the content of a file, or of the files in a folder, for those who have pinned it. Call it before a write.
+pub fn preserve(real: &Path) -> Result<()> {
+    let mut pins = lock(&PINS);
+    let below = pins.range(real.to_owned()..).map(|(path, _)| path).take_while(|path| path.starts_with(real));
+    for path in below.cloned().collect::<Vec<_>>() {
+        for pin in pins[&path].iter().filter_map(Weak::upgrade) {
+            let mut content = lock(&pin);
+            if content.path == path && content.verify().is_ok() {
+                content.move_to_copy()?;
+            }
+        }
+        pins.remove(&path);
+    }
+    Ok(())
 }

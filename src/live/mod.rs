@@ -22,10 +22,10 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::files::{Files, Watched};
-use crate::player::{Launch, Source};
+use crate::player::{Launch, Source, Stats};
 use deck::Studio;
 use host::Signal;
 use viewer::Viewer;
@@ -34,23 +34,30 @@ use watch::Watcher;
 /// How long the window waits to learn the stage's size before it opens anyway.
 const OPENING_PATIENCE: Duration = Duration::from_secs(1);
 
+/// What is left when the window has closed.
+pub struct Closed {
+    pub stats: Option<Stats>,
+    /// The files that the scene has read.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// Closes the window from any thread.
+pub type Closer = Box<dyn FnOnce() + Send>;
+
 /// Plays a scene until its window is closed. Call it on the main thread.
-pub fn run(launch: Launch, first_frame: u64, stats_file: Option<PathBuf>) -> Result<()> {
+pub fn run(launch: Launch, first_frame: u64, keeps_stats: bool, take_closer: impl FnOnce(Closer)) -> Result<Closed> {
     kernels::share_heaps();
     let name = match &launch.source {
         Source::File(file) => {
-            Files::new("".as_ref()).read(file)?;
+            Files::new("".as_ref()).with_rules(launch.settings.root.as_deref(), true, None)?.read(file)?;
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
         Source::Text { name, .. } => name.clone(),
     };
     let (sender, signals) = mpsc::channel();
-    if stats_file.is_some() {
-        let sender = sender.clone();
-        // Ctrl+C in the terminal would otherwise lose the stats.
-        ctrlc::set_handler(move || drop(sender.send(Signal::Close))).ok();
-    }
-    let studio = Studio::open(launch, first_frame, stats_file.is_some(), sender.clone());
+    let closing = sender.clone();
+    take_closer(Box::new(move || drop(closing.send(Signal::Close))));
+    let studio = Studio::open(launch, first_frame, keeps_stats, sender.clone());
     let watched = studio.clone();
     std::thread::Builder::new().name("watcher".into()).spawn(move || watch_scene(&watched))?;
 
@@ -58,19 +65,16 @@ pub fn run(launch: Launch, first_frame: u64, stats_file: Option<PathBuf>) -> Res
         sender.send(first).ok();
     }
     let shown = Viewer::open(&studio, name, sender).and_then(|viewer| viewer.run(&signals));
-    let stats = studio.lock().close();
-    shown?;
-    match stats_file.zip(stats) {
-        Some((file, stats)) => stats.save(&file).context("--stats"),
-        None => Ok(()),
-    }
+    let mut deck = studio.lock();
+    let closed = Closed { stats: deck.close(), inputs: deck.inputs() };
+    shown.map(|()| closed)
 }
 
 fn watch_scene(studio: &Studio) -> ! {
     let mut watcher = Watcher::new();
     let changed = || {
-        let (newest, playing) = studio.lock().watched();
-        newest.changed_apart_from(&playing)
+        let watched = studio.lock().watched();
+        watched.changed()
     };
     let at_lull = || {
         if changed() {
@@ -85,7 +89,7 @@ fn watch_scene(studio: &Studio) -> ! {
         changed
     };
     loop {
-        watcher.wait(|| studio.lock().watched().0.paths(), at_lull, changed_again);
+        watcher.wait(|| studio.lock().watched().paths(), at_lull, changed_again);
         studio.lock().reload();
     }
 }

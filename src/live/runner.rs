@@ -198,6 +198,7 @@ impl Runner<'_> {
         let drawn = self.player.draw();
         let mut regions = drawn.as_ref().cloned().unwrap_or_default();
         self.collect_errors(drawn.err());
+        self.errors.extend(self.studio.speaker.lock().unwrap_or_else(PoisonError::into_inner).take_errors());
         if whole {
             regions = vec![self.player.surface().area()];
         }

@@ -12,7 +12,7 @@ use super::host::{Host, Signal};
 use super::overlay::{Content, Position};
 use super::screen::{Outlines, Screen};
 use crate::diagnostic::say;
-use crate::files::draft_of;
+use crate::files::write_whole;
 use crate::pixels::{Image, Surface};
 
 /// The size of a window whose scene has yet to load.
@@ -137,8 +137,6 @@ fn save_png(surface: &Surface, stem: &str) -> Result<String> {
     anyhow::ensure!(!surface.pixels.is_empty(), "the scene has not drawn one");
     let names = (1..).map(|copy| if copy == 1 { format!("{stem}.png") } else { format!("{stem}-{copy}.png") });
     let name = names.into_iter().find(|name| Path::new(name).symlink_metadata().is_err()).context("no name is free")?;
-    let mut draft = draft_of(name.as_ref())?;
-    std::io::Write::write_all(&mut draft, &Image::from_surface(surface).encode("png")?)?;
-    draft.persist_noclobber(&name)?;
+    write_whole(name.as_ref(), &Image::from_surface(surface).encode("png")?)?;
     Ok(name)
 }

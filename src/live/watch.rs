@@ -1,6 +1,7 @@
-//! Waits for saves. Events only say when to look: whether anything changed is decided by content.
+//! Waits for saves. Events only say when to look: whether anything changed is decided by the files themselves.
 //!
-//! Folders are watched, since a save by rename replaces the file.
+//! Folders are watched, since a save by rename replaces the file. No event comes for a shared mount, a hard link, or a
+//! folder that was swapped, so the files are also reviewed at intervals.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, ModifyKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::files::{has_extension, real_path};
+use crate::files::{Stamp, has_extension, real_path};
 
 /// A save is over once its files have been left alone for this long.
 const QUIET: Duration = Duration::from_millis(25);
@@ -20,7 +21,7 @@ const LULL: Duration = Duration::from_millis(2);
 const QUIET_IF_UNFINISHED: Duration = Duration::from_millis(500);
 /// A file that is written without a break is read anyway after this long.
 const LONGEST_SAVE: Duration = Duration::from_secs(2);
-/// How often to look for files that have been read for the first time.
+/// How often to look for silent saves, and for files that have been read for the first time.
 const REVIEW: Duration = Duration::from_millis(250);
 
 pub struct Watcher {
@@ -31,8 +32,6 @@ pub struct Watcher {
     /// The paths and the links on the way to them, as events name them. It only grows, so that a scene that is
     /// still loading misses nothing.
     interests: BTreeSet<PathBuf>,
-    /// Whether the system refused to watch something, so that content is compared at each review.
-    polling: bool,
 }
 
 impl Watcher {
@@ -40,7 +39,7 @@ impl Watcher {
         let (sender, events) = mpsc::channel();
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let system = RecommendedWatcher::new(sender.clone(), config).ok();
-        Self { system, events, _sender: sender, interests: BTreeSet::new(), polling: false }
+        Self { system, events, _sender: sender, interests: BTreeSet::new() }
     }
 
     /// Returns once `changed` holds at a moment when nothing is writing to `paths`. `at_lull` is called sooner, once
@@ -50,8 +49,12 @@ impl Watcher {
         loop {
             let first = self.next_event(Instant::now() + if covered.is_empty() { 2 * QUIET } else { REVIEW });
             let current = paths();
-            if first.is_none() && current == covered && !self.polling {
-                continue;
+            if first.is_none() {
+                if changed() {
+                    settle_without_events(&current);
+                } else if current == covered {
+                    continue;
+                }
             }
             self.cover(&current);
             if self.settle(first, &at_lull) {
@@ -70,11 +73,11 @@ impl Watcher {
         let holders = places.iter().filter_map(|place| place.ancestors().skip(1).find(|folder| folder.is_dir()));
         let listed = paths.iter().filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok());
         let folders: BTreeSet<PathBuf> = holders.map(Path::to_owned).chain(listed).collect();
-        self.polling = false;
         for folder in folders {
             // Asked for each time, since a folder that was replaced has lost its watch.
-            let watched = self.system.as_mut().map(|system| system.watch(&folder, RecursiveMode::NonRecursive));
-            self.polling |= !matches!(watched, Some(Ok(())));
+            if let Some(system) = &mut self.system {
+                system.watch(&folder, RecursiveMode::NonRecursive).ok();
+            }
         }
         self.interests.extend(places);
     }
@@ -124,6 +127,23 @@ impl Watcher {
         let is_listed = || path.parent().is_some_and(|folder| self.interests.contains(folder));
         self.interests.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
             || is_listed() && has_extension(&path.to_string_lossy(), &["lua"])
+    }
+}
+
+/// Waits until the files have stopped changing, for a save that only their stamps tell of.
+fn settle_without_events(paths: &[PathBuf]) {
+    const LOOK_AGAIN: Duration = Duration::from_millis(100);
+    let stamps = || paths.iter().map(|path| Stamp::of(path)).collect::<Vec<_>>();
+    let began = Instant::now();
+    let (mut last, mut still_since) = (stamps(), began);
+    while began.elapsed() < LONGEST_SAVE {
+        std::thread::sleep(LOOK_AGAIN);
+        let now = stamps();
+        if now != last {
+            (last, still_since) = (now, Instant::now());
+        } else if !now.iter().flatten().any(|stamp| stamp.size == 0) || still_since.elapsed() > QUIET_IF_UNFINISHED {
+            return;
+        }
     }
 }
 

@@ -1,17 +1,18 @@
 //! Loads a scene, and steps, seeks, reloads and draws it. The window, the exporter and the test runner all use this.
 
+mod lookahead;
 mod stats;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 pub use crate::script::{Interrupter, Output, Plain, Settings, Stage};
 pub use stats::Stats;
 
 use crate::audio::Cue;
-use crate::files::{Files, Watched};
+use crate::files::{Files, Journal, Watched};
 use crate::input::{Event, Recording};
 use crate::pixels::{Area, Surface, check_size};
 use crate::render::Renderer;
@@ -19,8 +20,6 @@ use crate::script::Vm;
 
 /// For a thread that runs a scene: room for the deepest nesting of callbacks, lists and groups that the limits allow.
 pub const STACK_BYTES: usize = 64 << 20;
-/// A scene whose `duration` is "auto" has to have ended after this many seconds.
-const LONGEST_AUTO_DURATION: f64 = 3600.0;
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -54,6 +53,8 @@ pub struct Launch {
     pub keep: Option<Plain>,
     /// Collects the files that the scene reads, even if it then fails.
     pub watched: Watched,
+    /// What the run that is replayed has written. A run that is no replay starts its own.
+    pub journal: Journal,
     pub interrupter: Interrupter,
     /// Whether an error in a callback only ends that callback, and is kept for [`Player::take_errors`].
     pub tolerant: bool,
@@ -63,33 +64,42 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(source: Source, settings: Settings) -> Self {
-        let (recording, watched, interrupter) = Default::default();
         Self {
             source,
             settings,
-            recording,
+            recording: Recording::default(),
             replayed_to: None,
             keep: None,
-            watched,
-            interrupter,
+            watched: Watched::default(),
+            journal: Journal::default(),
+            interrupter: Interrupter::default(),
             tolerant: false,
             home: None,
         }
     }
 
     /// Runs the scene's top level and frame 0.
-    pub fn start(self) -> Result<Player> {
+    pub fn start(mut self) -> Result<Player> {
+        if self.replayed_to.is_none() {
+            self.journal = Journal::default();
+        }
         let began = Instant::now();
         let vm = self.machine()?;
-        match &self.source {
-            Source::File(file) => vm.run_file(Path::new(file.file_name().unwrap_or(file.as_os_str())))?,
-            Source::Text { name, code, .. } => vm.run_text(name, code)?,
-        }
-        vm.run_frame(0, &self.recording)?;
+        let player = self.start_in(vm, began)?;
+        player.check_arguments().map(|()| player)
+    }
+
+    fn start_in(self, vm: Vm, began: Instant) -> Result<Player> {
+        let loaded = match &self.source {
+            Source::File(file) => vm.run_file(Path::new(file.file_name().unwrap_or(file.as_os_str()))),
+            Source::Text { name, code, .. } => vm.run_text(name, code),
+        };
+        loaded.and_then(|()| vm.run_frame(0, &self.recording)).and(vm.cx().flush_files())?;
         let scaled = |side: u32| (f64::from(side) * self.settings.scale).round().max(1.0) as u64;
         let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
         check_size(width, height).context("the stage cannot be drawn at this scale")?;
-        let renderer = Renderer::new(width as u32, height as u32, self.settings.full_redraw);
+        let renderer =
+            Renderer::new(width as u32, height as u32, self.settings.full_redraw).at_scale(self.settings.scale);
         Ok(Player {
             launch: self,
             vm,
@@ -103,13 +113,28 @@ impl Launch {
 
     /// A VM under this launch's rules, in which nothing has run.
     pub fn machine(&self) -> Result<Vm> {
-        let Settings { root, trust, .. } = &self.settings;
-        let files = Files::new(self.source.folder())
-            .with_rules(root.as_deref(), *trust, self.home.as_deref())?
-            .watched_by(self.watched.clone());
+        let mut files = self.files_in(self.source.folder())?;
+        if let Source::File(file) = &self.source {
+            if let Some(test_folder) = &self.home {
+                self.files_in(test_folder)?.readable(std::path::absolute(file)?)?;
+            }
+            files = files.granting([std::path::absolute(file)?]);
+        }
+        let files = files.watched_by(self.watched.clone()).journaled_by(self.journal.clone());
         let vm = Vm::new(files, self.settings.clone(), self.interrupter.clone(), self.keep.as_ref())?;
-        vm.set_manner(self.replayed_to.is_some(), self.tolerant);
+        self.set_manner(&vm, 0);
         Ok(vm)
+    }
+
+    fn files_in(&self, folder: &Path) -> Result<Files> {
+        let Settings { root, trust, typed_values, .. } = &self.settings;
+        Ok(Files::new(folder).with_rules(root.as_deref(), *trust, self.home.as_deref())?.granting(typed_values))
+    }
+
+    fn set_manner(&self, vm: &Vm, frame: u64) {
+        let is_replaying = self.replayed_to.is_some_and(|last| frame <= last);
+        vm.set_manner(is_replaying, self.tolerant);
+        vm.cx().rt.resources.files.set_replaying(is_replaying);
     }
 }
 
@@ -137,7 +162,12 @@ impl Player {
         &self.vm
     }
 
-    /// How this run was started, with the input so far. The recording and `replayed_to` count from the next step.
+    /// How this run was started, with the input so far.
+    pub fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
+    /// The recording and `replayed_to` count from the next step.
     pub fn launch_mut(&mut self) -> &mut Launch {
         &mut self.launch
     }
@@ -149,10 +179,15 @@ impl Player {
 
     /// Runs the next frame, without drawing it.
     pub fn step(&mut self) -> Result<()> {
+        self.run_next_frame()?;
+        self.check_arguments()
+    }
+
+    fn run_next_frame(&mut self) -> Result<()> {
         let began = Instant::now();
         (self.frame, self.frame_time, self.redrawn) = (self.frame + 1, Duration::ZERO, 0);
-        self.vm.set_manner(self.launch.replayed_to.is_some_and(|last| self.frame <= last), self.launch.tolerant);
-        self.vm.run_frame(self.frame, &self.launch.recording)?;
+        self.launch.set_manner(&self.vm, self.frame);
+        self.vm.run_frame(self.frame, &self.launch.recording).and(self.vm.cx().flush_files())?;
         self.script_time = began.elapsed();
         Ok(())
     }
@@ -190,22 +225,6 @@ impl Player {
     pub fn known_length(&self) -> Option<u64> {
         let seconds = self.launch.settings.duration.or(self.vm.duration());
         seconds.map(|seconds| ((seconds * self.stage().fps + 1e-9).round() as u64).max(1))
-    }
-
-    /// The number of frames, if the scene has an end. For an "auto" duration, a silent copy is run to its end.
-    pub fn length(&self) -> Result<Option<u64>> {
-        if self.known_length().is_some() || !self.stage().ends_by_itself {
-            return Ok(self.known_length());
-        }
-        let mut copy = Launch { replayed_to: Some(u64::MAX), ..self.launch.clone() }.start()?;
-        while copy.known_length().is_none() {
-            ensure!(
-                (copy.frame as f64) < LONGEST_AUTO_DURATION * self.stage().fps,
-                "the duration is \"auto\", but timers or tweens are still running after an hour; give a duration"
-            );
-            copy.step()?;
-        }
-        Ok(copy.known_length())
     }
 
     /// Puts the frame together without drawing it, which finds what errors drawing would.

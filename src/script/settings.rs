@@ -1,5 +1,6 @@
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// What the command line says about how a scene is run.
@@ -7,6 +8,8 @@ use std::time::Duration;
 pub struct Settings {
     /// What `stage.args` holds.
     pub args: Vec<(String, String)>,
+    /// The values that the user has typed, which may name files outside the project. A test cannot add to them.
+    pub typed_values: Vec<String>,
     pub scale: f64,
     /// These two stand in for the scene's own.
     pub fps: Option<f64>,
@@ -30,13 +33,23 @@ pub enum Output {
     Stderr,
 }
 
+static STDOUT_FAULT: OnceLock<String> = OnceLock::new();
+
 impl Output {
-    /// A reader that has left is no reason to stop a scene.
+    /// A failure is no reason to stop a scene, but it is kept for [`Self::verify`].
     pub fn write(self, bytes: &[u8]) {
-        _ = match self {
-            Self::Stdout => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
-            Self::Stderr => std::io::stderr().write_all(bytes),
-        };
+        if self == Self::Stderr {
+            std::io::stderr().write_all(bytes).ok();
+        } else if let Err(fault) = std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush())
+            && fault.kind() != ErrorKind::BrokenPipe
+        {
+            STDOUT_FAULT.get_or_init(|| fault.to_string());
+        }
+    }
+
+    /// Fails if something that was written to stdout is lost, unless its reader had left.
+    pub fn verify() -> anyhow::Result<()> {
+        STDOUT_FAULT.get().map_or(Ok(()), |fault| Err(anyhow::anyhow!("cannot write to stdout: {fault}")))
     }
 }
 

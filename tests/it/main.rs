@@ -10,6 +10,7 @@ mod missing;
 mod outputs;
 mod pictures;
 mod project;
+mod references;
 mod render;
 mod runner;
 mod sandbox;

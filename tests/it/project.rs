@@ -85,6 +85,12 @@ impl Project {
     pub fn run_words(&self, words: &[&str]) -> Ran {
         capped().args(words).current_dir(self.path("")).output().unwrap().into()
     }
+
+    /// Runs a line of `sh`, in which `moonreel` is the command.
+    pub fn shell(&self, line: &str) -> Ran {
+        let script = format!("moonreel() {{ \"$0\" \"$@\"; }}; {line}");
+        Command::new("sh").args(["-c", &script, MOONREEL]).current_dir(self.path("")).output().unwrap().into()
+    }
 }
 
 /// The command, under caps on memory and processor time, so that a limit that fails cannot take the machine down.

@@ -81,11 +81,12 @@ function kit.write(name, bytes)
   return "out/" .. name
 end
 
----The name of a file in the corpus beside the repository. Without it, the test is skipped.
+---The name of a file in the corpus beside the repository. Without it, or a `--root` that holds it, the test
+---is skipped.
 function kit.corpus(name)
   local path = "../../../shared/corpus/" .. name
-  local file <close> = io.open(path, "rb")
-  if not file then skip("../shared/corpus is absent") end
+  local file <close>, problem = io.open(path, "rb")
+  if not file then skip("the corpus is out of reach: " .. problem) end
   return path
 end
 

@@ -18,7 +18,7 @@ fn what_cannot_work_fails_before_rendering() {
         ("a.wav", 30.0, u64::MAX, 8, "6 hours"),
     ] {
         let job = Job { output: folder.path().join(name), width, height: 8, fps, frames: 0..frames };
-        let message = format!("{:#}", Exporter::create(job).err().unwrap());
+        let message = format!("{:#}", Exporter::create(job, Vec::new()).err().unwrap());
         assert!(message.contains(cause), "{name}: {message}");
     }
     assert_eq!(names_in(folder.path()), ["file", "folder.gif"]);
@@ -30,7 +30,7 @@ fn an_unfinished_export_leaves_the_old_file_and_nothing_else() {
     for name in ["a.gif", "a.apng", "a.mp4", "a.webm"].into_iter().take(if has_program("ffmpeg") { 4 } else { 2 }) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), "old").unwrap();
-        let mut exporter = Exporter::create(job(&folder.path().join(name), 30.0, 0..9, &frame)).unwrap();
+        let mut exporter = Exporter::create(job(&folder.path().join(name), 30.0, 0..9, &frame), Vec::new()).unwrap();
         (0..8).for_each(|_| exporter.push(&frame).unwrap());
         assert!(exporter.push(&Surface::new(8, 9)).is_err());
         assert!(exporter.finish(&[]).unwrap_err().to_string().contains("8 of its 9"));
@@ -54,7 +54,9 @@ mod in_a_process {
     fn start(folder: &Path, output: &str, ffmpeg: Option<&str>) -> Child {
         std::fs::write(folder.join("a.mp4"), "old").unwrap();
         if let Some(script) = ffmpeg {
-            std::fs::write(folder.join("script"), format!("#!/bin/sh\nPATH=/bin:/usr/bin\n{script}\n")).unwrap();
+            let listing = "case $* in *-encoders) echo ' V..... libx264 H.264'; exit; esac";
+            std::fs::write(folder.join("script"), format!("#!/bin/sh\nPATH=/bin:/usr/bin\n{listing}\n{script}\n"))
+                .unwrap();
             // Copied by another process: a file that this one had open for writing may be too busy to run.
             assert!(Command::new("cp").arg("script").arg("ffmpeg").current_dir(folder).status().unwrap().success());
             std::fs::set_permissions(folder.join("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
@@ -73,15 +75,17 @@ mod in_a_process {
     #[ignore = "the other tests of this module run it"]
     fn endless_export() {
         let Some(output) = std::env::var_os("MOONREEL_TEST_OUTPUT") else { return };
-        clean_up_on_interrupt();
+        crate::cli::signals::clean_up_on_interrupt();
         let frame = picture(64, 64, |_, _| [255, 0, 0, 128]);
-        let outcome = Exporter::create(job(Path::new(&output), 30.0, 0..u64::MAX, &frame)).and_then(|mut exporter| {
-            eprintln!("rendering");
-            while !exporter.is_closed() {
-                exporter.push(&frame)?;
-            }
-            exporter.finish(&[])
-        });
+        let outcome = Exporter::create(job(Path::new(&output), 30.0, 0..u64::MAX, &frame), Vec::new()).and_then(
+            |mut exporter| {
+                eprintln!("rendering");
+                while !exporter.is_closed() {
+                    exporter.push(&frame)?;
+                }
+                exporter.finish(&[])
+            },
+        );
         std::process::exit(outcome.inspect_err(|fault| eprintln!("{fault:#}")).is_err().into());
     }
 
@@ -109,7 +113,7 @@ mod in_a_process {
             let kill = Command::new("sh").args(["-c", "kill -$0 $1", &signal.to_string(), id]).output();
             kill.unwrap().status.success()
         };
-        for number in [libc::SIGINT, libc::SIGTERM] {
+        for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
             let folder = tempfile::tempdir().unwrap();
             let mut child = start(folder.path(), "a.mp4", Some("echo $$ > new; mv new id; exec sleep 60"));
             let ffmpeg = loop {

@@ -95,3 +95,29 @@ fn gradients_have_no_bands_and_only_what_moves_is_stored() {
     assert_eq!((second.left, second.top, second.width, second.height), (40, 88, 30, 8));
     assert_eq!(file.repeat(), ::gif::Repeat::Infinite);
 }
+
+#[test]
+fn the_still_parts_of_a_transparent_gif_do_not_flicker() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let photo = picture(160, 96, |x, y| gradient(x, y).map(|channel| channel.saturating_add(random.u8(..12))));
+    // Two dots that change colour: one crosses the photo and leaves it, and one keeps to the far corner.
+    let dot = |frame: u32, x: u32, y: u32| {
+        let near = |(cx, cy): (u32, u32)| x.abs_diff(cx).pow(2) + y.abs_diff(cy).pow(2) < 100;
+        (near((30 + frame * 7, 40)) || near((12 + frame, 115))).then_some([255, frame as u8 * 9, 0, 255])
+    };
+    let behind = |x: u32, y: u32| if x < 160 && y < 96 { photo.row(y)[x as usize].to_le_bytes() } else { [0; 4] };
+    let frames: Vec<_> =
+        (0..24).map(|frame| picture(220, 128, |x, y| dot(frame, x, y).unwrap_or(behind(x, y)))).collect();
+    let shown = shown(25.0, &frames);
+    for frame in 1..frames.len() {
+        let (mut flickering, mut error) = (0, 0.0);
+        for (at, &meant) in frames[frame].pixels.iter().enumerate().filter(|(_, meant)| **meant != 0) {
+            let [before, now] = [frame - 1, frame].map(|frame| &shown[frame].0[4 * at..][..4]);
+            flickering += usize::from(frames[frame - 1].pixels[at] == meant && before != now);
+            error += f64::from(now.iter().zip(meant.to_le_bytes()).map(|(a, b)| a.abs_diff(b)).max().unwrap());
+        }
+        assert_eq!(flickering, 0, "frame {frame}");
+        assert!(error / (160.0 * 96.0) < 8.0, "frame {frame}: {error}");
+        assert_eq!(shown[frame].0[4 * (115 * 220 + 12 + frame)..][..4], [255, frame as u8 * 9, 0, 255]);
+    }
+}

@@ -27,7 +27,7 @@ fn job(output: &Path, fps: f64, frames: Range<u64>, like: &Surface) -> Job {
 }
 
 fn export(output: &Path, fps: f64, frames: &[Surface], cues: &[Cue]) {
-    let mut exporter = Exporter::create(job(output, fps, 0..frames.len() as u64, &frames[0])).unwrap();
+    let mut exporter = Exporter::create(job(output, fps, 0..frames.len() as u64, &frames[0]), Vec::new()).unwrap();
     frames.iter().for_each(|frame| exporter.push(frame).unwrap());
     exporter.finish(cues).unwrap();
 }
@@ -84,7 +84,7 @@ fn mutated_patterns_give_each_frame_its_own_name() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let name: String = (0..8).map(|_| ['%', 'd', '0', '4', '\u{e9}'][random.usize(..5)]).collect();
-        if let Ok(Some(pattern)) = format::Pattern::of(Path::new(&format!("{name}.png"))) {
+        if let Ok(Some(pattern)) = sequence::Pattern::of(Path::new(&format!("{name}.png"))) {
             assert_ne!(pattern.path(1), pattern.path(10), "{name}");
             assert_eq!(pattern.path(1).extension().unwrap(), "png");
         }
@@ -103,7 +103,10 @@ fn wav_has_an_exact_onset_and_its_parts_join() {
     let folder = tempfile::tempdir().unwrap();
     let samples = |frames| {
         let path = folder.path().join("a.wav");
-        Exporter::create(job(&path, 29.97, frames, &Surface::new(1, 1))).unwrap().finish(&[beep(0.5)]).unwrap();
+        Exporter::create(job(&path, 29.97, frames, &Surface::new(1, 1)), Vec::new())
+            .unwrap()
+            .finish(&[beep(0.5)])
+            .unwrap();
         let reader = hound::WavReader::open(path).unwrap();
         assert_eq!((reader.spec().channels, reader.spec().sample_rate, reader.spec().bits_per_sample), (2, 48_000, 16));
         reader.into_samples::<i16>().map(Result::unwrap).collect::<Vec<_>>()

@@ -9,6 +9,7 @@ mod relay;
 mod tests;
 mod transport;
 
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -121,9 +122,14 @@ impl Studio {
 }
 
 impl Deck {
-    /// The files of the newest save, and those of the scene that plays.
-    pub fn watched(&self) -> (Watched, Watched) {
-        (self.newest.clone(), self.good.watched.clone())
+    /// The files of the newest save.
+    pub fn watched(&self) -> Watched {
+        self.newest.clone()
+    }
+
+    /// What the newest save and the scene that plays have read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        [self.newest.paths(), self.good.watched.paths()].concat()
     }
 
     /// Dismisses every runner.

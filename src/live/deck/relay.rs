@@ -142,7 +142,8 @@ impl Deck {
         let keeps_beat = self.on_air.is_some() && role == Role::Reload && stage.fps == self.fps();
         self.on_air = self.waiting_seat(role).take();
         self.relaunching = None;
-        (self.good, self.stage, self.load_time) = (launch, Some(stage), load_time);
+        self.good = Launch { journal: player.launch().journal.clone(), ..launch };
+        (self.stage, self.load_time) = (Some(stage), load_time);
         if player.surface().area() != self.picture.surface.area() {
             // The window sizes itself by the stage and the picture together.
             self.picture.update(player.surface(), &[], player.frame());

@@ -17,20 +17,7 @@ fn an_early_reload_neither_shows_nor_fails_until_its_save_is_confirmed() {
     let file = folder.path().join("scene.lua");
     let width = |deck: &Deck| deck.stage.as_ref().map(|stage| stage.width);
     std::fs::write(&file, "stage { width = 1, height = 1 }").unwrap();
-    let settings = Settings {
-        args: vec![],
-        scale: 1.0,
-        fps: None,
-        duration: None,
-        full_redraw: false,
-        timeout: Duration::from_secs(60),
-        memory: 64 << 20,
-        root: None,
-        trust: false,
-        allow_missing: false,
-        output: Output::Stderr,
-    };
-    let launch = Launch::new(Source::File(file.clone()), settings);
+    let launch = Launch::new(Source::File(file.clone()), crate::test_support::settings());
     let studio = Studio::open(launch, 0, false, mpsc::channel().0);
     wait_until(&studio, |deck| width(deck) == Some(1));
 

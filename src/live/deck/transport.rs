@@ -124,10 +124,12 @@ impl Deck {
         }
         let soon = || Instant::now() + HEAD_START + 2 * self.load_time;
         let ends_soon = || self.length.and_then(|length| self.time_of(length)).is_some_and(|end| end < soon());
+        // The next pass must find the files as this one leaves them.
+        let may_start_early = || self.is_playing() && self.good.journal.is_empty();
         let under_way = self.relaunching.as_ref().map(|seat| seat.role);
         let needed = match self.seeking {
             Some(target) => (target < self.frame || self.on_air.is_none()).then_some(Role::Seek),
-            None => (self.afresh.is_some() || under_way == Some(Role::Afresh) || self.is_playing() && ends_soon())
+            None => (self.afresh.is_some() || under_way == Some(Role::Afresh) || may_start_early() && ends_soon())
                 .then_some(Role::Afresh),
         };
         match needed {

@@ -1,12 +1,14 @@
 //! What the runtime's own Lua code needs from Rust.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use mlua::Value as Lua;
+use anyhow::{Result, anyhow, ensure};
+use mlua::{Function, IntoLua, IntoLuaMulti, Value as Lua};
 
-use crate::diagnostic::{Diagnostic, unknown};
-use crate::script::{Cx, Output, args, kernels};
+use crate::diagnostic::{Diagnostic, choose, unknown};
+use crate::files::{Access, Files};
+use crate::script::{Args, Cx, Output, args, kernels};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let native = cx.members_of("", cx.shared_table()?);
@@ -15,9 +17,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     native.table.raw_set("watched", kernels::watched_call(cx.lua)?)?;
     native.table.raw_set("is_overdue", cx.lua.create_function(|_, ()| Ok(kernels::is_overdue()))?)?;
     // These stand behind Lua's own functions, so their errors carry no name of ours.
-    let unnamed = |name: &str, function: Result<mlua::Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
+    let unnamed = |name: &str, function: Result<Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
     native.add("now", |cx, _| Ok(cx.now()))?;
-    native.add("is_replaying", |cx, _| Ok(cx.rt.is_replaying.get()))?;
     native.add("write", |cx, a| {
         let output = if a.get(1).is_nil() { cx.rt.settings.output } else { Output::Stderr };
         args::bytes(a.get(0)).map(|bytes| {
@@ -39,20 +40,66 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             Err(unknown(&args::text(a.get(0))?, &a.get(1).to_string()?, args::list(a.get(2), args::text)?))
         }),
     )?;
-    unnamed("readable", cx.function("", |cx, a| regular(cx.rt.resources.files.readable(args::text(a.get(0))?)?)))?;
+    unnamed("load_file", cx.function("", |cx, a| cx.load_file(Path::new(&args::text(a.get(0))?))))?;
+    unnamed("readable", file_function(cx, |files, a| regular(files.readable(args::text(a.get(0))?)?)))?;
     unnamed(
         "writable",
-        cx.function("", |cx, a| {
-            let (files, name) = (&cx.rt.resources.files, args::text(a.get(0))?);
-            files.writable(&name).and_then(|_| regular(files.path(name)))
+        file_function(cx, |files, a| {
+            let modes = [("w", Access::Replace), ("a", Access::Append), ("r", Access::Update)];
+            regular(files.for_writing(args::text(a.get(0))?, choose("mode", &args::text(a.get(1))?, &modes)?)?)
         }),
     )?;
-    unnamed("exists", cx.function("", |cx, a| Ok(cx.rt.resources.files.readable(args::text(a.get(0))?)?.is_file())))?;
-    unnamed("load_file", cx.function("", |cx, a| cx.load_file(Path::new(&args::text(a.get(0))?))))
+    unnamed("remove", file_function(cx, |files, a| files.remove(args::text(a.get(0))?).map(|()| true)))?;
+    unnamed(
+        "rename",
+        file_function(cx, |files, a| files.rename(args::text(a.get(0))?, args::text(a.get(1))?).map(|()| true)),
+    )?;
+    // Gives why there is no such script, or nil.
+    unnamed(
+        "why_absent",
+        cx.function("", |cx, a| {
+            let name = args::text(a.get(0))?;
+            Ok(match cx.rt.resources.files.readable(&name) {
+                Ok(path) => (!path.is_file()).then(|| format!("no file '{name}'")),
+                Err(refusal) => Some(format!("{refusal:#}")),
+            })
+        }),
+    )?;
+    cx.run_library(include_str!("../lua/handles.lua"))
+}
+
+/// A function that fails as Lua's file functions do: it returns nil, a message and the system's number for the error.
+fn file_function<T: IntoLua + 'static>(cx: Cx<'_>, work: fn(&Files, &Args) -> Result<T>) -> Result<Function> {
+    const PERMISSION_DENIED: i32 = 13;
+    cx.function("", move |cx, a| {
+        a.read(0, "file", args::text)?;
+        let error = match work(&cx.rt.resources.files, &a) {
+            Ok(result) => return Ok(result.into_lua_multi(cx.lua)?),
+            Err(error) => error,
+        };
+        let (message, number) = (format!("{error:#}"), error.downcast_ref().and_then(io::Error::raw_os_error));
+        if number.is_none() {
+            // Few scripts look at the message, and without it a refusal is a riddle.
+            cx.warn(cx.place(), &message);
+        }
+        Ok((Lua::Nil, message, number.unwrap_or(PERMISSION_DENIED)).into_lua_multi(cx.lua)?)
+    })
 }
 
 /// A pipe or a device could block for ever.
-fn regular(path: std::path::PathBuf) -> Result<std::path::PathBuf> {
+fn regular(path: PathBuf) -> Result<PathBuf> {
     ensure!(!path.exists() || path.is_file() || path.is_dir(), "{} is not a regular file", path.display());
     Ok(path)
+}
+
+impl Cx<'_> {
+    /// Ends a frame's writing, so that an interrupt loses none of it, and a full disk is an error.
+    pub fn flush_files(self) -> Result<()> {
+        let mut problem = None;
+        if self.library("has_unflushed_files")? {
+            problem = self.library::<Function>("flush_files")?.call::<Option<mlua::LuaString>>(())?;
+        }
+        self.rt.resources.files.settle();
+        problem.map_or(Ok(()), |problem| Err(anyhow!("cannot write {}", problem.to_string_lossy())))
+    }
 }

@@ -2,10 +2,9 @@
 
 ---@type table<string, any>
 local library = ...
-local raw_open, raw_lines, raw_remove, raw_rename, scratch_file = io.open, io.lines, os.remove, os.rename, io.tmpfile
-local readable, writable, is_replaying, write = library.readable, library.writable, library.is_replaying, library.write
-local select, tostring, concat, type, error, assert = select, tostring, table.concat, type, error, assert
-local set_upvalue = library.set_upvalue
+local raw_lines, readable, write = io.lines, library.readable, library.write
+local select, tostring, concat, type, error = select, tostring, table.concat, type, error
+local open, set_upvalue = io.open, library.set_upvalue
 
 function _G.print(...)
   local parts = { ... }
@@ -13,31 +12,12 @@ function _G.print(...)
   write(concat(parts, "\t") .. "\n")
 end
 
----@param is_stderr? true
----@return any
-local function stream(is_stderr)
-  local function unchanged(self) return self end
-  local function put(self, ...)
-    write(concat { ... }, is_stderr)
-    return self
-  end
-  return { write = put, flush = unchanged, setvbuf = unchanged, close = unchanged }
-end
-io.stdout, io.stderr = stream(), stream(true)
-
-if not library.trusted then
-  local function refused() error("reading the terminal is only allowed with --trust", 2) end
-  io.stdin = { read = refused, lines = refused } --[[@as any]]
-end
-
 ---@param name string
----@param mode? string
----@return file*?, string?
-function io.open(name, mode)
-  if type(mode) ~= "string" or not mode:find("[wa+]") then return raw_open(readable(name), mode) end
-  local path = writable(name)
-  if is_replaying() then return scratch_file() end
-  return raw_open(path, mode)
+---@param mode string
+---@return file*
+local function open_or_fail(name, mode)
+  local file, problem = open(name, mode)
+  return file or error(problem, 3)
 end
 
 local input, output = io.stdin, io.stdout
@@ -45,14 +25,14 @@ local input, output = io.stdin, io.stdout
 ---@param file? string|file*
 ---@return file*
 function io.input(file) ---@diagnostic disable-line: redundant-parameter
-  input = type(file) == "string" and assert(io.open(file, "r")) or file --[[@as file*?]] or input
+  input = type(file) == "string" and open_or_fail(file, "r") or file --[[@as file*?]] or input
   return input
 end
 
 ---@param file? string|file*
 ---@return file*
 function io.output(file) ---@diagnostic disable-line: redundant-parameter
-  output = type(file) == "string" and assert(io.open(file, "w")) or file --[[@as file*?]] or output
+  output = type(file) == "string" and open_or_fail(file, "w") or file --[[@as file*?]] or output
   return output
 end
 
@@ -73,25 +53,11 @@ function io.close(file) return (file or output):close() end
 ---@return ...
 function io.lines(name, ...)
   if name == nil then return input:lines(...) end
+  open_or_fail(name, "r"):close()
   return raw_lines(readable(name), ...)
 end
 
----@param name string
----@return boolean?, string?
-function os.remove(name)
-  local path = writable(name)
-  if is_replaying() then return true end
-  return raw_remove(path)
-end
-
----@param old string
----@param new string
----@return boolean?, string?
-function os.rename(old, new)
-  local from, to = writable(old), writable(new)
-  if is_replaying() then return true end
-  return raw_rename(from, to)
-end
+os.remove, os.rename = library.remove, library.rename
 
 ---@param name string
 ---@return function?, string?
@@ -117,8 +83,9 @@ function package.searchpath(name, path)
     -- The dots of a path that goes up are not separators.
     local stem = name:find("/", 1, true) and name or name:gsub("%.", "/")
     local file = template:gsub("%?", function() return stem end)
-    if library.exists(file) then return file end
-    tried[#tried + 1] = "no file '" .. file .. "'"
+    local reason = library.why_absent(file)
+    if not reason then return file end
+    tried[#tried + 1] = reason
   end
   return nil, concat(tried, "\n\t")
 end

@@ -114,3 +114,56 @@ fn a_save_made_while_the_scene_loads_is_not_lost() {
     desk.save("color.lua", "return 'blue'");
     desk.sees(BLUE);
 }
+
+#[test]
+fn saves_that_send_no_event_are_seen() {
+    let Some(desk) = Desk::new() else { return };
+    desk.save("a/b/color.lua", "return 'red'");
+    desk.save("fresh/b/color.lua", "return 'blue'");
+    let elsewhere = desk.path("elsewhere/link");
+    fs::create_dir(desk.path("elsewhere")).unwrap();
+    fs::hard_link(desk.path("a/b/color.lua"), &elsewhere).unwrap();
+    let desk = desk.play(&scene("white", "", "stage.background = require 'a.b.color'"), &[]);
+    desk.sees(RED);
+    desk.plays_for(20);
+    fs::write(&elsewhere, "return 'lime'").unwrap();
+    desk.sees(LIME);
+
+    fs::rename(desk.path("a"), desk.path("old")).unwrap();
+    fs::rename(desk.path("fresh"), desk.path("a")).unwrap();
+    desk.sees(BLUE);
+    desk.save("a/b/color.lua", "return 'white'");
+    desk.sees(WHITE);
+}
+
+#[test]
+fn a_log_goes_on_after_a_save_and_an_interrupt_loses_none_of_it() {
+    let logging = |color| {
+        let code = format!("local log = io.open('log.txt', 'a') input.on('key', function() log:write('{color} ') end)");
+        scene(color, "", &code)
+    };
+    let Some(mut desk) = Desk::playing(&logging("red")) else { return };
+    let log = desk.path("log.txt");
+    let logged = || fs::read_to_string(&log).unwrap();
+    desk.keys("a");
+    desk.until("the key is logged", || !logged().is_empty());
+    desk.save("scene.lua", logging("lime"));
+    desk.sees(LIME);
+    desk.plays_for(5);
+    desk.keys("a");
+    desk.plays_for(20);
+    desk.interrupt();
+    assert_eq!(logged(), "red lime ");
+}
+
+#[test]
+fn an_edit_to_a_file_that_the_scene_writes_is_a_save() {
+    let code = "stage.background = io.open('color.txt'):read() io.open('color.txt', 'w'):write('lime'):close()";
+    let Some(desk) = Desk::new() else { return };
+    desk.save("color.txt", "red");
+    let desk = desk.play(&scene("white", "", code), &[]);
+    desk.sees(RED);
+    desk.save("color.txt", "blue");
+    desk.sees(BLUE);
+    assert_eq!(fs::read(desk.path("color.txt")).unwrap(), b"blue");
+}

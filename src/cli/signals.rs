@@ -1,0 +1,73 @@
+//! Ending cleanly when the command is interrupted.
+
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::Duration;
+
+use crate::export::abandon;
+use crate::live::Closer;
+
+static CLOSER: Mutex<Option<Closer>> = Mutex::new(None);
+static FAREWELL: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
+
+/// Makes the first interrupt call `closer` instead of ending the process.
+pub fn close_on_interrupt(closer: Closer) {
+    *CLOSER.lock().unwrap_or_else(PoisonError::into_inner) = Some(closer);
+}
+
+/// Makes an interrupt call `farewell` before it ends the process.
+pub fn before_interrupt(farewell: impl FnOnce() + Send + 'static) {
+    *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(farewell));
+}
+
+/// It gets a second, since its output may be blocked.
+fn say_farewell() {
+    let Some(farewell) = FAREWELL.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
+    let (sender, done) = mpsc::channel();
+    std::thread::spawn(move || {
+        farewell();
+        sender.send(()).ok();
+    });
+    done.recv_timeout(Duration::from_secs(1)).ok();
+}
+
+fn take_closer() -> Option<Closer> {
+    CLOSER.lock().unwrap_or_else(PoisonError::into_inner).take()
+}
+
+/// From now on, a signal that ends the process first stops ffmpeg and removes unfinished files.
+#[cfg(unix)]
+pub fn clean_up_on_interrupt() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
+
+    let unless_ignored = [SIGHUP, SIGQUIT, SIGXCPU].into_iter().filter(|&signal| !super::kernels::is_ignored(signal));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(unless_ignored.chain([SIGINT, SIGTERM, SIGXFSZ])) else {
+        return;
+    };
+    std::thread::spawn(move || {
+        // Past a limit on a file's size, the write itself fails, and that is reported.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            if let Some(close) = take_closer() {
+                close();
+                continue;
+            }
+            say_farewell();
+            let _frozen = abandon();
+            // Dying of the signal tells a shell to stop its loop or script too.
+            signal_hook::low_level::emulate_default_handler(signal).ok();
+            std::process::exit(128 + signal);
+        }
+    });
+}
+
+#[cfg(not(unix))]
+pub fn clean_up_on_interrupt() {
+    let handler = || match take_closer() {
+        Some(close) => close(),
+        None => {
+            say_farewell();
+            let _frozen = abandon();
+            std::process::exit(130);
+        }
+    };
+    ctrlc::set_handler(handler).ok();
+}

@@ -1,0 +1,55 @@
+//! File names.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+/// The name of a file that `file` refers to. Tools on Windows write such references with backslashes.
+pub fn sibling(file: &Path, reference: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"))
+}
+
+/// Whether a name ends in one of these extensions, in any letter case.
+pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    Path::new(name).extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// The absolute path with every symlink followed, also where the file, or a link's target, does not exist yet.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut rest = std::path::absolute(path).with_context(|| format!("'{}' is not a file name", path.display()))?;
+    'links: for _ in 0..MOST_LINKS {
+        let mut real = PathBuf::new();
+        let mut parts = rest.components();
+        while let Some(part) = parts.next() {
+            if part == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(part);
+            if let Ok(target) = real.read_link() {
+                rest = real.with_file_name("").join(target).join(parts.as_path());
+                continue 'links;
+            }
+        }
+        return Ok(real.canonicalize().unwrap_or(real));
+    }
+    bail!("{} leads through too many symbolic links", path.display())
+}
+
+/// Like [`real_path`], but where the last name is a link, the place of the link itself.
+pub fn entry_path(path: &Path) -> Result<PathBuf> {
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => Ok(real_path(&folder.join("."))?.join(name)),
+        None => real_path(path),
+    }
+}
+
+/// The names in a folder that are not hidden, sorted.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<_> = names.filter(|name| !name.starts_with('.')).collect();
+    names.sort();
+    names
+}

@@ -1,0 +1,149 @@
+//! Where a scene may read and write. Every path here is real: absolute, with its links followed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+/// A folder that holds one of these is a project.
+const PROJECT_MARKS: [&str; 2] = [".moonreel", ".git"];
+
+#[derive(Clone)]
+pub struct Rules {
+    /// Where it reads.
+    pub project: Zone,
+    /// Where it writes.
+    pub own_folder: Zone,
+    /// Takes the place of both, and holds even for a trusted scene.
+    pub root: Option<PathBuf>,
+    pub is_trusted: bool,
+    /// Files that the user has named on the command line.
+    pub named: Vec<PathBuf>,
+}
+
+/// A folder, and how much of it is open.
+#[derive(Clone)]
+pub struct Zone {
+    folder: PathBuf,
+    /// Whether only the files directly in it are open.
+    is_shallow: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Finding {
+    Open,
+    Hidden,
+    Outside,
+}
+
+impl Zone {
+    pub fn of_folder(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), is_shallow: is_home_or_above(folder) }
+    }
+
+    /// The nearest marked folder from `folder` upwards or, with none, `folder` itself.
+    pub fn of_project(folder: &Path) -> Self {
+        let mut candidates = folder.ancestors().take_while(|candidate| !is_home_or_above(candidate));
+        let marked = candidates.find(|candidate| PROJECT_MARKS.iter().any(|mark| candidate.join(mark).exists()));
+        Self::of_folder(marked.unwrap_or(folder))
+    }
+
+    fn look_at(&self, path: &Path) -> Finding {
+        match look_below(&self.folder, path) {
+            Finding::Open if self.is_shallow && (path.parent() != Some(&self.folder) || path.is_dir()) => {
+                Finding::Outside
+            }
+            finding => finding,
+        }
+    }
+}
+
+impl Rules {
+    /// The error gives the cause, and how to allow it.
+    pub fn allow_reading(&self, path: &Path) -> Result<()> {
+        if is_installed_font(path) {
+            return Ok(());
+        }
+        self.confine(path)?;
+        if self.named.iter().any(|named| named == path) || self.find(&self.own_folder, path) == Finding::Open {
+            return Ok(());
+        }
+        match self.find(&self.project, path) {
+            Finding::Open => Ok(()),
+            Finding::Hidden => bail!(HIDDEN),
+            Finding::Outside if self.project.is_shallow => bail!(SHALLOW),
+            Finding::Outside => bail!(
+                "it is outside the scene's project, {} (to widen that, give --root DIR, or make a .moonreel folder in \
+                 a folder above, with no .moonreel or .git between it and the scene)",
+                self.project.folder.display()
+            ),
+        }
+    }
+
+    pub fn allow_writing(&self, path: &Path) -> Result<()> {
+        self.confine(path)?;
+        let folder = self.root.as_ref().unwrap_or(&self.own_folder.folder);
+        match self.find(&self.own_folder, path) {
+            Finding::Open if path == folder && !self.is_trusted => bail!("it is the scene's folder itself"),
+            Finding::Open => Ok(()),
+            Finding::Hidden => bail!(HIDDEN),
+            Finding::Outside if self.own_folder.is_shallow => bail!(SHALLOW),
+            Finding::Outside => bail!(
+                "it is outside the scene's folder, {} (--root DIR allows writing anywhere in DIR, and --trust anywhere)",
+                folder.display()
+            ),
+        }
+    }
+
+    /// Fails if `--root` is given and `path` is outside it.
+    pub fn confine(&self, path: &Path) -> Result<()> {
+        match &self.root {
+            Some(root) if !path.starts_with(root) => {
+                bail!("it is outside --root {} (a wider --root allows it)", root.display())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn find(&self, zone: &Zone, path: &Path) -> Finding {
+        match &self.root {
+            _ if self.is_trusted => Finding::Open,
+            Some(root) => look_below(root, path),
+            None => zone.look_at(path),
+        }
+    }
+}
+
+const HIDDEN: &str = "hidden files and folders are closed to a scene, within --root too (--trust opens them)";
+const SHALLOW: &str = "a scene in the home folder, or above it, reaches only the files directly beside it \
+    (move it to a folder of its own, or give --root DIR)";
+
+fn look_below(folder: &Path, path: &Path) -> Finding {
+    match path.strip_prefix(folder) {
+        Ok(rest) if rest.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) => Finding::Hidden,
+        Ok(_) => Finding::Open,
+        Err(_) => Finding::Outside,
+    }
+}
+
+fn is_home_or_above(folder: &Path) -> bool {
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
+}
+
+/// Whether a path is in a folder where Linux, macOS or Windows keeps fonts.
+pub fn is_installed_font(path: &Path) -> bool {
+    static FOLDERS: std::sync::LazyLock<Vec<PathBuf>> = std::sync::LazyLock::new(|| {
+        let shared = ["/usr/share/fonts", "/usr/local/share/fonts", "/Library/Fonts", "/System/Library/Fonts"];
+        let mut folders = Vec::from(shared.map(PathBuf::from));
+        if let Some(home) = std::env::home_dir() {
+            folders.extend([".fonts", ".local/share/fonts", "Library/Fonts"].map(|folder| home.join(folder)));
+        }
+        let by_variable =
+            [("XDG_DATA_HOME", "fonts"), ("WINDIR", "Fonts"), ("LOCALAPPDATA", "Microsoft/Windows/Fonts")];
+        for (variable, folder) in by_variable {
+            folders.extend(std::env::var_os(variable).map(|base| Path::new(&base).join(folder)));
+        }
+        folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect()
+    });
+    FOLDERS.iter().any(|folder| look_below(folder, path) == Finding::Open)
+}

@@ -1,0 +1,50 @@
+use std::fs;
+
+use super::*;
+
+#[test]
+fn a_pinned_file_keeps_its_content_through_every_kind_of_write() {
+    let changes: [fn(&Files); 4] = [
+        |files| files.write("art/a.txt", b"new").unwrap(),
+        |files| fs::write(files.for_writing("art/a.txt", Access::Update).unwrap(), "new").unwrap(),
+        |files| files.remove("art/a.txt").unwrap(),
+        |files| files.rename("art", "other").unwrap(),
+    ];
+    for change in changes {
+        let folder = tempfile::tempdir().unwrap();
+        write_whole(&folder.path().join("art/a.txt"), b"first").unwrap();
+        let pinned = Files::new(folder.path()).pin("art/a.txt").unwrap();
+        change(&Files::new(folder.path()));
+        assert_eq!(pinned.read().unwrap(), b"first");
+        let copy = pinned.path().unwrap();
+        drop(pinned);
+        assert!(!copy.exists());
+    }
+}
+
+#[test]
+fn a_pinned_file_that_someone_else_changes_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.txt"), "first").unwrap();
+    let pinned = Files::new(folder.path()).pin("a.txt").unwrap();
+    let kept = Files::new(folder.path()).watched_by(Watched::keeping_content());
+    kept.pin("a.txt").unwrap();
+    fs::write(folder.path().join("a.txt"), "broken").unwrap();
+    assert!(format!("{:#}", pinned.open().unwrap_err()).contains("a.txt: it has changed"));
+    assert_eq!(kept.pin("a.txt").unwrap().read().unwrap(), b"first");
+}
+
+#[test]
+fn a_small_file_changes_by_its_content_and_a_large_one_by_its_stamp() {
+    let folder = tempfile::tempdir().unwrap();
+    for (size, counts_a_touch) in [(10, false), (2 << 20, true)] {
+        let (path, watched) = (folder.path().join("file"), Watched::default());
+        fs::write(&path, vec![0; size]).unwrap();
+        watched.add(&path);
+        assert!(!watched.changed());
+        fs::File::options().write(true).open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(watched.changed(), counts_a_touch);
+        fs::write(&path, vec![1; size]).unwrap();
+        assert!(watched.changed());
+    }
+}

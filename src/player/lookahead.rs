@@ -1,0 +1,69 @@
+//! Questions about a scene's future, which a silent copy of it answers.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::{Launch, Player};
+
+/// A scene whose `duration` is "auto" has to have ended after this many seconds.
+const LONGEST_AUTO_DURATION: f64 = 3600.0;
+/// A scene without a known end gets this many seconds more to read an argument that is in doubt.
+const PATIENCE_FOR_ARGUMENTS: f64 = 60.0;
+
+impl Player {
+    fn silent_launch(&self) -> Launch {
+        Launch { replayed_to: Some(u64::MAX), ..self.launch.clone() }
+    }
+
+    /// The number of frames, if the scene has an end.
+    pub fn length(&self) -> Result<Option<u64>> {
+        if self.known_length().is_some() || !self.stage().ends_by_itself {
+            return Ok(self.known_length());
+        }
+        let mut copy = self.silent_launch().start()?;
+        while copy.known_length().is_none() {
+            ensure!(
+                (copy.frame as f64) < LONGEST_AUTO_DURATION * self.stage().fps,
+                "the duration is \"auto\", but timers or tweens are still running after an hour; give a duration"
+            );
+            copy.step()?;
+        }
+        Ok(copy.known_length())
+    }
+
+    /// Whether a sound is started on this frame or before it.
+    pub fn has_sound_by(&self, frame: u64) -> Result<bool> {
+        let mut copy = Launch { tolerant: true, ..self.silent_launch() }.start()?;
+        while copy.cues().is_empty() && copy.frame < frame {
+            copy.step()?;
+        }
+        Ok(!copy.cues().is_empty())
+    }
+
+    /// Fails if the scene has read an absent argument, and a near miss of it is given that it will never read.
+    pub(super) fn check_arguments(&self) -> Result<()> {
+        while let Some((key, error)) = self.vm.cx().take_doubted_argument() {
+            if self.ever_reads(&key)? {
+                continue;
+            }
+            if !self.launch.tolerant {
+                return Err(error);
+            }
+            self.vm.cx().keep_error(error);
+        }
+        Ok(())
+    }
+
+    fn ever_reads(&self, key: &str) -> Result<bool> {
+        let launch = Launch { tolerant: true, ..self.silent_launch() };
+        let vm = launch.machine()?;
+        vm.cx().follow_argument(key)?;
+        let mut copy = launch.start_in(vm, Instant::now())?;
+        let patience = self.frame + (PATIENCE_FOR_ARGUMENTS * self.stage().fps) as u64;
+        while !copy.vm.cx().has_read_argument()? && copy.frame < copy.known_length().unwrap_or(patience) {
+            copy.run_next_frame()?;
+        }
+        copy.vm.cx().has_read_argument()
+    }
+}
