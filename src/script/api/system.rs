@@ -18,7 +18,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     native.table.raw_set("is_overdue", cx.lua.create_function(|_, ()| Ok(kernels::is_overdue()))?)?;
     // These stand behind Lua's own functions, so their errors carry no name of ours.
     let unnamed = |name: &str, function: Result<Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
-    native.add("now", |cx, _| Ok(cx.now()))?;
+    native.add("now", |cx, _| Ok(cx.read_time()))?;
     native.add("write", |cx, a| {
         let output = if a.get(1).is_nil() { cx.rt.settings.output } else { Output::Stderr };
         args::bytes(a.get(0)).map(|bytes| {
