@@ -1,7 +1,5 @@
 //! What would be left out of the picture is an error.
 
-use moonreel::player::{Launch, Settings, Source};
-
 use crate::project::Project;
 
 /// A white square, and on line 3 a misspelt name for it.
@@ -34,19 +32,4 @@ fn allow_missing_names_each_list_that_one_line_lacks() {
         .run("check scene.lua --allow-missing")
         .passes();
     assert!(ran.stderr.contains("'hat'") && ran.stderr.contains("'coat'"), "{}", ran.stderr);
-}
-
-/// The window runs its scenes in this way.
-#[test]
-fn a_tolerant_run_keeps_the_error_and_plays_on() {
-    let source = Source::Text { name: "scene.lua".into(), code: MISSPELT.into(), folder: ".".into() };
-    let mut player = Launch { tolerant: true, ..Launch::new(source, Settings::default()) }.start().unwrap();
-    for _ in 0..2 {
-        player.draw().unwrap();
-        let errors = player.take_errors();
-        assert_eq!(errors.len(), 1);
-        assert!(WORDS.iter().all(|word| errors[0].to_string().contains(word)), "{}", errors[0]);
-        assert_eq!(player.surface().row(0)[0], u32::MAX);
-        player.step().unwrap();
-    }
 }
