@@ -14,14 +14,13 @@ pub struct Screen {
     meant: Vec<u32>,
     is_new: bool,
     /// The pixels that the last clearing took although they stay, each as its place and what it showed.
-    /// `None` until something has been cleared.
-    erased: Option<Vec<(usize, u32)>>,
+    erased: Vec<(usize, u32)>,
 }
 
 impl Screen {
     pub fn new(width: u32, height: u32) -> Self {
         let shown = Surface::new(width, height);
-        Self { meant: shown.pixels.clone(), shown, is_new: true, erased: None }
+        Self { meant: shown.pixels.clone(), shown, is_new: true, erased: Vec::new() }
     }
 
     /// The frame that brings the screen to `picture`, and then clears what is transparent in `next`.
@@ -42,8 +41,9 @@ impl Screen {
             || (area.y0..area.y1).map(|y| y as usize * width).map(|row| row + area.x0 as usize..row + area.x1 as usize);
         let crop = |pixels: &[u32]| rows().map(|row| &pixels[row]).collect::<Vec<_>>().concat();
 
-        let indexed = if let Some(erased) = self.erased.as_ref().filter(|_| !is_exact) {
-            let settled = Settled::take_from(&mut wanted, erased, [&self.shown, picture, next], &flats);
+        let may_be_cleared = || !self.erased.is_empty() || !picture.is_opaque();
+        let indexed = if !is_exact && !self.is_new && may_be_cleared() {
+            let settled = Settled::take_from(&mut wanted, &self.erased, [&self.shown, picture, next], &flats);
             settled.with_rest(&crop(&wanted), area, &flats)
         } else {
             let wanted = crop(&wanted);
@@ -64,11 +64,10 @@ impl Screen {
         }
         self.meant.copy_from_slice(&picture.pixels);
         self.is_new = false;
-        if vanishing.is_empty() {
-            self.erased.iter_mut().for_each(Vec::clear);
-        } else {
+        self.erased.clear();
+        if !vanishing.is_empty() {
             let stays = |&at: &usize| picture.pixels[at] != CLEAR && picture.pixels[at] == next.pixels[at];
-            self.erased = Some(rows().flatten().filter(stays).map(|at| (at, self.shown.pixels[at])).collect());
+            self.erased.extend(rows().flatten().filter(stays).map(|at| (at, self.shown.pixels[at])));
             for row in rows() {
                 self.shown.pixels[row.clone()].fill(CLEAR);
                 self.meant[row].fill(CLEAR);

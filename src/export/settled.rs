@@ -12,7 +12,7 @@ use super::flats::{Flats, difference};
 use super::palette::{CLEAR, Ditherer, Indexed, SIZE, add_while_room};
 use crate::pixels::{Area, Surface};
 
-/// The entries for a picture that has transparent parts, before anything has been cleared.
+/// The entries for a new picture that has transparent parts.
 pub const FIRST_PALETTE: usize = 208;
 /// The entries that the moving pixels get, however many the settled ones need.
 const LEAST_FOR_MOVING: usize = 16;

@@ -176,7 +176,8 @@ impl Files {
             let entry = self.changeable_entry(&path)?;
             let Some(place) = self.prepare_entry(&entry, Access::Update)? else { return Ok(()) };
             let is_folder = place.symlink_metadata()?.is_dir();
-            anyhow::Ok(if is_folder { fs::remove_dir(place)? } else { fs::remove_file(place)? })
+            let removed = if is_folder { fs::remove_dir(place) } else { fs::remove_file(place) };
+            removed.map_err(anyhow::Error::from)
         };
         remove().with_context(|| format!("cannot remove {}", path.display()))
     }

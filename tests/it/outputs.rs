@@ -155,6 +155,7 @@ mod on_linux {
         a_full_disk_leaves_the_old_file(&["o.png", "o.gif", "o.apng", "o.wav"]);
     }
 
+    #[test_with::executable(ffmpeg)]
     #[test]
     fn a_full_disk_leaves_the_old_video() {
         let project = Project::new(NOISE);

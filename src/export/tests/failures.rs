@@ -1,5 +1,4 @@
 use super::*;
-use crate::test_support::has_program;
 
 #[test]
 fn what_cannot_work_fails_before_rendering() {
@@ -25,9 +24,19 @@ fn what_cannot_work_fails_before_rendering() {
 }
 
 #[test]
-fn an_unfinished_export_leaves_the_old_file_and_nothing_else() {
+fn an_unfinished_animation_leaves_the_old_file_and_nothing_else() {
+    assert_unfinished_exports_vanish(["a.gif", "a.apng"]);
+}
+
+#[test_with::executable(ffmpeg)]
+#[test]
+fn an_unfinished_video_leaves_the_old_file_and_nothing_else() {
+    assert_unfinished_exports_vanish(["a.mp4", "a.webm"]);
+}
+
+fn assert_unfinished_exports_vanish(names: [&str; 2]) {
     let frame = Surface::new(8, 8);
-    for name in ["a.gif", "a.apng", "a.mp4", "a.webm"].into_iter().take(if has_program("ffmpeg") { 4 } else { 2 }) {
+    for name in names {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), "old").unwrap();
         let mut exporter = Exporter::create(job(&folder.path().join(name), 30.0, 0..9, &frame), Vec::new()).unwrap();

@@ -100,10 +100,10 @@ fn gradients_have_no_bands_and_only_what_moves_is_stored() {
 fn the_still_parts_of_a_transparent_gif_do_not_flicker() {
     let mut random = fastrand::Rng::with_seed(8);
     let photo = picture(160, 96, |x, y| gradient(x, y).map(|channel| channel.saturating_add(random.u8(..12))));
-    // Two dots that change colour: one crosses the photo and leaves it, and one keeps to the far corner.
+    // Two dots that change colour: one crosses the photo and leaves it, and one sets off later in the far corner.
     let dot = |frame: u32, x: u32, y: u32| {
         let near = |(cx, cy): (u32, u32)| x.abs_diff(cx).pow(2) + y.abs_diff(cy).pow(2) < 100;
-        (near((30 + frame * 7, 40)) || near((12 + frame, 115))).then_some([255, frame as u8 * 9, 0, 255])
+        (near((30 + frame * 7, 40)) || near((frame.max(10) + 2, 115))).then_some([255, frame as u8 * 9, 0, 255])
     };
     let behind = |x: u32, y: u32| if x < 160 && y < 96 { photo.row(y)[x as usize].to_le_bytes() } else { [0; 4] };
     let frames: Vec<_> =
@@ -118,6 +118,6 @@ fn the_still_parts_of_a_transparent_gif_do_not_flicker() {
         }
         assert_eq!(flickering, 0, "frame {frame}");
         assert!(error / (160.0 * 96.0) < 8.0, "frame {frame}: {error}");
-        assert_eq!(shown[frame].0[4 * (115 * 220 + 12 + frame)..][..4], [255, frame as u8 * 9, 0, 255]);
+        assert_eq!(shown[frame].0[4 * (115 * 220 + frame.max(10) + 2)..][..4], [255, frame as u8 * 9, 0, 255]);
     }
 }

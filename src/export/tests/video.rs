@@ -1,7 +1,6 @@
 use std::process::Command;
 
 use super::*;
-use crate::test_support::has_program;
 
 const COLORS: [[u8; 4]; 8] = [
     [255, 0, 0, 255],
@@ -28,11 +27,9 @@ fn streams(path: &Path) -> Vec<serde_json::Value> {
     report["streams"].as_array().unwrap().clone()
 }
 
+#[test_with::executable(ffmpeg, ffprobe)]
 #[test]
 fn videos_have_true_colours_tags_frames_and_sound() {
-    if !has_program("ffmpeg") {
-        return;
-    }
     let folder = tempfile::tempdir().unwrap();
     let frames = vec![picture(255, 33, |x, _| COLORS[x as usize / 32]); 15];
     for (name, decoder, codecs) in [("a.mp4", "h264", ["h264", "aac"]), ("a.webm", "libvpx-vp9", ["vp9", "opus"])] {
@@ -73,12 +70,10 @@ fn videos_have_true_colours_tags_frames_and_sound() {
     assert_eq!(names_in(folder.path()), ["a.mp4", "a.webm"]);
 }
 
+#[test_with::executable(ffmpeg, ffprobe)]
 #[test]
 #[cfg(unix)]
 fn any_name_is_a_file_name_and_silence_has_no_track() {
-    if !has_program("ffmpeg") {
-        return;
-    }
     let folder = tempfile::tempdir().unwrap();
     let name = "-y a:b %d $(c) 'd';.mp4";
     let path = folder.path().join(name).join(name);

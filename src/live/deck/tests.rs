@@ -1,7 +1,7 @@
 use std::sync::mpsc;
 
 use super::*;
-use crate::player::{Output, Settings, Source};
+use crate::player::Source;
 
 fn wait_until(studio: &Studio, holds: impl Fn(&Deck) -> bool) {
     let began = Instant::now();

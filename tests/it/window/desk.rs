@@ -1,7 +1,7 @@
 //! A folder, an X server and a running Moonreel for one test.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -36,33 +36,27 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// `None`, after saying so, without the tools.
-    pub fn new() -> Option<Self> {
+    pub fn new() -> Self {
         let aside = tempfile::tempdir().unwrap();
-        let server = Command::new("xdotool").arg("version").output().and_then(|_| {
-            Command::new("Xvfb")
-                .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0"])
-                .arg(format!("{}x{}x24", SCREEN.0, SCREEN.1))
-                .arg("-fbdir")
-                .arg(aside.path())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-        });
-        let Ok(mut server) = server else {
-            writeln!(std::io::stderr(), "skipped: the window's tests need Xvfb and xdotool").ok();
-            return None;
-        };
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0"])
+            .arg(format!("{}x{}x24", SCREEN.0, SCREEN.1))
+            .arg("-fbdir")
+            .arg(aside.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut number = String::new();
         BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let (folder, display) = (tempfile::tempdir().unwrap(), format!(":{}", number.trim()));
         let desk = Self { folder, aside, server, display, moonreel: None, window: String::new() };
         assert_ne!(desk.display, ":", "Xvfb did not start");
-        Some(desk)
+        desk
     }
 
-    pub fn playing(scene: &str) -> Option<Self> {
-        Some(Self::new()?.play(scene, &[]))
+    pub fn playing(scene: &str) -> Self {
+        Self::new().play(scene, &[])
     }
 
     pub fn play(self, scene: &str, options: &[&str]) -> Self {
@@ -77,6 +71,9 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_moonreel"));
         command.args(["run", "scene.lua"]).args(options).current_dir(self.folder.path());
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("XMODIFIERS");
+        // With no sound server and no device, on any machine.
+        command.env("PULSE_SERVER", "unix:/nonexistent").env("ALSA_CONFIG_PATH", "/dev/null");
+        command.env("JACK_DEFAULT_SERVER", "nonexistent");
         self.moonreel = Some(command.stdout(log("stdout")).stderr(log("stderr")).spawn().unwrap());
         let search = || self.xdotool("search --onlyvisible --name .");
         self.until("the window opens", || !search().is_empty());

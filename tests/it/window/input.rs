@@ -6,9 +6,10 @@ const ECHO: &str = "for _, name in ipairs { 'key', 'key_up' } do input.on(name, 
     end\n\
     input.on('wheel', function(e) print(('wheel %g %g'):format(e.dx, e.dy)) end)";
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn the_briefest_taps_and_clicks_arrive_and_the_windows_own_keys_do_not() {
-    let Some(desk) = Desk::playing(&scene("red", "", ECHO)) else { return };
+    let desk = Desk::playing(&scene("red", "", ECHO));
     desk.keys("a F2 F2 Return Escape Left");
     desk.hears("key_up\tleft");
     desk.xdotool("mousemove 30 40 click --repeat 2 --delay 0 1 mousemove 50 60 click --delay 0 3 click 4 click 5");
@@ -18,9 +19,10 @@ fn the_briefest_taps_and_clicks_arrive_and_the_windows_own_keys_do_not() {
     assert_eq!(desk.stdout(), keys + &clicks + "wheel 0 1\nwheel 0 -1\n");
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn the_pointer_is_in_stage_pixels_at_any_window_size() {
-    let Some(desk) = Desk::playing(&scene("red", "", ECHO)) else { return };
+    let desk = Desk::playing(&scene("red", "", ECHO));
     // Twice the size, 55 and 21 pixels in.
     desk.xdotool("windowsize WINDOW 911 643");
     desk.sees_at(854, 620, RED);
@@ -31,10 +33,11 @@ fn the_pointer_is_in_stage_pixels_at_any_window_size() {
     desk.hears("release 1 60 40\n");
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_key_that_is_lifted_during_a_pause_or_a_restart_does_not_stick() {
     let code = "timer.frame(function() stage.background = input.down('a') and 'lime' or 'red' end)";
-    let Some(desk) = Desk::playing(&scene("red", "", code)) else { return };
+    let desk = Desk::playing(&scene("red", "", code));
     desk.xdotool("keydown a");
     desk.sees(LIME);
     desk.plays_for(5);
@@ -50,13 +53,14 @@ fn a_key_that_is_lifted_during_a_pause_or_a_restart_does_not_stick() {
     desk.sees(RED);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn recorded_input_survives_reloads_and_seeks_until_new_input_replaces_it() {
     let code = |rest: &str| {
         let keys = "input.on('key', function(e) stage.background = ({ a = 'lime', b = 'blue' })[e.key] or stage.background end)";
         scene("red", "", &format!("{keys}\n{rest}"))
     };
-    let Some(desk) = Desk::playing(&code("")) else { return };
+    let desk = Desk::playing(&code(""));
     desk.plays_for(100);
     desk.keys("a");
     desk.sees(LIME);

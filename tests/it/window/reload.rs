@@ -2,9 +2,10 @@ use super::desk::{BLUE, Desk, LIME, RED, WHITE, scene};
 
 const BROKEN: &str = "stage {}\nlayers.objects:rect { fil = 'red' }\n";
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_save_shows_at_the_same_frame_and_a_broken_one_leaves_the_scene_playing() {
-    let Some(desk) = Desk::playing(&scene("red", "", "print('top level')")) else { return };
+    let desk = Desk::playing(&scene("red", "", "print('top level')"));
     desk.plays_for(20);
     let before = desk.frame();
     desk.save("scene.lua", scene("lime", "", "print('top level')"));
@@ -24,9 +25,10 @@ fn a_save_shows_at_the_same_frame_and_a_broken_one_leaves_the_scene_playing() {
     assert_eq!(desk.reloads(), 2);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_paused_scene_stays_on_its_frame_and_can_step_back_through_a_broken_save() {
-    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    let desk = Desk::playing(&scene("red", "", ""));
     desk.plays_for(5);
     let frame = desk.pause();
     desk.save("scene.lua", BROKEN);
@@ -42,9 +44,10 @@ fn a_paused_scene_stays_on_its_frame_and_can_step_back_through_a_broken_save() {
     desk.hears(&format!("reloaded at frame {}\n", frame - 1));
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_scene_with_an_end_starts_afresh_even_after_a_broken_save() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     desk.save("words.lua", "return 'pass'");
     let counts = "local word = require 'words'; timer.frame(function() print(word, stage.frame) end)";
     let desk = desk.play(&scene("red", "fps = 20, duration = 0.25", counts), &[]);
@@ -59,11 +62,12 @@ fn a_scene_with_an_end_starts_afresh_even_after_a_broken_save() {
     assert!(printed.starts_with(&"pass\t1\npass\t2\npass\t3\npass\t4\n".repeat(3)), "{printed}");
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn an_auto_duration_loops_and_forgets_input() {
     let code = "timer.after(0.4, function() end)\n\
         input.on('key', function() stage.background = 'lime'; print('heard') end)";
-    let Some(desk) = Desk::playing(&scene("red", "duration = 'auto'", code)) else { return };
+    let desk = Desk::playing(&scene("red", "duration = 'auto'", code));
     desk.until("a key is heard", || {
         desk.keys("a");
         desk.stdout().contains("heard")
@@ -77,9 +81,10 @@ fn an_auto_duration_loops_and_forgets_input() {
     desk.sees(RED);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn the_old_scene_plays_during_a_long_replay_which_a_newer_save_supersedes() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let desk = desk.play(&scene("red", "", ""), &["--frame", "6000"]);
     assert!(desk.frame() >= 6000);
     desk.save("scene.lua", scene("lime", "", "timer.frame(function() for _ = 1, 2e7 do end end)"));
@@ -90,10 +95,11 @@ fn the_old_scene_plays_during_a_long_replay_which_a_newer_save_supersedes() {
     assert_eq!((desk.reloads(), desk.stderr().lines().count()), (1, 1), "{}", desk.stderr());
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn restart_mode_starts_at_frame_0_with_what_is_kept() {
     let counts = "stage.keep.runs = (stage.keep.runs or 0) + 1; print('run ' .. stage.keep.runs)";
-    let Some(desk) = Desk::playing(&scene("red", "reload = 'restart'", counts)) else { return };
+    let desk = Desk::playing(&scene("red", "reload = 'restart'", counts));
     desk.plays_for(5);
     desk.save("scene.lua", BROKEN);
     desk.sees_error(true);
@@ -105,9 +111,10 @@ fn restart_mode_starts_at_frame_0_with_what_is_kept() {
     assert_eq!(desk.stderr().matches("reloaded at frame 0\n").count(), 2);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_new_size_title_and_rate_take_effect() {
-    let Some(desk) = Desk::playing(&scene("red", "fps = 0.01", "")) else { return };
+    let desk = Desk::playing(&scene("red", "fps = 0.01", ""));
     assert_eq!((desk.xdotool("getwindowname WINDOW").as_str(), desk.frame()), ("scene.lua", 0));
     let code = "stage { width = 250, height = 100, window_scale = 2, title = 'Renamed', background = 'white' }\n\
         timer.after(0.2, function() print('ran', stage.frame) end)";

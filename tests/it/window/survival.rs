@@ -17,9 +17,10 @@ fn a_missing_scene_or_display_is_an_error_that_says_so() {
     }
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_scene_that_is_broken_from_the_start_waits_for_a_good_save() {
-    let Some(desk) = Desk::playing("stage {") else { return };
+    let desk = Desk::playing("stage {");
     desk.sees_error(true);
     desk.keys("ctrl+Left ctrl+Right F1 F1 F12");
     desk.hears("cannot save the frame");
@@ -29,9 +30,10 @@ fn a_scene_that_is_broken_from_the_start_waits_for_a_good_save() {
     desk.plays_for(5);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn an_error_in_a_callback_is_shown_once_and_the_scene_plays_on() {
-    let Some(desk) = Desk::playing(&scene("red", "", "input.on('key', function() error('ouch') end)")) else { return };
+    let desk = Desk::playing(&scene("red", "", "input.on('key', function() error('ouch') end)"));
     desk.keys("a a a");
     desk.sees_error(true);
     desk.plays_for(10);
@@ -40,9 +42,10 @@ fn an_error_in_a_callback_is_shown_once_and_the_scene_plays_on() {
     desk.sees_error(false);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn runaway_saves_leave_the_old_scene_playing() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let desk = desk.play(&scene("red", "", ""), &["--timeout", "0.5", "--memory", "32"]);
     let runaways = [
         "while true do pcall(function() while true do end end) end",
@@ -61,9 +64,10 @@ fn runaway_saves_leave_the_old_scene_playing() {
     desk.sees(BLUE);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn the_window_answers_and_reloads_while_the_scene_is_in_an_endless_loop() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let code = "input.on('key', function() print('looping') while true do end end)";
     let desk = desk.play(&scene("red", "", code), &["--timeout", "600"]);
     desk.keys("a");
@@ -75,9 +79,10 @@ fn the_window_answers_and_reloads_while_the_scene_is_in_an_endless_loop() {
     desk.plays_for(5);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_scene_that_is_wedged_in_native_code_is_given_up() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let code = "input.on('key', function() local _ = ('a'):rep(40):find(('a*'):rep(40) .. 'b') end)";
     let desk = desk.play(&scene("red", "", code), &["--timeout", "0.5"]);
     desk.keys("a");
@@ -88,13 +93,10 @@ fn a_scene_that_is_wedged_in_native_code_is_given_up() {
     desk.plays_for(5);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn without_an_audio_device_the_scene_plays_after_one_notice() {
-    if ["/dev/snd", "/dev/dsp"].iter().any(|device| std::path::Path::new(device).exists()) {
-        use std::io::Write;
-        return writeln!(std::io::stderr(), "skipped: this machine has an audio device").unwrap_or_default();
-    }
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let format =
         hound::WavSpec { channels: 1, sample_rate: 8000, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut silence = hound::WavWriter::create(desk.path("silence.wav"), format).unwrap();
@@ -107,4 +109,14 @@ fn without_an_audio_device_the_scene_plays_after_one_notice() {
     desk.sees(LIME);
     desk.plays_for(5);
     assert_eq!(desk.stderr().matches("no audio device").count(), 1);
+}
+
+#[test_with::executable(Xvfb, xdotool)]
+#[test]
+fn a_missing_list_is_shown_and_the_scene_plays_on() {
+    let desk = Desk::playing(&scene("red", "", "draw.list { 'lgoo' }"));
+    desk.sees_error(true);
+    desk.plays_for(10);
+    let told = desk.stderr().matches("display list 'lgoo' is not defined").count();
+    assert_eq!(told, 1, "{}", desk.stderr());
 }

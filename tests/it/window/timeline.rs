@@ -2,9 +2,10 @@ use std::time::Instant;
 
 use super::desk::{Desk, RED, scene};
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn pauses_steps_both_ways_repeats_and_restarts() {
-    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    let desk = Desk::playing(&scene("red", "", ""));
     desk.plays_for(10);
     let frame = desk.pause();
     desk.keys("ctrl+Right ctrl+Right");
@@ -22,9 +23,10 @@ fn pauses_steps_both_ways_repeats_and_restarts() {
     desk.plays_for(5);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn f1_shows_a_bar_that_scrubs() {
-    let Some(desk) = Desk::playing(&scene("red", "duration = 60.35", "")) else { return };
+    let desk = Desk::playing(&scene("red", "duration = 60.35", ""));
     desk.keys("F1");
     desk.sees_timeline(true);
     // The bar runs from 19 to 381, for frames 0 to 3620.
@@ -40,9 +42,10 @@ fn f1_shows_a_bar_that_scrubs() {
     desk.sees_timeline(false);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn f12_saves_the_frame_without_the_panels_under_a_fresh_name() {
-    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    let desk = Desk::playing(&scene("red", "", ""));
     let frame = desk.pause();
     for name in [format!("scene-{frame:04}.png"), format!("scene-{frame:04}-2.png")] {
         desk.keys("F12");
@@ -54,9 +57,10 @@ fn f12_saves_the_frame_without_the_panels_under_a_fresh_name() {
     desk.until("the notice shows", || desk.pixel(200, 215) != RED);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn it_never_runs_ahead_and_a_late_window_runs_every_frame() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     let slow_to_draw = "local disc = layers.objects:circle { x = 200, y = 150, r = 99, filters = { { 'blur', radius = 20 } } }\n\
         timer.frame(function() disc.x = 200 + stage.frame % 9; print(stage.frame) end)";
     let began = Instant::now();

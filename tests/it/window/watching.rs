@@ -15,9 +15,10 @@ fn png(color: u32) -> Vec<u8> {
     file.into_inner()
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn each_way_of_saving_reloads_once() {
-    let Some(desk) = Desk::playing(&scene("red", "", "")) else { return };
+    let desk = Desk::playing(&scene("red", "", ""));
     let path = desk.path("scene.lua");
     let reloaded = |color, count| {
         desk.sees(color);
@@ -50,9 +51,10 @@ fn each_way_of_saving_reloads_once() {
     reloaded(RED, 4);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_link_reloads_when_its_target_is_saved_and_when_it_is_pointed_elsewhere() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     desk.save("one/real.lua", scene("red", "", ""));
     desk.save("two/real.lua", scene("blue", "", ""));
     symlink("one/real.lua", desk.path("scene.lua")).unwrap();
@@ -67,10 +69,11 @@ fn a_link_reloads_when_its_target_is_saved_and_when_it_is_pointed_elsewhere() {
     assert_eq!(desk.reloads(), 3);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn missing_files_and_folders_are_picked_up_when_they_appear() {
     let code = scene("red", "", "layers.objects:sheet_of { color = require 'lib.deep.color' }");
-    let Some(desk) = Desk::playing(&code) else { return };
+    let desk = Desk::playing(&code);
     desk.sees_error(true);
     desk.save("lib/deep/color.lua", "return 'lime'");
     desk.hears("sheet_of");
@@ -85,9 +88,10 @@ fn missing_files_and_folders_are_picked_up_when_they_appear() {
     desk.sees(WHITE);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn an_asset_first_read_in_the_middle_is_watched_and_the_scenes_own_writes_are_not() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     desk.save("art/late.png", png(LIME));
     desk.save("own.png", png(RED));
     let code = "input.on('key', function() layers.objects:image { 'art/late.png', w = 400, h = 300, smooth = false } end)\n\
@@ -104,9 +108,10 @@ fn an_asset_first_read_in_the_middle_is_watched_and_the_scenes_own_writes_are_no
     assert_eq!(desk.reloads(), 1, "{}", desk.stderr());
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_save_made_while_the_scene_loads_is_not_lost() {
-    let Some(desk) = Desk::playing(&scene("red", "reload = 'restart'", "")) else { return };
+    let desk = Desk::playing(&scene("red", "reload = 'restart'", ""));
     desk.save("color.lua", "return 'lime'");
     let slow = "stage.background = require 'color'; print('read'); for _ = 1, 5e7 do end";
     desk.save("scene.lua", scene("red", "reload = 'restart'", slow));
@@ -115,9 +120,10 @@ fn a_save_made_while_the_scene_loads_is_not_lost() {
     desk.sees(BLUE);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn saves_that_send_no_event_are_seen() {
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     desk.save("a/b/color.lua", "return 'red'");
     desk.save("fresh/b/color.lua", "return 'blue'");
     let elsewhere = desk.path("elsewhere/link");
@@ -136,13 +142,14 @@ fn saves_that_send_no_event_are_seen() {
     desk.sees(WHITE);
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn a_log_goes_on_after_a_save_and_an_interrupt_loses_none_of_it() {
     let logging = |color| {
         let code = format!("local log = io.open('log.txt', 'a') input.on('key', function() log:write('{color} ') end)");
         scene(color, "", &code)
     };
-    let Some(mut desk) = Desk::playing(&logging("red")) else { return };
+    let mut desk = Desk::playing(&logging("red"));
     let log = desk.path("log.txt");
     let logged = || fs::read_to_string(&log).unwrap();
     desk.keys("a");
@@ -156,10 +163,11 @@ fn a_log_goes_on_after_a_save_and_an_interrupt_loses_none_of_it() {
     assert_eq!(logged(), "red lime ");
 }
 
+#[test_with::executable(Xvfb, xdotool)]
 #[test]
 fn an_edit_to_a_file_that_the_scene_writes_is_a_save() {
     let code = "stage.background = io.open('color.txt'):read() io.open('color.txt', 'w'):write('lime'):close()";
-    let Some(desk) = Desk::new() else { return };
+    let desk = Desk::new();
     desk.save("color.txt", "red");
     let desk = desk.play(&scene("white", "", code), &[]);
     desk.sees(RED);
