@@ -1,5 +1,7 @@
 //! Reading a call's arguments, and tables of options, with errors that say what was wrong.
 
+use std::cell::Cell;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use mlua::{Function, MultiValue, Table, UserDataRef, Value as Lua};
 
@@ -9,10 +11,33 @@ use crate::scene::Value;
 
 pub struct Args(pub MultiValue);
 
+thread_local! {
+    /// Where the last table among the arguments of the running API call lies, until [`Args::get`] has given it out.
+    /// It is only ever compared.
+    static UNREAD_TABLE: Cell<*const Lua> = const { Cell::new(std::ptr::null()) };
+}
+
 impl Args {
+    /// Runs the body of an API function. If it was given options that it did not read, one of their names comes too.
+    ///
+    /// Options are a table with a named key. Other surplus arguments are let pass, as everywhere in Lua: they come
+    /// from calls with several results, and from functions that call back with more than is needed.
+    pub fn with_unread_options<R>(self, body: impl FnOnce(Self) -> R) -> (R, Option<String>) {
+        let Some(last_table) = self.0.iter().rfind(|value| value.is_table()) else { return (body(self), None) };
+        let table = last_table.clone();
+        let outer = UNREAD_TABLE.replace(last_table);
+        let result = body(self);
+        let is_unread = !UNREAD_TABLE.replace(outer).is_null();
+        (result, if is_unread { first_name(&table) } else { None })
+    }
+
     /// Counted from 0; nil past the end.
     pub fn get(&self, index: usize) -> &Lua {
-        self.0.get(index).unwrap_or(&Lua::Nil)
+        let Some(value) = self.0.get(index) else { return &Lua::Nil };
+        if std::ptr::eq(value, UNREAD_TABLE.get()) {
+            UNREAD_TABLE.set(std::ptr::null());
+        }
+        value
     }
 
     /// An argument as `read` takes it. `name` is what an error calls it.
@@ -38,6 +63,12 @@ impl Args {
     pub fn options(&self, index: usize, keys: &[&str]) -> Result<Options> {
         Options::new(self.get(index), keys)
     }
+}
+
+/// The first of a table's keys that is a string.
+fn first_name(value: &Lua) -> Option<String> {
+    let keys = as_table(value)?.pairs::<Lua, Lua>().filter_map(|entry| Some(entry.ok()?.0));
+    keys.filter_map(|key| Some(key.as_string()?.to_string_lossy())).min()
 }
 
 /// A table whose keys are all known.

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Thread};
 
 use super::kernels::{self, Coordinate, Declined, Results};
 use super::{Args, Cx};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::{Diagnostic, excerpt, nearest};
 use crate::files;
 use crate::scene::{Fault, Place};
 
@@ -19,6 +19,8 @@ const MAX_CALL_DEPTH: usize = 48;
 
 impl Cx<'_> {
     /// A function for scripts. Its errors get its `name`, if it has one, and the place of the call.
+    ///
+    /// One with a name fails if it is given options that `body` does not read.
     pub fn function<R: IntoLuaMulti>(
         self,
         name: &str,
@@ -27,8 +29,20 @@ impl Cx<'_> {
         let (rt, name) = (self.rt.clone(), name.to_owned());
         Ok(self.lua.create_function(move |lua, arguments: MultiValue| {
             let cx = Cx { lua, rt: &rt };
-            let result = kernels::in_runtime(true, || cx.balance_memory().and_then(|()| body(cx, Args(arguments))));
-            result.map_err(|error| cx.raise(&name, error))
+            let run = || {
+                cx.balance_memory()?;
+                if name.is_empty() {
+                    return body(cx, Args(arguments));
+                }
+                match Args(arguments).with_unread_options(|arguments| body(cx, arguments)) {
+                    // With no caller, it is itself a callback, and the table is an event that it has no use for.
+                    (Ok(_), Some(option)) if lua.inspect_stack(1, |_| ()).is_some() => {
+                        bail!("it takes no options here, but was given '{}'", excerpt(&option))
+                    }
+                    (result, _) => result,
+                }
+            };
+            kernels::in_runtime(true, run).map_err(|error| cx.raise(&name, error))
         })?)
     }
 
