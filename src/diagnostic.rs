@@ -9,6 +9,8 @@ pub struct Diagnostic {
     pub file: String,
     pub line: u32,
     pub cause: String,
+    /// The frame that was running, unless it was the top level.
+    pub frame: Option<u64>,
     pub source_line: Option<String>,
     /// The calls that led here, innermost first, each as `file:line`.
     pub callers: Vec<String>,
@@ -17,7 +19,8 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// The one-line form, which is also how Lua words its own errors.
     pub fn headline(&self) -> String {
-        format!("{}:{}: {}", self.file, self.line, self.cause)
+        let frame = self.frame.map(|frame| format!(" (at frame {frame})")).unwrap_or_default();
+        format!("{}:{}: {}{frame}", self.file, self.line, self.cause)
     }
 }
 

@@ -223,6 +223,9 @@ pub fn entries(table: &Table) -> Result<Vec<(Lua, Lua)>> {
             Ok(())
         }
     })?;
+    if entries.iter().any(|(key, _)| !key.is_string() && !key.is_integer()) {
+        entries = super::kernels::entries_in_order(table)?.collect::<mlua::Result<_>>()?;
+    }
     entries.sort_by(|(a, _), (b, _)| match (a, b) {
         (Lua::String(a), Lua::String(b)) => a.cmp(b),
         _ => a.type_name().cmp(b.type_name()).then(a.as_integer().cmp(&b.as_integer())),

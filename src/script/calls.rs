@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Thread};
 
-use super::kernels::{self, Coordinate, Declined, Results};
+use super::kernels::{self, Coordinate, Declined, Heap, Results};
 use super::{Args, Cx};
 use crate::diagnostic::{Diagnostic, excerpt, nearest};
 use crate::files;
@@ -60,10 +60,28 @@ impl Cx<'_> {
     /// An error as users should see it: with its line if it has a place, and in our words if it is the VM's.
     pub fn explain(self, error: anyhow::Error) -> anyhow::Error {
         let error = match error.downcast::<Fault>() {
-            Ok(fault) => return self.rt.sources.borrow().locate(vec![fault.place], fault.cause),
+            Ok(fault) => self.rt.sources.borrow().locate(vec![fault.place], fault.cause),
             Err(error) => error,
         };
-        error.downcast::<mlua::Error>().map_or_else(|error| error, |error| self.explain_lua(&error, ""))
+        self.with_frame(
+            error.downcast::<mlua::Error>().map_or_else(|error| error, |error| self.explain_lua(&error, "")),
+        )
+    }
+
+    /// Names the frame in an error that no script can catch any more. The top level has no frame.
+    fn with_frame(self, mut error: anyhow::Error) -> anyhow::Error {
+        let is_in_frame = self.rt.call_depth.get() == 0 && !self.rt.is_loading.get();
+        if let Some(diagnostic) =
+            error.downcast_mut::<Diagnostic>().filter(|known| is_in_frame && known.frame.is_none())
+        {
+            let mut frame = self.rt.clock.get().frame;
+            // The window plays on, and is to show an error that comes on every frame as one.
+            if self.rt.is_tolerant.get() {
+                frame = self.rt.sources.borrow_mut().first_frame_of(diagnostic, frame);
+            }
+            diagnostic.frame = Some(frame);
+        }
+        error
     }
 
     pub fn explain_lua(self, error: &mlua::Error, traceback: &str) -> anyhow::Error {
@@ -96,10 +114,21 @@ impl Cx<'_> {
         let known = || self.library::<Vec<String>>("global_names").unwrap_or_default();
         match global.and_then(|(name, _)| nearest(name, known())) {
             Some(near) if !cause.ends_with('?') => format!("{cause}; did you mean '{near}'?"),
+            _ if let Some(name) = self.withheld_function(cause) => {
+                format!("{cause}; debug.{name} is only there with --trust")
+            }
             _ if cause == "not enough memory" => self.rt.resources.budget.exhausted(),
             _ if cause.ends_with("stack overflow") => format!("{cause}: is there a recursion without end?"),
             _ => cause.to_owned(),
         }
+    }
+
+    /// The function of `debug` whose absence an error is probably about.
+    fn withheld_function(self, cause: &str) -> Option<&str> {
+        let name = cause.strip_prefix("attempt to call a nil value (field '")?.strip_suffix("')")?;
+        // Many a logger has a `debug` of its own.
+        let is_withheld = name != "debug" && self.library::<mlua::Table>("withheld").ok()?.contains_key(name).ok()?;
+        is_withheld.then_some(name)
     }
 
     /// The lines of scripts that are running, innermost first.
@@ -141,10 +170,24 @@ impl Cx<'_> {
         self.balance_memory()?;
         rt.lua_calls.set(rt.lua_calls.get() + 1);
         rt.call_depth.set(depth + 1);
-        let run = || kernels::while_running(thread.state(), || thread.resume::<MultiValue>(arguments));
+        let run = || {
+            kernels::resume(self.lua, thread, arguments).map_err(|error| {
+                let error = self.explain_lua(&error, &self.traceback(thread));
+                self.close(thread);
+                error
+            })
+        };
         let result = if depth == 0 { kernels::on_the_clock(rt.settings.timeout, &rt.interrupter, run) } else { run() };
         rt.call_depth.set(depth);
-        result.map_err(|error| self.explain_lua(&error, &self.traceback(thread)))
+        result.map_err(|error| self.with_frame(error))
+    }
+
+    /// Closes the `<close>` variables of a coroutine that has failed. Its first error is the one to report.
+    fn close(self, thread: &Thread) {
+        // After the timeout's error, a coroutine runs no hook, so nothing could stop an endless `__close`.
+        if let (false, Ok(close)) = (kernels::is_overdue(), self.library::<Function>("close_thread")) {
+            _ = kernels::while_running(thread.state(), || close.call::<()>(thread));
+        }
     }
 
     /// Calls a function from within a call of the script's, at less cost than [`Self::call`].
@@ -175,12 +218,12 @@ impl Cx<'_> {
     /// How many bytes Lua's values take.
     #[inline]
     pub fn heap_size(self) -> usize {
-        self.lua.used_memory()
+        Heap::of(self.lua).size.get()
     }
 
     /// Lua fails for lack of memory where its values would take more than `bytes`.
     pub fn set_heap_limit(self, bytes: usize) {
-        _ = self.lua.set_memory_limit(bytes.max(1));
+        Heap::of(self.lua).limit.set(bytes);
     }
 
     fn traceback(self, thread: &Thread) -> String {

@@ -12,6 +12,7 @@ mod kernels;
 mod memory;
 mod nodes;
 mod notices;
+mod pattern;
 mod plain;
 mod primitives;
 mod recorder;
@@ -20,6 +21,7 @@ mod settings;
 mod sources;
 mod tweening;
 mod vm;
+mod weak;
 
 pub use args::{Args, Options};
 pub use kernels::{Interrupter, off_the_clock, while_loading};

@@ -12,6 +12,8 @@ const MOST_CALLERS: usize = 6;
 pub struct Sources {
     scripts: Vec<Script>,
     numbers: FxHashMap<String, u32>,
+    /// The frame in which each error was first met, by its headline.
+    first_frames: FxHashMap<String, u64>,
     /// Tables in the text that look like colours of 0-1, with where each is.
     pub dim_colors: Vec<(Vec<f64>, Place)>,
 }
@@ -73,9 +75,19 @@ impl Sources {
             file: script.name.clone(),
             line: place.line,
             cause,
+            frame: None,
             source_line: source_line.filter(|line| !line.is_empty()),
             callers: callers.iter().take(MOST_CALLERS).map(|&caller| self.describe(caller)).collect(),
         })
+    }
+
+    /// The frame in which an error that is met in `frame` was first met.
+    pub fn first_frame_of(&mut self, error: &Diagnostic, frame: u64) -> u64 {
+        const MOST_REMEMBERED: usize = 100;
+        if self.first_frames.len() < MOST_REMEMBERED {
+            self.first_frames.entry(error.headline()).or_insert(frame);
+        }
+        self.first_frames.get(&error.headline()).copied().unwrap_or(frame)
     }
 
     pub fn describe(&self, place: Place) -> String {

@@ -35,7 +35,7 @@ describe("an error gives file, line, cause and the nearest name, for", function(
     ["a field that can only be read"] = { "image.new(1, 1).width = 2", "cannot be assigned" },
     ["a missing field"] = { "draw.image {}", "needs 'image'" },
     ["a dot in place of a colon"] = { "objects.rect {}", "colon" },
-    ["an assignment to a global of the API"] = { "path = 'a.png'", "'path'" },
+    ["an assignment to a module of the API"] = { "path.new = 'a.png'", "path.new cannot be assigned" },
     ["an error in a timer"] = { "timer.after(1, function() error 'boom' end)", "boom" },
     ["an error in a coroutine"] = { "timer.run(function() timer.wait(1) return nil + 1 end)", "arithmetic" },
     ["an error in a primitive"] = { "function Shape.s(p) return p.a.b end\nobjects:s {}", "field 'a'" },

@@ -29,23 +29,28 @@ pub use timer::Handle;
 
 use super::calls::LIBRARY_NAME;
 use super::extensions::Extensions;
-use super::{Args, Cx, args};
+use super::{Args, Cx, args, kernels, weak};
 use crate::diagnostic::unknown;
 
 /// The runtime's own Lua code, in the order that it runs.
-const LIBRARY: [&str; 4] = [
+const LIBRARY: [&str; 7] = [
     include_str!("../lua/order.lua"),
+    include_str!("../lua/clock.lua"),
     include_str!("../lua/sandbox.lua"),
+    include_str!("../lua/coroutines.lua"),
     include_str!("../lua/files.lua"),
     include_str!("../lua/globals.lua"),
+    include_str!("../lua/weak.lua"),
 ];
 
 pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
     let library = cx.lua.create_table()?;
     library.raw_set("keep", keep)?;
+    kernels::replace_stock_functions(cx.lua, &library, cx.rt.settings.trust)?;
     _ = cx.rt.library.set(library);
     _ = cx.rt.extensions.set(Extensions::new(cx.lua)?);
     system::install(cx)?;
+    weak::install(cx)?;
     LIBRARY.into_iter().try_for_each(|code| cx.run_library(code))?;
     let parts = [
         extend::install,
@@ -146,7 +151,7 @@ impl<'a> Cx<'a> {
         Members { cx: self, prefix, table }
     }
 
-    /// Makes a global that scripts cannot assign to.
+    /// Makes a global.
     pub fn publish(self, name: &str, value: impl IntoLua) -> Result<()> {
         Ok(self.library::<Function>("publish")?.call((name, value))?)
     }

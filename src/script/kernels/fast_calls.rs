@@ -7,7 +7,7 @@ use std::ffi::{c_int, c_void};
 
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
-use super::number_at;
+use super::{closure, number_at, string_at};
 use crate::scene::{Field, NodeId};
 use crate::script::runtime::Runtime;
 
@@ -32,8 +32,8 @@ pub fn with_fast_path(lua: &Lua, runtime: &Runtime, call: FastCall, ordinary: Fu
         FastCall::Set => set,
     };
     let runtime = LightUserData(std::ptr::from_ref(runtime).cast_mut().cast());
-    // SAFETY: the two arguments are on the stack, and become the closure's upvalues.
-    unsafe { lua.exec_raw((runtime, ordinary), |state| ffi::lua_pushcclosure(state, function, 2)) }
+    // SAFETY: it is given the upvalues that it expects.
+    unsafe { closure(lua, function, (runtime, ordinary)) }
 }
 
 /// What `batch:set` knows of its own batch, which spares it a search of the node's table on each call.
@@ -86,9 +86,7 @@ impl Call {
         // SAFETY: the second argument is read only if it is a string, which stays on the stack meanwhile.
         unsafe {
             (ffi::lua_type(self.0, 2) == ffi::LUA_TSTRING).then_some(())?;
-            let mut length = 0;
-            let bytes = ffi::lua_tolstring(self.0, 2, &mut length);
-            Field::named(std::slice::from_raw_parts(bytes.cast(), length))
+            Field::named(string_at(self.0, 2))
         }
     }
 

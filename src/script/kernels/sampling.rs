@@ -7,7 +7,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, ffi, lua_State};
 
-use super::{is_overdue, number_at};
+use super::{is_overdue, number_at, string_at};
 
 /// As many as a vertex has.
 const RESULTS: usize = 6;
@@ -67,12 +67,7 @@ impl Results {
     pub fn text(&self, index: usize) -> Option<&str> {
         (self.type_at(Self::slot(index)) == ffi::LUA_TSTRING).then_some(())?;
         // SAFETY: it is a string, which stays on the stack for as long as `self` lives.
-        let bytes = unsafe {
-            let mut length = 0;
-            let start = ffi::lua_tolstring(self.0, Self::slot(index), &mut length);
-            std::slice::from_raw_parts(start.cast(), length)
-        };
-        std::str::from_utf8(bytes).ok()
+        std::str::from_utf8(unsafe { string_at(self.0, Self::slot(index)) }).ok()
     }
 
     /// A list of numbers that fits in `room`.

@@ -1,17 +1,22 @@
 //! Stops a call into Lua that runs too long.
 //!
-//! A hook that is always on slows Lua two or three times, so a watchdog thread arms one only when a call is overdue.
-//! That hook fails at every instruction until the call is over, so no `pcall` can swallow it. On Unix it is armed from
-//! a signal on the script's own thread, which is the use that Lua allows for; elsewhere from the watchdog.
+//! A watchdog thread marks the call as overdue. From then on a hook fails at every instruction until the call is over,
+//! so no `pcall` can swallow it. Only the script's own thread ever touches the VM, and so only it sets that hook.
+//!
+//! A hook that is always on slows Lua two or three times. So on Unix there is none until the watchdog sends a signal,
+//! whose handler sets it and does nothing else: that is the use that Lua allows for. Elsewhere it is always on.
+//!
+//! A call that is overdue and still does not end is stuck in native code. The watchdog reports that, and whoever waits
+//! for the thread gives up on it.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, compiler_fence};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use mlua::{Function, Lua, ffi, lua_State};
+use mlua::{ffi, lua_State};
 
 pub const STOPPED: &CStr =
     c"timeout: this ran too long, and was stopped; is it an endless loop? (--timeout allows more)";
@@ -20,6 +25,8 @@ const NEVER: u64 = u64::MAX;
 const PATROL: Duration = Duration::from_millis(50);
 /// How long after the hook is armed a call that has not met it counts as stuck in native code.
 const GRACE_MICROS: u64 = 1_000_000;
+/// How many instructions lie between the looks of a hook that is always on.
+const INSTRUCTIONS_PER_LOOK: c_int = 10_000;
 /// How many times its timeout a call may spend on loading before that counts too.
 const LOADING_TIMEOUTS: u64 = 20;
 
@@ -37,7 +44,7 @@ impl Interrupter {
         self.0.0.load(SeqCst)
     }
 
-    /// The error, once a call is stuck in native code. Its thread sleeps from then on.
+    /// The error, once a call is stuck in native code. Its thread goes on if that code ever returns.
     pub fn stuck(&self) -> Option<String> {
         self.0.1.get().cloned()
     }
@@ -52,12 +59,16 @@ struct Watch {
     loading_allowance: AtomicU64,
     /// The coroutine that is running, which is kept alive by whatever resumed it.
     running: AtomicPtr<lua_State>,
-    /// Whether the runtime's own code is running, which is never put to sleep: it may hold locks.
+    /// Whether the runtime's own code is running, which may be slow but always returns.
     in_runtime: AtomicBool,
-    is_stuck: AtomicBool,
-    stuck_at: OnceLock<([u8; 256], c_int)>,
+    /// Where the script has called a native function that may take long, while that runs.
+    native_call: Mutex<Option<String>>,
     /// `None` once the thread has ended.
     interrupter: Mutex<Option<Interrupter>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watch {
@@ -65,12 +76,18 @@ impl Watch {
         self.deadline.load(SeqCst) == 0
     }
 
+    /// Sets the hook, if one is needed. It is only called on the script's thread, and may be in a signal handler.
     fn arm(&self) {
         let state = self.running.load(SeqCst);
-        if self.is_overdue() && !state.is_null() {
-            // SAFETY: `running` is alive while it is set, and `lua_sethook` is made to be called asynchronously.
+        if (self.is_overdue() || !cfg!(unix)) && !state.is_null() {
+            // SAFETY: `running` is alive while it is set, and `lua_sethook` is made to be called from a signal.
             unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1) };
         }
+    }
+
+    fn stuck_message(&self) -> String {
+        let cause = STOPPED.to_string_lossy();
+        lock(&self.native_call).as_ref().map_or_else(|| cause.to_string(), |place| format!("{place}: {cause}"))
     }
 }
 
@@ -98,7 +115,7 @@ impl Post {
 
 impl Drop for Post {
     fn drop(&mut self) {
-        *self.0.interrupter.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.0.interrupter) = None;
         WATCH.set(std::ptr::null());
     }
 }
@@ -122,13 +139,8 @@ fn patrol(watch: &Watch, alarm: &Alarm) {
     loop {
         std::thread::sleep(PATROL);
         // Held while the alarm is raised, so that the thread cannot end meanwhile.
-        let interrupter = watch.interrupter.lock().unwrap_or_else(PoisonError::into_inner);
+        let interrupter = lock(&watch.interrupter);
         let Some(interrupter) = &*interrupter else { return };
-        if let Some((file, line)) = watch.stuck_at.get() {
-            let file = CStr::from_bytes_until_nul(file).unwrap_or_default().to_string_lossy();
-            _ = interrupter.0.1.set(format!("{file}:{line}: {}", STOPPED.to_string_lossy()));
-            return;
-        }
         let deadline = watch.deadline.load(SeqCst);
         let is_late = deadline != NEVER && (deadline < micros() || interrupter.is_stopped());
         if !is_late || watch.deadline.compare_exchange(deadline, 0, SeqCst, SeqCst).is_err() {
@@ -136,8 +148,10 @@ fn patrol(watch: &Watch, alarm: &Alarm) {
             continue;
         }
         overdue_since = overdue_since.filter(|_| deadline == 0 && !watch.in_runtime.load(SeqCst)).or(Some(micros()));
-        watch.is_stuck.store(overdue_since.is_some_and(|since| micros() > since + GRACE_MICROS), SeqCst);
-        alarm.raise(watch);
+        if overdue_since.is_some_and(|since| micros() > since + GRACE_MICROS) {
+            interrupter.0.1.get_or_init(|| watch.stuck_message());
+        }
+        alarm.raise();
     }
 }
 
@@ -154,42 +168,16 @@ impl Alarm {
         Self(unsafe { libc::pthread_self() } as usize)
     }
 
-    fn raise(&self, _: &Watch) {
+    fn raise(&self) {
         // SAFETY: the caller holds the lock that the thread takes before it ends.
         unsafe { libc::pthread_kill(self.0 as libc::pthread_t, libc::SIGURG) };
     }
 
     fn answer() {
         // SAFETY: the pointer is cleared before its watch is dropped.
-        let Some(watch) = (unsafe { WATCH.get().as_ref() }) else { return };
-        watch.arm();
-        let state = watch.running.load(SeqCst);
-        if watch.is_stuck.load(SeqCst) && watch.is_overdue() && !watch.in_runtime.load(SeqCst) && !state.is_null() {
-            // SAFETY: it has been in one library function for a second, so its call stack is at rest.
-            _ = watch.stuck_at.set(unsafe { script_line(state) });
-            loop {
-                std::thread::sleep(Duration::MAX);
-            }
+        if let Some(watch) = unsafe { WATCH.get().as_ref() } {
+            watch.arm();
         }
-    }
-}
-
-/// The file and line of the innermost call that is in a script. It allocates nothing.
-#[cfg(unix)]
-unsafe fn script_line(state: *mut lua_State) -> ([u8; 256], c_int) {
-    // SAFETY: the caller says that the stack can be read, and a record of zeros is what these functions fill in.
-    unsafe {
-        let (mut record, mut level) = (std::mem::zeroed::<ffi::lua_Debug>(), 0);
-        while ffi::lua_getstack(state, level, &mut record) != 0 {
-            ffi::lua_getinfo(state, c"Sl".as_ptr(), &mut record);
-            if let [b'@', name @ ..] = CStr::from_ptr(record.source).to_bytes() {
-                let (mut file, kept) = ([0; 256], &name[name.len().saturating_sub(255)..]);
-                file[..kept.len()].copy_from_slice(kept);
-                return (file, record.currentline);
-            }
-            level += 1;
-        }
-        ([0; 256], 0)
     }
 }
 
@@ -202,17 +190,18 @@ impl Alarm {
         Self
     }
 
-    fn raise(&self, watch: &Watch) {
-        watch.arm();
-    }
+    /// The hook is on, and will see for itself.
+    fn raise(&self) {}
 }
 
 unsafe extern "C-unwind" fn hook(state: *mut lua_State, _: *mut ffi::lua_Debug) {
     // SAFETY: Lua calls a hook with room on the stack, and lets it raise an error; nothing here needs dropping.
     unsafe {
         if !is_overdue() {
-            return ffi::lua_sethook(state, None, 0, 0);
+            let mask = if cfg!(unix) { 0 } else { ffi::LUA_MASKCOUNT };
+            return ffi::lua_sethook(state, Some(hook), mask, INSTRUCTIONS_PER_LOOK);
         }
+        ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1);
         ffi::lua_pushstring(state, STOPPED.as_ptr());
         ffi::lua_error(state);
     }
@@ -221,7 +210,7 @@ unsafe extern "C-unwind" fn hook(state: *mut lua_State, _: *mut ffi::lua_Debug) 
 /// Runs `call` against a deadline of its own.
 pub fn on_the_clock<R>(timeout: Duration, interrupter: &Interrupter, call: impl FnOnce() -> R) -> R {
     with_watch(|watch| {
-        *watch.interrupter.lock().unwrap_or_else(PoisonError::into_inner) = Some(interrupter.clone());
+        *lock(&watch.interrupter) = Some(interrupter.clone());
         let timeout = timeout.as_micros() as u64;
         let outer_allowance = watch.loading_allowance.swap(timeout.saturating_mul(LOADING_TIMEOUTS), Relaxed);
         let result = off_the_clock(|| {
@@ -247,7 +236,7 @@ pub fn while_loading<R>(load: impl FnOnce() -> R) -> R {
         let result = off_the_clock(load);
         watch.loading_allowance.store(allowance.saturating_sub(micros() - began), Relaxed);
         // The watchdog may never find a loop of loads on the clock.
-        let interrupter = watch.interrupter.lock().unwrap_or_else(PoisonError::into_inner);
+        let interrupter = lock(&watch.interrupter);
         if watch.deadline.load(SeqCst) != NEVER && interrupter.as_ref().is_some_and(Interrupter::is_stopped) {
             watch.deadline.store(0, SeqCst);
             watch.arm();
@@ -272,18 +261,18 @@ pub fn off_the_clock<R>(work: impl FnOnce() -> R) -> R {
 #[inline]
 pub fn in_runtime<R>(is_runtime: bool, work: impl FnOnce() -> R) -> R {
     with_watch(|watch| {
-        // Only this thread writes it, and only its own signal handler needs it in order.
-        let mark = |is_runtime| {
-            compiler_fence(SeqCst);
-            watch.in_runtime.store(is_runtime, Relaxed);
-            compiler_fence(SeqCst);
-        };
+        // Only this thread writes it.
         let before = watch.in_runtime.load(Relaxed);
-        mark(is_runtime);
+        watch.in_runtime.store(is_runtime, Relaxed);
         let result = work();
-        mark(before);
+        watch.in_runtime.store(before, Relaxed);
         result
     })
+}
+
+/// Says where the script is calling a native function that may get stuck, or with `None` that it has returned.
+pub fn note_native_call(place: Option<String>) {
+    with_watch(|watch| *lock(&watch.native_call) = place);
 }
 
 /// Runs `resume`, which runs the coroutine `state` and keeps it alive, and does not unwind.
@@ -296,25 +285,4 @@ pub fn while_running<R>(state: *mut lua_State, resume: impl FnOnce() -> R) -> R 
         watch.arm();
         result
     })
-}
-
-/// For Lua's own coroutines: `watched(fn, co, ...)` calls `fn(co, ...)` with `co` as the one to stop.
-pub fn watched_call(lua: &Lua) -> mlua::Result<Function> {
-    unsafe extern "C-unwind" fn watched(state: *mut lua_State) -> c_int {
-        // SAFETY: the coroutine is kept alive by a copy at the bottom of the stack, and the call is protected, so
-        // that an error passes over no Rust frame that has something to undo.
-        unsafe {
-            ffi::lua_settop(state, ffi::lua_gettop(state).max(2));
-            let coroutine = Some(ffi::lua_tothread(state, 2)).filter(|coroutine| !coroutine.is_null()).unwrap_or(state);
-            ffi::lua_pushvalue(state, 2);
-            ffi::lua_insert(state, 1);
-            let arguments = ffi::lua_gettop(state) - 2;
-            if while_running(coroutine, || ffi::lua_pcall(state, arguments, ffi::LUA_MULTRET, 0)) != ffi::LUA_OK {
-                ffi::lua_error(state);
-            }
-            ffi::lua_gettop(state) - 1
-        }
-    }
-    // SAFETY: it keeps to the rules of a C function.
-    unsafe { lua.create_c_function(watched) }
 }

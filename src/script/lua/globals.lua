@@ -1,8 +1,9 @@
--- The API's globals, which cannot be assigned to, and in which an unknown name is an error.
+-- The API's globals. In one of its modules, an unknown name is an error, and so is an assignment.
 
 ---@type table<string, any>
 local library = ...
 local error, rawset, setmetatable, tostring, pairs, next = error, rawset, setmetatable, tostring, pairs, next
+local globals, ipairs, move = _G, ipairs, table.move
 
 ---@param t table
 ---@return string[]
@@ -23,29 +24,14 @@ function library.pairs_by(list_names)
   end
 end
 
-local api = {}
 library.global_names = {}
 
 ---@param name string
 ---@param value any
 function library.publish(name, value)
-  api[name] = value
+  rawset(globals, name, value)
   library.global_names[#library.global_names + 1] = name
 end
-
-setmetatable(_G, {
-  __index = api,
-  __newindex = function(globals, name, value)
-    if api[name] then
-      error(("'%s' is one of Moonreel's globals, and cannot be assigned; use a local, or another name"):format(name), 2)
-    end
-    rawset(globals, name, value)
-  end,
-  __pairs = library.pairs_by(function(globals)
-    return table.move(library.global_names, 1, #library.global_names, #names_in(globals) + 1, names_in(globals))
-  end),
-  __metatable = "globals",
-})
 
 ---@param name string
 ---@param get table|function
@@ -77,7 +63,7 @@ end
 ---@return function, function
 function library.class(methods, field, fields)
   local function index(object, key) return methods[key] or field(object, key) end
-  local function list_names() return table.move(fields, 1, #fields, #names_in(methods) + 1, names_in(methods)) end
+  local function list_names() return move(fields, 1, #fields, #names_in(methods) + 1, names_in(methods)) end
   return index, library.pairs_by(list_names)
 end
 
