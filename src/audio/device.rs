@@ -38,7 +38,7 @@ pub struct Device {
 }
 
 struct Stream {
-    _device: maudio::device::Device<f32>,
+    device: maudio::device::Device<f32>,
     backend: Backend,
     /// Set whenever it asks for samples.
     has_asked: Arc<AtomicBool>,
@@ -70,11 +70,13 @@ impl Device {
         if self.stream.as_ref().is_some_and(|stream| stream.has_asked.swap(false, Ordering::Relaxed)) {
             return;
         }
-        let (dead, backends, report) = (self.stream.take(), self.backends.clone(), self.report.clone());
-        self.reopening = Some(std::thread::spawn(move || {
-            drop(dead);
-            Stream::open_any(&backends, &report)
-        }));
+        if let Some(dead) = self.stream.take() {
+            // Closing it may wait for a server that does not answer.
+            std::thread::spawn(move || drop(dead));
+        }
+        let backends = self.backends.clone();
+        let report = self.report.clone();
+        self.reopening = Some(std::thread::spawn(move || Stream::open_any(&backends, &report)));
     }
 
     fn adopt(&mut self, stream: Option<Stream>) {
@@ -109,7 +111,14 @@ impl Stream {
                 playhead.fill(report, out.as_chunks_mut().0);
             })?;
         device.device_start()?;
-        Ok(Self { _device: device, backend, has_asked })
+        Ok(Self { device, backend, has_asked })
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        // Closing waits for the device's thread, and only this wakes that thread once its server has gone.
+        self.device.device_stop().ok();
     }
 }
 

@@ -1,3 +1,5 @@
+#[cfg(target_os = "linux")]
+mod devices;
 mod encoded;
 mod mixing;
 mod playback;
