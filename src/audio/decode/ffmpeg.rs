@@ -17,7 +17,7 @@ use symphonia::core::packet::Packet;
 use symphonia::default::formats::WavReader;
 
 use super::samples::Samples;
-use super::{Packets, explain, packets_of, sound_track, wav};
+use super::{Packets, delayed, explain, packets_of, sound_track};
 use crate::diagnostic::excerpt;
 
 pub fn decodes(codec: &AudioCodecParameters) -> bool {
@@ -60,7 +60,7 @@ pub fn decode(codec: &AudioCodecParameters, packets: Packets<'_>, samples: &mut 
     let source = MediaSourceStream::new(Box::new(Cursor::new(decoded)), Default::default());
     let reader = WavReader::try_new(source, Default::default()).map_err(explain)?;
     let (track, pcm) = sound_track(&reader)?;
-    samples.decode(&pcm, wav::delayed(packets_of(Box::new(reader), track.id), first.pts.get()))
+    samples.decode(&pcm, delayed(packets_of(Box::new(reader), track.id), first.pts.get()))
 }
 
 fn start(codec: &AudioCodecParameters, options: &str) -> Result<Child> {

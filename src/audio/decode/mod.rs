@@ -116,11 +116,11 @@ impl Track {
             samples.decode(codec, packets)?;
         }
         let (channels, gaps) = samples.finish();
-        Ok(Decoded { channels, skipped_at: self.excuse(&gaps)? })
+        Ok(Decoded { channels, skipped_at: self.first_skip(&gaps)? })
     }
 
     /// The time of the first gap, in seconds. Fails unless each is short and in a lossy format, where players skip it.
-    fn excuse(&self, gaps: &[Range<i64>]) -> Result<Option<f64>> {
+    fn first_skip(&self, gaps: &[Range<i64>]) -> Result<Option<f64>> {
         let Header { codec, rate, heard, .. } = &self.header;
         let is_lossy = [CODEC_ID_MP3, CODEC_ID_AAC, CODEC_ID_VORBIS, CODEC_ID_OPUS].contains(&codec.codec);
         let longest = if is_lossy { self.length().min(i64::from(*rate)) / 2 } else { 0 };
@@ -167,6 +167,15 @@ fn packets_of<'a>(mut format: Box<dyn FormatReader + 'a>, track: u32) -> Packets
         next => next.map_err(explain).transpose(),
     });
     Box::new(all.filter(move |packet| packet.as_ref().map_or(true, |packet| packet.track_id == track)))
+}
+
+/// The packets, `by` samples later.
+fn delayed(packets: Packets<'_>, by: i64) -> Packets<'_> {
+    Box::new(packets.map(move |packet| {
+        let mut packet = packet?;
+        packet.pts = (packet.pts.get() + by).into();
+        Ok(packet)
+    }))
 }
 
 fn explain(fault: Error) -> anyhow::Error {

@@ -10,7 +10,7 @@ use symphonia::core::formats::FormatReader;
 use symphonia::default::formats::WavReader;
 
 use super::input::{Input, Reader};
-use super::{Demuxer, FORMATS, Header, Packets, ensure_whole, explain, packets_of, sound_track};
+use super::{Demuxer, FORMATS, Header, Packets, delayed, ensure_whole, explain, packets_of, sound_track};
 
 const CHUNK_HEADER_SIZE: u64 = 8;
 /// Programs that cannot know the size state one of at least this.
@@ -69,8 +69,11 @@ fn chunk_size(reader: &mut Reader, chunk: u64) -> Result<u64> {
 /// The stated end, unless what follows it is neither a chunk, a tag nor padding, and so is more samples.
 fn end_of_samples(reader: &mut Reader, stated: u64, content_end: u64) -> Result<u64> {
     const MOST_TRAILING: u64 = 64 << 10;
-    if stated.saturating_add(1) >= content_end {
-        return Ok(stated.min(reader.size()));
+    if stated > reader.size() {
+        return Ok(content_end);
+    }
+    if stated + 1 >= content_end {
+        return Ok(stated);
     }
     // The byte that pads a chunk to an even size is sometimes left out.
     for next in [stated, stated + 1] {
@@ -106,13 +109,4 @@ impl Demuxer for Wav {
         let rest = self.data.start + block * self.block_size..self.data.end;
         Ok(delayed(packets_of(reader_of(input, &self.format, rest)?, 0), (block * self.block_samples) as i64))
     }
-}
-
-/// The packets, `by` samples later.
-pub fn delayed(packets: Packets<'_>, by: i64) -> Packets<'_> {
-    Box::new(packets.map(move |packet| {
-        let mut packet = packet?;
-        packet.pts = (packet.pts.get() + by).into();
-        Ok(packet)
-    }))
 }

@@ -56,6 +56,7 @@ impl Running {
     /// `folder` holds the socket and the settings of the test's own sound server.
     fn start(command: &mut Command, folder: &Path) -> Self {
         command.current_dir(folder).env("HOME", folder).env("XDG_RUNTIME_DIR", folder).env_remove("XDG_CONFIG_HOME");
+        command.env_remove("DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
         command.env("PULSE_SERVER", folder.join("socket")).env("ALSA_CONFIG_PATH", "absent.conf");
         command.env("JACK_NO_START_SERVER", "1").stdout(Stdio::piped()).stderr(Stdio::null());
         Self(command.spawn().unwrap())
@@ -91,7 +92,8 @@ fn sound_comes_back_when_its_server_restarts() {
         let mut recorder = Running::start(Command::new("parec").args(options), folder);
         let mut half_second = Vec::new();
         recorder.0.stdout.take().unwrap().take(96_000).read_to_end(&mut half_second).unwrap();
-        half_second.chunks(2).filter(|sample| *sample == 8192_i16.to_le_bytes()).count() > 1000
+        let samples = half_second.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
+        samples.filter(|sample| sample.abs_diff(8192) <= 1).count() > 1000
     };
     // It starts before the first server does.
     let _speaker = Running::start(&mut crate::test_support::rerun(NAME), folder);

@@ -8,18 +8,18 @@ use crate::test_support::has_program;
 /// Longer than a stretch of any format.
 const SECONDS: usize = 12;
 
-struct Studio(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
-impl Studio {
+impl Folder {
     /// With `in.wav`: a rising tone on the left and beats of noise on the right, in which any shift shows.
     fn new() -> Option<Self> {
-        let studio = has_program("ffmpeg").then(|| Self(tempfile::tempdir().unwrap()))?;
+        let folder = has_program("ffmpeg").then(|| Self(tempfile::tempdir().unwrap()))?;
         let mut random = fastrand::Rng::with_seed(1);
         let times = (0..SECONDS * 48_000).map(|index| index as f64 / 48_000.0);
         let left = times.clone().map(|time| (0.4 * (TAU * time * (200.0 + 40.0 * time)).sin()) as f32);
         let right = times.map(|time| ((random.f64() - 0.5) * (-20.0 * (time % 0.7)).exp()) as f32);
-        std::fs::write(studio.0.path().join("in.wav"), wav(48_000, &[left.collect(), right.collect()])).unwrap();
-        Some(studio)
+        std::fs::write(folder.0.path().join("in.wav"), wav(48_000, &[left.collect(), right.collect()])).unwrap();
+        Some(folder)
     }
 
     /// Runs ffmpeg, and returns the file that the last word names.
@@ -50,7 +50,7 @@ impl Studio {
 
 #[test]
 fn every_format_has_the_length_and_the_samples_that_ffmpeg_finds() {
-    let Some(studio) = Studio::new() else { return };
+    let Some(folder) = Folder::new() else { return };
     for (options, tolerance) in [
         ("-c:a pcm_s24le -rf64 always a.wav", 0.0),
         ("-ar 44100 a.flac", 0.0),
@@ -65,37 +65,37 @@ fn every_format_has_the_length_and_the_samples_that_ffmpeg_finds() {
         ("a.opus", 1e-4),
         ("-c:a libopus -strict -2 -f mp4 a.m4a", 1e-4),
     ] {
-        assert_eq!(studio.compare(&format!("-i in.wav {options}"), tolerance), SECONDS as f64, "{options}");
+        assert_eq!(folder.compare(&format!("-i in.wav {options}"), tolerance), SECONDS as f64, "{options}");
     }
-    studio.compare("-i in.wav -c:a adpcm_ima_wav a.wav", 2e-3);
-    studio.compare("-i in.wav -write_xing 0 -q:a 4 a.mp3", 1e-4);
-    studio.compare("-i in.wav -aac_pns 0 -movflags empty_moov -frag_duration 1000000 a.m4a", 1e-4);
-    assert_eq!(studio.compare("-i in.wav -t 0.05 a.opus", 1e-4), 0.05);
-    assert_eq!(studio.compare("-i in.wav -t 0.05 a.ogg", 1e-4), 0.05);
+    folder.compare("-i in.wav -c:a adpcm_ima_wav a.wav", 2e-3);
+    folder.compare("-i in.wav -write_xing 0 -q:a 4 a.mp3", 1e-4);
+    folder.compare("-i in.wav -aac_pns 0 -movflags empty_moov -frag_duration 1000000 a.m4a", 1e-4);
+    assert_eq!(folder.compare("-i in.wav -t 0.05 a.opus", 1e-4), 0.05);
+    assert_eq!(folder.compare("-i in.wav -t 0.05 a.ogg", 1e-4), 0.05);
 }
 
 #[test]
 fn a_file_that_was_cut_without_encoding_plays_its_part() {
-    let Some(studio) = Studio::new() else { return };
+    let Some(folder) = Folder::new() else { return };
     for (options, tolerance) in [("whole.flac", 0.0), ("whole.mp3", 1e-4), ("-aac_pns 0 whole.m4a", 1e-4)] {
-        studio.ffmpeg(&format!("-i in.wav {options}"));
+        folder.ffmpeg(&format!("-i in.wav {options}"));
         let name = options.rsplit(' ').next().unwrap();
-        let seconds = studio.compare(&format!("-i {name} -t 4 -c copy start-{name}"), tolerance);
+        let seconds = folder.compare(&format!("-i {name} -t 4 -c copy start-{name}"), tolerance);
         assert!((seconds - 4.0).abs() < 0.1, "{name}: {seconds}");
     }
-    let seconds = studio.compare("-i whole.flac -ss 3 -t 4 -c copy middle.flac", 0.0);
+    let seconds = folder.compare("-i whole.flac -ss 3 -t 4 -c copy middle.flac", 0.0);
     assert!((seconds - 4.0).abs() < 0.1, "{seconds}");
     // The edit list cuts at the very sample.
-    let [whole, _] = heard(&studio.ffmpeg("-i whole.m4a -c copy copy.m4a"));
-    let [middle, _] = heard(&studio.ffmpeg("-ss 3 -i whole.m4a -t 4 -c copy middle.m4a"));
+    let [whole, _] = heard(&folder.ffmpeg("-i whole.m4a -c copy copy.m4a"));
+    let [middle, _] = heard(&folder.ffmpeg("-ss 3 -i whole.m4a -t 4 -c copy middle.m4a"));
     assert!(worst_error(&middle[2048..4 * 48_000], &whole[3 * 48_000 + 2048..7 * 48_000]) < 1e-4);
 }
 
 #[test]
 fn apples_tag_gives_the_delay_and_the_length() {
-    let Some(studio) = Studio::new() else { return };
-    let [expected, _] = heard(&studio.ffmpeg("-i in.wav -t 1 -aac_pns 0 edited.m4a"));
-    let mut file = studio.ffmpeg("-i in.wav -t 1 -aac_pns 0 -use_editlist 0 plain.m4a");
+    let Some(folder) = Folder::new() else { return };
+    let [expected, _] = heard(&folder.ffmpeg("-i in.wav -t 1 -aac_pns 0 edited.m4a"));
+    let mut file = folder.ffmpeg("-i in.wav -t 1 -aac_pns 0 -use_editlist 0 plain.m4a");
     let boxed = |name: &[u8], content: &[u8]| [&(content.len() as u32 + 8).to_be_bytes(), name, content].concat();
     let fields = [
         boxed(b"mean", b"\0\0\0\0com.apple.iTunes"),
@@ -114,14 +114,14 @@ fn apples_tag_gives_the_delay_and_the_length() {
 
 #[test]
 fn tags_and_cover_art_change_nothing() {
-    let Some(studio) = Studio::new() else { return };
-    let art = studio.ffmpeg("-f lavfi -i mandelbrot=s=900x900 -frames:v 1 -q:v 1 art.jpg");
+    let Some(folder) = Folder::new() else { return };
+    let art = folder.ffmpeg("-f lavfi -i mandelbrot=s=900x900 -frames:v 1 -q:v 1 art.jpg");
     let id3v1 = [&b"TAG"[..], &[b'x'; 125]].concat();
     let size = [21, 14, 7, 0].map(|shift| (art.len() >> shift & 0x7f) as u8);
     let id3v2 = [&b"ID3\x03\0\0"[..], &size, &art].concat();
     let ape = [&art, &b"APETAGEX\xd0\x07\0\0"[..], &(art.len() as u32 + 32).to_le_bytes(), &[0; 16]].concat();
     for options in ["a.flac", "a.mp3", "-write_xing 0 a.mp3"] {
-        let plain = studio.ffmpeg(&format!("-i in.wav -t 2 {options}"));
+        let plain = folder.ffmpeg(&format!("-i in.wav -t 2 {options}"));
         let expected = heard(&plain);
         let mut tagged = vec![[&plain[..], &id3v1].concat(), [&id3v2[..], &plain, &ape, &id3v1].concat()];
         if options.ends_with("mp3") {
@@ -137,9 +137,9 @@ fn tags_and_cover_art_change_nothing() {
 fn a_bad_frame_of_an_mp3_is_silent_and_the_rest_stays_in_its_place() {
     /// At 128 kbit/s and 48 kHz.
     const FRAME_BYTES: usize = 384;
-    let Some(studio) = Studio::new() else { return };
+    let Some(folder) = Folder::new() else { return };
     for options in ["a.mp3", "-write_xing 0 a.mp3"] {
-        let good = studio.ffmpeg(&format!("-i in.wav -t 4 -b:a 128k -id3v2_version 0 {options}"));
+        let good = folder.ffmpeg(&format!("-i in.wav -t 4 -b:a 128k -id3v2_version 0 {options}"));
         let [expected, _] = heard(&good);
         for damaged in [0..40, 4..40] {
             let mut file = good.clone();
@@ -155,31 +155,31 @@ fn a_bad_frame_of_an_mp3_is_silent_and_the_rest_stays_in_its_place() {
 
 #[test]
 fn damage_is_named() {
-    let Some(studio) = Studio::new() else { return };
+    let Some(folder) = Folder::new() else { return };
     for options in ["a.flac", "a.mp3", "-movflags +faststart a.m4a"] {
-        let file = studio.ffmpeg(&format!("-i in.wav -t 4 {options}"));
+        let file = folder.ffmpeg(&format!("-i in.wav -t 4 {options}"));
         assert!(refusal(&file[..file.len() / 3]).contains("cut short"), "{options}");
     }
     for name in ["a.flac", "a.ogg"] {
-        assert!(refusal(&studio.ffmpeg(&format!("-i in.wav -t 2 {name}")).repeat(2)).contains("joined"), "{name}");
+        assert!(refusal(&folder.ffmpeg(&format!("-i in.wav -t 2 {name}")).repeat(2)).contains("joined"), "{name}");
     }
-    let other_rate = studio.ffmpeg("-i in.wav -t 1 -ar 44100 b.mp3");
-    assert!(refusal(&[studio.ffmpeg("-i in.wav -t 1 a.mp3"), other_rate].concat()).contains("joined"));
+    let other_rate = folder.ffmpeg("-i in.wav -t 1 -ar 44100 b.mp3");
+    assert!(refusal(&[folder.ffmpeg("-i in.wav -t 1 a.mp3"), other_rate].concat()).contains("joined"));
     for name in ["a.flac", "a.mp3", "a.ogg", "a.opus", "a.m4a"] {
-        let mut file = studio.ffmpeg(&format!("-i in.wav {name}"));
+        let mut file = folder.ffmpeg(&format!("-i in.wav {name}"));
         let length = file.len();
-        file[length / 3..length / 2].fill(0xfe);
-        let message = try_heard(&open(&file).unwrap()).map(drop).unwrap_err().to_string();
+        file[length / 3..length / 2].fill(0x55);
+        let message = try_heard(&open(&file).unwrap()).map(drop).expect_err(name).to_string();
         assert!(message.starts_with("cannot decode a.wav: the file is damaged at"), "{name}: {message}");
     }
 }
 
 #[test]
 fn parts_of_any_format_join_in_any_order() {
-    let Some(studio) = Studio::new() else { return };
+    let Some(folder) = Folder::new() else { return };
     let mut random = fastrand::Rng::with_seed(5);
     for name in ["a.mp3", "a.ogg", "a.flac", "a.m4a", "a.opus"] {
-        let file = studio.ffmpeg(&format!("-i in.wav {name}"));
+        let file = folder.ffmpeg(&format!("-i in.wav {name}"));
         let fresh = || [Cue { sound: Arc::new(open(&file).unwrap()), volume: 3.0, ..cue(vec![0.0]) }];
         let whole = mixed(&fresh(), 0, SECONDS * 48_000);
         for first in [530_000, random.usize(..500_000), 130_000] {

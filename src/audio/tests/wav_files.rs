@@ -52,7 +52,8 @@ fn wrong_sizes_lose_nothing_and_add_nothing() {
         (0x7fff_ffff, 0x7fff_f000),
     ] {
         for trailer in [&b""[..], b"LIST\x04\0\0\0INFO", &id3v1] {
-            if data > data_size && !trailer.is_empty() {
+            // A program that cannot state the size writes no chunk after the samples.
+            if data > data_size && trailer.starts_with(b"LIST") {
                 continue;
             }
             let mut file = [&good, trailer].concat();
