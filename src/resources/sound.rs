@@ -15,10 +15,6 @@ impl Resources {
         self.once(name, || self.open_sound(Input::File(self.files.pin(name)?), name, named_at()))
     }
 
-    pub fn decode_sound(&self, bytes: Vec<u8>, name: &str) -> Result<Rc<Charged<Arc<Sound>>>> {
-        self.open_sound(Input::Bytes(bytes.into()), name, None)
-    }
-
     pub fn open_sound(
         &self,
         input: Input,
