@@ -42,12 +42,24 @@ impl Contour {
             && [0.1, 0.4, 0.7].iter().all(|&fraction| self.path.contains(other.at(fraction)))
     }
 
+    /// `None` for a contour that is open, or flat.
+    pub fn is_clockwise(&self) -> Option<bool> {
+        (self.is_loop && self.area.abs() > self.bounds.size().max_side().powi(2) * 1e-9).then_some(self.area > 0.0)
+    }
+
+    /// The first and the last point that are written.
+    pub fn ends(&self) -> [Point; 2] {
+        let mut points = self.path.elements().iter().filter_map(PathEl::end_point);
+        let first = points.next().unwrap_or_default();
+        [first, points.next_back().unwrap_or(first)]
+    }
+
     fn at(&self, fraction: f64) -> Point {
         self.measure.at(fraction * self.measure.length()).0
     }
 
     /// A point takes on the nature of its partner.
-    fn may_close(&self) -> bool {
+    pub fn may_close(&self) -> bool {
         self.measure.length() == 0.0 || self.path.elements().last() == Some(&PathEl::ClosePath)
     }
 
@@ -91,8 +103,14 @@ pub(super) fn append_matched(from: &Contour, to: &Contour, paths: &mut [BezPath;
     let mut cuts: Vec<f64> = from.corners(from_start).chain(to.corners(to_start)).chain([0.0, 1.0]).collect();
     cuts.sort_by(f64::total_cmp);
     cuts.dedup_by(|next, kept| *next - *kept < 1e-9);
-    for (index, cut) in cuts.windows(2).enumerate() {
-        let pieces = [(from, from_start), (to, to_start)].map(|(of, start)| of.piece(start + cut[0], start + cut[1]));
+    let pieces =
+        |cut: &[f64]| [(from, from_start), (to, to_start)].map(|(of, start)| of.piece(start + cut[0], start + cut[1]));
+    append_pieces(cuts.windows(2).map(pieces), from.may_close() && to.may_close(), paths);
+}
+
+/// Appends a subpath to each path, with the same command for both segments of a pair.
+pub(super) fn append_pieces(pairs: impl Iterator<Item = [PathSeg; 2]>, is_closed: bool, paths: &mut [BezPath; 2]) {
+    for (index, pieces) in pairs.enumerate() {
         let straight = pieces.iter().all(|piece| matches!(piece, PathSeg::Line(_)));
         for (path, piece) in paths.iter_mut().zip(pieces) {
             if index == 0 {
@@ -106,7 +124,7 @@ pub(super) fn append_matched(from: &Contour, to: &Contour, paths: &mut [BezPath;
             }
         }
     }
-    if from.may_close() && to.may_close() {
+    if is_closed {
         paths.iter_mut().for_each(BezPath::close_path);
     }
 }

@@ -1,9 +1,11 @@
 //! Paths as values: parsed, measured, trimmed, given arrowheads and morphed.
 
+mod alike;
 mod arrows;
 mod contour;
 mod measure;
 mod morph;
+mod pairing;
 mod parse;
 #[cfg(test)]
 mod tests;

@@ -1,22 +1,22 @@
 //! Turning one path into another.
 //!
-//! Paths with the same commands interpolate point by point. Others are first rewritten to have the same commands:
-//! subpaths are gathered into figures (an outline with its holes), figures and then holes are paired by place and
-//! size, and each pair is cut alike. What has no partner shrinks to a point. A figure is only ever reversed as a
-//! whole, so its holes stay holes under either fill rule.
+//! Paths with the same commands interpolate corner by corner, as `alike` pairs them. Others are first rewritten to
+//! have the same commands: subpaths are gathered into figures (an outline with its holes), figures and then holes are
+//! paired by place and size, and each pair is cut alike. What has no partner shrinks to a point. A figure is only ever
+//! reversed as a whole, so its holes stay holes under either fill rule.
 
 use std::mem::discriminant;
 
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 
 use super::Curve;
+use super::alike::match_in_order;
 use super::contour::{Contour, append_matched, best_starts};
+use super::pairing::{outlines_around, pair_up};
 use super::value::mix;
 use crate::display::Shared;
 use crate::pixels::Color;
 
-/// Nesting and pairing compare every subpath with every other; past this many they pair up in order instead.
-const MOST_COMPARED: usize = 2000;
 const MAX_OVERSHOOT: f64 = 1e6;
 
 #[derive(Debug)]
@@ -32,14 +32,17 @@ impl Morph {
     pub fn new(from: &Curve, to: &Curve) -> Self {
         let ends = [copy(from), copy(to)];
         let commands = |curve: &Curve| curve.path().elements().iter().map(discriminant).collect::<Vec<_>>();
-        if commands(from) == commands(to) {
-            let colors = from.colors().zip(to.colors()).map(|(from, to)| [from.to_vec(), to.to_vec()]);
-            return Self { ends, matched: [from, to].map(|end| BezPath::clone(end.path())), colors };
+        let are_alike = commands(from) == commands(to);
+        if are_alike && let Some(colors) = from.colors().zip(to.colors()) {
+            let matched = [from, to].map(|end| BezPath::clone(end.path()));
+            return Self { ends, matched, colors: Some([colors.0.to_vec(), colors.1.to_vec()]) };
         }
         if let Some((matched, colors)) = match_colored(from, to) {
             return Self { ends, matched, colors: Some(colors) };
         }
-        Self { ends, matched: match_figures(figures(from.path()), figures(to.path())), colors: None }
+        let (from, to) = (contours(from.path()), contours(to.path()));
+        let in_order = are_alike.then(|| match_in_order(&from, &to)).flatten();
+        Self { ends, matched: in_order.unwrap_or_else(|| match_figures(figures(from), figures(to))), colors: None }
     }
 
     /// The two paths themselves at 0 and 1. Beyond those, the points keep going.
@@ -104,24 +107,27 @@ impl Figure {
     }
 }
 
-fn figures(path: &BezPath) -> Vec<Figure> {
+fn contours(path: &BezPath) -> Vec<Contour> {
     let subpaths = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-    let mut contours: Vec<Contour> = subpaths
-        .filter(|subpath| subpath.len() > 1)
-        .map(|subpath| Contour::new(BezPath::from_vec(subpath.to_vec())))
-        .collect();
-    if contours.len() > MOST_COMPARED {
-        return contours.into_iter().map(|outline| Figure { outline, holes: Vec::new() }).collect();
-    }
+    subpaths.map(|subpath| Contour::new(BezPath::from_vec(subpath.to_vec()))).collect()
+}
+
+fn figures(mut contours: Vec<Contour>) -> Vec<Figure> {
+    contours.retain(|contour| contour.path.elements().len() > 1);
+    // The largest first, so that an outline comes before its holes.
     contours.sort_by(|a, b| b.area.abs().total_cmp(&a.area.abs()));
-    let mut figures: Vec<Figure> = Vec::new();
-    for contour in contours {
-        match figures.iter_mut().find(|figure| figure.outline.encloses(&contour)) {
-            Some(figure) => figure.holes.push(contour),
-            None => figures.push(Figure { outline: contour, holes: Vec::new() }),
+    let around = outlines_around(&contours);
+    let mut figures: Vec<Option<Figure>> = Vec::with_capacity(contours.len());
+    for (contour, around) in contours.into_iter().zip(around) {
+        match around.and_then(|outline| figures[outline].as_mut()) {
+            Some(figure) => {
+                figure.holes.push(contour);
+                figures.push(None);
+            }
+            None => figures.push(Some(Figure { outline: contour, holes: Vec::new() })),
         }
     }
-    figures
+    figures.into_iter().flatten().collect()
 }
 
 fn match_figures(from: Vec<Figure>, to: Vec<Figure>) -> [BezPath; 2] {
@@ -180,35 +186,4 @@ fn append_figures(from: Figure, mut to: Figure, paths: &mut [BezPath; 2]) {
 
 fn from_unit_square(rect: Rect) -> Affine {
     Affine::new([rect.width(), 0.0, 0.0, rect.height(), rect.x0, rect.y0])
-}
-
-/// Pairs the things whose bounds are most alike, each side seen within its own frame.
-fn pair_up<T>(sides: [Vec<T>; 2], frames: [Rect; 2], bounds: impl Fn(&T) -> Rect) -> Vec<[Option<T>; 2]> {
-    let edges = |side: usize| -> Vec<[f64; 4]> {
-        let frame = frames[side];
-        let share = |length: f64, whole: f64| if whole > 0.0 { length / whole } else { 0.5 };
-        let (x, y) = (|x: f64| share(x - frame.x0, frame.width()), |y: f64| share(y - frame.y0, frame.height()));
-        sides[side].iter().map(&bounds).map(|rect| [x(rect.x0), y(rect.y0), x(rect.x1), y(rect.y1)]).collect()
-    };
-    let (from_edges, to_edges) = (edges(0), edges(1));
-    let mut candidates: Vec<(f64, usize, usize)> = Vec::new();
-    if from_edges.len().saturating_mul(to_edges.len()) > MOST_COMPARED * MOST_COMPARED / 4 {
-        candidates.extend((0..from_edges.len().min(to_edges.len())).map(|index| (0.0, index, index)));
-    } else {
-        for (from, a) in from_edges.iter().enumerate() {
-            let unlike = |b: &[f64; 4]| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
-            candidates.extend(to_edges.iter().enumerate().map(|(to, b)| (unlike(b), from, to)));
-        }
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    }
-    let [mut from, mut to] = sides.map(|side| side.into_iter().map(Some).collect::<Vec<_>>());
-    let mut pairs = Vec::new();
-    for (_, a, b) in candidates {
-        if from[a].is_some() && to[b].is_some() {
-            pairs.push([from[a].take(), to[b].take()]);
-        }
-    }
-    pairs.extend(from.into_iter().flatten().map(|only| [Some(only), None]));
-    pairs.extend(to.into_iter().flatten().map(|only| [None, Some(only)]));
-    pairs
 }

@@ -170,9 +170,77 @@ fn random_paths_of_any_size_keep_their_measure() {
 
 #[test]
 fn like_paths_morph_point_by_point_and_overshoot() {
-    let morph = Morph::new(&curve("M0 0Q2 2 4 0"), &curve("M4 0Q2 6 0 0"));
-    assert_eq!(morph.at(0.25).path().to_svg(), "M1,0 Q2,3 3,0");
-    assert_eq!(morph.at(1.5).path().to_svg(), "M6,0 Q2,8 -2,0");
+    let morph = Morph::new(&curve("M0 0Q2 2 4 0"), &curve("M4 0Q2 6 12 0"));
+    assert_eq!(morph.at(0.25).path().to_svg(), "M1,0 Q2,3 6,0");
+    assert_eq!(morph.at(1.5).path().to_svg(), "M6,0 Q2,8 16,0");
+    for (from, to, half) in [
+        // A needle, a bar that grows from nothing, and a chart whose values move along by one.
+        ("M0 0L0 -8", "M0 0L2 8", "M0,0 L1,0"),
+        ("M0 0H4V0H0Z", "M0 0H4V-80H0Z", "M0,0 L4,0 L4,-40 L0,-40 Z"),
+        ("M0 9V2L4 6L8 0L12 4V9Z", "M0 9V6L4 0L8 4L12 2V9Z", "M0,9 L0,4 L4,3 L8,2 L12,3 L12,9 Z"),
+    ] {
+        assert_eq!(Morph::new(&curve(from), &curve(to)).at(0.5).path().to_svg(), half);
+    }
+}
+
+#[test]
+fn like_paths_match_their_directions_and_starts() {
+    for (from, to, half) in [
+        (SQUARE, "M0 0V100H100V0Z", "M0,0 L100,0 L100,100 L0,100 L0,0 Z"),
+        (SQUARE, "M100 100H0V0H100Z", "M0,0 L100,0 L100,100 L0,100 L0,0 Z"),
+        (SQUARE, "M300 0H0V100H300Z", "M0,0 L200,0 L200,100 L0,100 L0,0 Z"),
+        ("M0 0H100", "M100 10H0", "M0,5 L100,5"),
+    ] {
+        assert_eq!(Morph::new(&curve(from), &curve(to)).at(0.5).path().to_svg(), half);
+    }
+}
+
+#[test]
+fn a_polygon_keeps_its_area_however_it_is_written() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for count in (3..40).chain([700, 5001]) {
+        let corner = |index: usize| kurbo::Vec2::from_angle(TAU * index as f64 / count as f64);
+        let mut corners: Vec<_> = (0..count).map(|index| corner(index) * (50.0 + 10.0 * random.f64())).collect();
+        let polygon = |corners: &[kurbo::Vec2], x: f64| {
+            let numbers: Vec<_> = corners.iter().map(|corner| format!("{} {}", corner.x + x, corner.y)).collect();
+            curve(&format!("M{}Z", numbers.join(" ")))
+        };
+        let from = polygon(&corners, 0.0);
+        corners.rotate_left(random.usize(..count));
+        if random.bool() {
+            corners.reverse();
+        }
+        let half = Morph::new(&from, &polygon(&corners, 500.0)).at(0.5);
+        assert!((half.path().area() / from.path().area() - 1.0).abs() < 1e-9, "{count} corners");
+    }
+}
+
+#[test]
+fn like_paths_keep_their_holes() {
+    for to in
+        ["M0 0V100H100V0Z M30 30H70V70H30Z", "M70 70V30H30V70Z M100 0V100H0V0Z", "M30 30H70V70H30Z M0 0V100H100V0Z"]
+    {
+        let half = Morph::new(&curve(RING), &curve(to)).at(0.5);
+        assert_eq!(half.path().area().round(), 10_000.0 - 1600.0, "{to}");
+        assert_eq!(half.path().winding(Point::new(50.0, 50.5)), 0, "{to}");
+    }
+    // By the nonzero rule this one has no hole, so the ring's closes up.
+    let nearly = Morph::new(&curve(RING), &curve("M0 0H100V100H0Z M30 30H70V70H30Z")).at(0.99);
+    assert_ne!(nearly.path().winding(Point::new(40.0, 40.5)), 0);
+}
+
+#[test]
+fn thousands_of_figures_pair_by_place_and_keep_their_holes() {
+    let rings = |ring: &str, places: &mut dyn Iterator<Item = i32>| {
+        let ring = curve(ring);
+        let ring_at = |place: i32| Affine::translate((f64::from(place % 40) * 200.0, f64::from(place / 40) * 200.0));
+        Curve::new(places.flat_map(|place| ring_at(place) * &**ring.path()).collect()).unwrap()
+    };
+    let from = rings(RING, &mut (0..1200));
+    let to = rings("M0 0V50V100H100V0Z M30 30H70V70H30Z", &mut (0..1200).map(|place| place * 7 % 1200));
+    let half = Morph::new(&from, &to).at(0.5);
+    assert_eq!(half.path().area().round(), 1200.0 * 8400.0);
+    assert!(half.path().subpaths().all(|subpath| [0.0, 30.0].contains(&(subpath.bounding_box().x0.round() % 200.0))));
 }
 
 #[test]
