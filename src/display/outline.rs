@@ -19,6 +19,8 @@ pub struct Outline {
     pub layout_box: Option<Rect>,
     /// Holds the whole area, though not tightly.
     pub reach: Rect,
+    /// Whether it is seen only through a mask, whose soft edge it overhangs by a unit.
+    pub is_backing: bool,
 }
 
 impl Outline {
@@ -31,7 +33,13 @@ impl Outline {
             Trace::Stroke(pen) => pen.width / 2.0 * std::f64::consts::SQRT_2,
             _ => 0.0,
         };
-        Self { reach: path.bounding_box().inflate(overhang, overhang), path, trace, layout_box: None }
+        Self {
+            reach: path.bounding_box().inflate(overhang, overhang),
+            path,
+            trace,
+            layout_box: None,
+            is_backing: false,
+        }
     }
 
     /// The border of the area, true to about `tolerance`.

@@ -14,7 +14,7 @@ use vello_common::strip_generator::{StripGenerator, StripStorage};
 use vello_common::tile::Tile;
 
 use super::cache::{Cache, Recipe};
-use crate::display::{Outline, Shared, Trace, touched};
+use crate::display::{Outline, Shared, Trace, axis_scales, touched};
 use crate::pixels::Area;
 
 /// How far, in pixels, the straight pieces may stray from a curve.
@@ -78,8 +78,12 @@ impl Coverage {
             let rule = if outline.trace == Trace::EvenOdd { Fill::EvenOdd } else { Fill::NonZero };
             let coverage = RASTERISER.with_borrow_mut(|rasteriser| {
                 rasteriser.flatten(&border, to_area, size, cut.then(|| area.to_rect().size().to_rect()));
-                if antialias {
-                    rasteriser.fill(area, rule)
+                let scales = axis_scales(transform);
+                // Once its overhang is under half a pixel's diagonal, it has to fill every pixel that it touches.
+                if outline.is_backing && scales.x.min(scales.y) < 0.75 {
+                    rasteriser.fill(area, rule, Some(1))
+                } else if antialias {
+                    rasteriser.fill(area, rule, None)
                 } else {
                     Coverage::at_centres(&rasteriser.polygons, area, rule)
                 }
@@ -177,7 +181,8 @@ impl Rasteriser {
         }
     }
 
-    fn fill(&mut self, area: Area, rule: Fill) -> Coverage {
+    /// With a `threshold`, a pixel that has that much coverage is filled, and any other is empty.
+    fn fill(&mut self, area: Area, rule: Fill, threshold: Option<u8>) -> Coverage {
         if area.is_empty() {
             return Coverage::default();
         }
@@ -186,7 +191,7 @@ impl Rasteriser {
         // The generator replaces the strips, but only ever adds to the alphas.
         self.storage.clear();
         let polygons = self.polygons.iter().copied();
-        self.generator.generate_filled_path(polygons, rule, Affine::IDENTITY, None, &mut self.storage, None);
+        self.generator.generate_filled_path(polygons, rule, Affine::IDENTITY, threshold, &mut self.storage, None);
 
         self.segments.clear();
         visit_strip_fill_segments(

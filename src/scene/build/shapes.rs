@@ -253,8 +253,8 @@ fn colored(curve: &Curve, pen: &Stroke, shape: Item) -> Item {
                 // Each runs on under the next, so that no seam shows.
                 let end = (index + 3).min(steps.len());
                 let path = Shared::new(polyline(steps[index..end].iter().map(|step| step.0)));
-                let outline =
-                    Shared::new(Outline::new(path, Trace::Stroke(Box::new(wide(index == 0, end == steps.len())))));
+                let trace = Trace::Stroke(Box::new(wide(index == 0, end == steps.len())));
+                let outline = Shared::new(Outline { is_backing: true, ..Outline::new(path, trace) });
                 let draw = Draw::Path { outline, paint: Paint::Solid(shade(steps[index].1)), antialias: false };
                 Item::new(index as u64, Affine::IDENTITY, draw)
             })
