@@ -109,6 +109,8 @@ pub struct Group {
     pub content: Area,
     /// Whether any picture in it, or in its masks, is deferred.
     pub has_deferred: bool,
+    /// Whether any of the items [`Item::has_tiles`].
+    has_tiles: bool,
     /// The sum of the items' [`Item::leaf_count`].
     leaves: usize,
     /// The greatest of the items' [`Item::filter_margin`].
@@ -133,10 +135,12 @@ pub struct Mask {
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
         let has_deferred = effects.iter().flat_map(|effects| &effects.masks).any(|mask| mask.item.has_deferred());
-        let mut group = Self { items, effects, content: Area::EMPTY, has_deferred, leaves: 0, margin: 0 };
+        let mut group =
+            Self { items, effects, content: Area::EMPTY, has_deferred, has_tiles: false, leaves: 0, margin: 0 };
         for item in &group.items {
             group.content = group.content.union(item.bounds);
             group.has_deferred |= item.has_deferred();
+            group.has_tiles |= item.has_tiles();
             group.leaves += item.leaf_count();
             group.margin = group.margin.max(item.filter_margin());
         }
@@ -181,6 +185,16 @@ impl Item {
             Draw::Image { source, .. } => matches!(source, Source::Deferred(_)),
             Draw::Group(group) => group.has_deferred,
             _ => false,
+        }
+    }
+
+    /// Whether it is, or holds, a picture or a rectangle: what can share an edge with another.
+    #[inline]
+    pub fn has_tiles(&self) -> bool {
+        match &self.draw {
+            Draw::Rect { .. } | Draw::Image { .. } | Draw::Sprites(_) => true,
+            Draw::Group(group) => group.has_tiles,
+            Draw::Circle { .. } | Draw::Path { .. } => false,
         }
     }
 

@@ -1,5 +1,9 @@
+mod mipmap;
+
 use std::any::Any;
 use std::sync::OnceLock;
+
+pub use mipmap::Axes;
 
 use super::Surface;
 
@@ -8,7 +12,9 @@ use super::Surface;
 pub struct Texture {
     surface: Surface,
     opaque: bool,
-    halved: OnceLock<Box<Texture>>,
+    rim: Option<Rim>,
+    /// By whether it repeats, and by [`Axes`].
+    halved: [[OnceLock<Box<Texture>>; 3]; 2],
     strips: OnceLock<Box<[Strip]>>,
     _charge: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -33,9 +39,40 @@ impl Strip {
     }
 }
 
+/// The alpha at even steps along a picture's top, right, bottom and left side, going clockwise.
+#[derive(Debug)]
+pub struct Rim(pub [[u8; Self::SAMPLES]; 4]);
+
+impl Rim {
+    pub const SAMPLES: usize = 8;
+    pub const SOLID: Self = Self([[255; Self::SAMPLES]; 4]);
+
+    /// `None` for a picture that barely touches its sides, as a round one does.
+    fn of(surface: &Surface) -> Option<Self> {
+        let (right, bottom) = (surface.width.checked_sub(1)?, surface.height.checked_sub(1)?);
+        let along = |sample: usize, length: u32| (2 * sample as u32 + 1) * length / (2 * Self::SAMPLES as u32);
+        let alpha = |x: u32, y: u32| (surface.row(y)[x as usize] >> 24) as u8;
+        let sides = [
+            std::array::from_fn(|sample| alpha(along(sample, surface.width), 0)),
+            std::array::from_fn(|sample| alpha(right, along(sample, surface.height))),
+            std::array::from_fn(|sample| alpha(along(Self::SAMPLES - 1 - sample, surface.width), bottom)),
+            std::array::from_fn(|sample| alpha(0, along(Self::SAMPLES - 1 - sample, surface.height))),
+        ];
+        let is_filled = |side: &[u8; Self::SAMPLES]| side.iter().filter(|&&alpha| alpha >= 32).count() > 2;
+        sides.iter().any(is_filled).then_some(Self(sides))
+    }
+}
+
 impl Texture {
     pub fn new(surface: Surface) -> Self {
-        Self { opaque: surface.is_opaque(), surface, halved: OnceLock::new(), strips: OnceLock::new(), _charge: None }
+        Self {
+            opaque: surface.is_opaque(),
+            rim: Rim::of(&surface),
+            surface,
+            halved: Default::default(),
+            strips: OnceLock::new(),
+            _charge: None,
+        }
     }
 
     /// Keeps the charge for its memory for as long as it lives.
@@ -61,6 +98,11 @@ impl Texture {
         self.opaque
     }
 
+    #[inline]
+    pub fn rim(&self) -> Option<&Rim> {
+        self.rim.as_ref()
+    }
+
     pub fn size(&self) -> kurbo::Size {
         kurbo::Size::new(self.surface.width.into(), self.surface.height.into())
     }
@@ -73,24 +115,9 @@ impl Texture {
         (*width.max(height) <= Strip::LONGEST_SIDE).then(|| &**self.strips.get_or_init(cut))
     }
 
-    /// The next mipmap: the same picture averaged down to half the size, rounded up.
-    pub fn halved(&self) -> &Texture {
-        self.halved.get_or_init(|| {
-            let full = &self.surface;
-            let mut half = Surface::new(full.width.div_ceil(2), full.height.div_ceil(2));
-            for y in 0..half.height {
-                let (upper, lower) = (full.row(2 * y), full.row((2 * y + 1).min(full.height - 1)));
-                for ((pixel, upper), lower) in half.row_mut(y).iter_mut().zip(upper.chunks(2)).zip(lower.chunks(2)) {
-                    *pixel = average([upper[0], upper[upper.len() - 1], lower[0], lower[lower.len() - 1]]);
-                }
-            }
-            Box::new(Self::new(half))
-        })
+    /// The next mipmap: the same picture at half the size, rounded up.
+    pub fn halved(&self, axes: Axes, repeats: bool) -> &Texture {
+        let slot = &self.halved[usize::from(repeats)][axes as usize];
+        slot.get_or_init(|| Box::new(Self::new(mipmap::halved(&self.surface, axes, repeats))))
     }
-}
-
-fn average(pixels: [u32; 4]) -> u32 {
-    const EVEN: u32 = 0x00ff_00ff;
-    let mean = |shift: u32| (pixels.iter().map(|pixel| pixel >> shift & EVEN).sum::<u32>() + 0x0002_0002) >> 2 & EVEN;
-    mean(0) | mean(8) << 8
 }

@@ -4,11 +4,11 @@ use anyhow::Result;
 use kurbo::Affine;
 
 use super::cache::Cache;
-use super::compositor::{Base, Target};
+use super::compositor::Target;
 use super::coverage::Coverage;
 use super::layer::Layer;
 use super::plan::{self, Setting};
-use crate::display::{Item, Outline, Shared};
+use crate::display::{Draw, Item, Outline, Shared, Source, Sprite};
 use crate::pixels::{Area, Blend, Blit, BlitMode, Clip, Image, Surface};
 
 /// Draws items over what `target` holds.
@@ -54,7 +54,8 @@ pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
 pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
     items.iter().try_for_each(Item::check_filters)?;
     let viewport = image.area();
-    for run in Item::leaves(items).chunk_by(|a, b| a.blend != Blend::Xor && b.blend != Blend::Xor) {
+    let leaves: Vec<Item> = Item::leaves(items).into_iter().flat_map(xored_apart).collect();
+    for run in leaves.chunk_by(|a, b| a.blend != Blend::Xor && b.blend != Blend::Xor) {
         let area = run.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(viewport);
         if area.is_empty() {
             continue;
@@ -72,7 +73,18 @@ pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
     Ok(())
 }
 
+/// A batch that is xored, as an item for each sprite, since those that overlap undo each other. Any other as it is.
+fn xored_apart(item: Item) -> Vec<Item> {
+    let (Draw::Sprites(batch), Blend::Xor) = (&item.draw, item.blend) else { return vec![item] };
+    let apart = |sprite: &Sprite| {
+        let (texture, placement) = batch.placed(sprite);
+        let draw = Draw::Image { source: Source::Ready(texture.clone()), tint: sprite.tint, smooth: batch.smooth };
+        Item { opacity: item.opacity, blend: item.blend, ..Item::new(item.id, item.transform * placement, draw) }
+    };
+    batch.sprites.iter().map(apart).collect()
+}
+
 fn draw_over(items: &[Item], area: Area, viewport: Area, surface: &mut Surface) {
     let target = Target { pixels: &mut surface.pixels, area };
-    plan::draw(items, &[area], Base::Target, target, Setting::new(viewport, &Cache::default()));
+    plan::draw(items, target, Setting::new(viewport, &Cache::default()));
 }

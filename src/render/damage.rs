@@ -154,7 +154,7 @@ impl Diff {
             }
             for sprite in before.into_iter().chain(after) {
                 let (texture, placement) = new.placed(sprite);
-                self.add(touched((item.transform * placement).transform_rect_bbox(texture.size().to_rect()), 0.5));
+                self.add(touched((item.transform * placement).transform_rect_bbox(texture.size().to_rect()), 1.0));
             }
         }
     }

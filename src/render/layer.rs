@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Vec2};
 
 use super::cache::Recipe;
-use super::compositor::{Base, Target};
+use super::compositor::Target;
 use super::plan::{self, Setting};
 use super::{filters, kernels};
 use crate::display::{Filter, Group, Item, Shared};
@@ -39,7 +39,7 @@ impl Layer {
 
     pub fn drawn(items: &[Item], area: Area, setting: Setting<'_>) -> Self {
         let mut surface = Surface::new(area.width(), area.height());
-        plan::draw(items, &[area], Base::Target, Target { pixels: &mut surface.pixels, area }, setting);
+        plan::draw(items, Target { pixels: &mut surface.pixels, area }, setting);
         Self { area, surface }
     }
 

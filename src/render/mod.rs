@@ -17,6 +17,8 @@ mod parallel;
 mod part;
 mod plan;
 mod renderer;
+mod sampler;
+mod seams;
 mod shader;
 
 pub use canvas::{clip_of, draw_into, render, render_area};

@@ -6,7 +6,9 @@ use kurbo::{Affine, Rect, Size, Vec2};
 
 use super::coverage::Coverage;
 use super::layer::Layer;
-use super::shader::{Sampler, Shader};
+use super::sampler::Sampler;
+use super::seams::{Neighbours, share_beside};
+use super::shader::Shader;
 use crate::display::touched;
 use crate::pixels::{Area, Blend, Color, Texture, mul255};
 
@@ -31,6 +33,8 @@ pub enum Form<'a> {
         columns: [u8; 2],
         rows: [u8; 2],
     },
+    /// How much is covered in the first, the inner and the last rows, of the first, the inner and the last columns.
+    Tile([[u8; 3]; 3]),
     Path(Box<(Arc<Coverage>, (i32, i32), Shader<'a>)>),
     /// A picture on the pixel grid, which fills the bounds.
     Blit(&'a Texture),
@@ -42,6 +46,13 @@ pub enum Form<'a> {
 #[inline]
 pub fn faded(color: Color, opacity: u8) -> u32 {
     Color { a: mul255(color.a, opacity), ..color }.premultiplied()
+}
+
+/// Whether level and upright sides stay one or the other.
+#[inline]
+pub fn is_upright(transform: Affine) -> bool {
+    let [a, b, c, d, ..] = transform.as_coeffs();
+    (b == 0.0 && c == 0.0) || (a == 0.0 && d == 0.0)
 }
 
 impl<'a> Op<'a> {
@@ -65,8 +76,7 @@ impl<'a> Op<'a> {
     /// A rectangle whose sides stay level and upright under `transform`.
     #[inline]
     pub fn rect(size: Size, transform: Affine, bounds: Area, color: Color, opacity: u8) -> Option<Self> {
-        let [a, b, c, d, ..] = transform.as_coeffs();
-        ((b == 0.0 && c == 0.0) || (a == 0.0 && d == 0.0)).then(|| {
+        is_upright(transform).then(|| {
             let exact = transform.transform_rect_bbox(size.to_rect());
             let ends = |low: f64, high: f64, first: i32, end: i32| {
                 [first, end - 1].map(f64::from).map(|at| ((high.min(at + 1.0) - low.max(at)) * 255.0 + 0.5) as u8)
@@ -77,6 +87,29 @@ impl<'a> Op<'a> {
             };
             Self { bounds, color: faded(color, opacity), blend: Blend::Over, form }
         })
+    }
+
+    /// Allows for the tiles that are drawn later against a picture's sides.
+    pub fn picture_beside(mut self, neighbours: Neighbours) -> Self {
+        if let Form::Warp(sampler) = &mut self.form {
+            sampler.neighbours = Some(neighbours);
+        }
+        self
+    }
+
+    /// The same for a rectangle, which lies on `exact`.
+    pub fn rect_beside(self, neighbours: Neighbours, exact: Rect) -> Self {
+        let Form::Rect { columns, rows } = self.form else { return self };
+        let [top, right, bottom, left] = neighbours.map(|alpha| f64::from(alpha) / 255.0);
+        let Area { x0, y0, x1, y1 } = self.bounds;
+        let columns = Run::three(x0..x1, columns, [(exact.x0, left), (exact.x1, right)]);
+        let rows = Run::three(y0..y1, rows, [(exact.y0, top), (exact.y1, bottom)]);
+        let cover = |column: Run, row: Run| match [column.taken, row.taken] {
+            // To the last bit as it is with no neighbour, whose bounds need not reach here.
+            [0.0, 0.0] => mul255(column.rounded, row.rounded),
+            taken => (share_beside([column.covered, row.covered], taken) * 255.0 + 0.5) as u8,
+        };
+        Self { form: Form::Tile(rows.map(|row| columns.map(|column| cover(column, row)))), ..self }
     }
 
     /// `placement` takes the texture's pixels to the target's; nothing is drawn outside `limit`.
@@ -92,7 +125,7 @@ impl<'a> Op<'a> {
         let form = if bounds.is_empty() || placement.determinant().abs() < 1e-12 {
             Form::Nothing
         } else {
-            Form::Warp(Box::new(Sampler::new(texture, placement, smooth, (bounds.x0, bounds.y0))))
+            Form::Warp(Box::new(Sampler::new(texture, placement, smooth, false, (bounds.x0, bounds.y0))))
         };
         Self { bounds, color, blend: Blend::Over, form }
     }
@@ -110,5 +143,29 @@ impl<'a> Op<'a> {
         let (width, height) = (texture.surface().width as i32, texture.surface().height as i32);
         let on_grid = (f64::from(x) - corner.x).abs() <= slack && (f64::from(y) - corner.y).abs() <= slack;
         (on_grid && corner.x > -FAR && corner.y > -FAR).then(|| Area { x0: x, y0: y, x1: x + width, y1: y + height })
+    }
+}
+
+/// Columns or rows of a rectangle that are covered alike.
+#[derive(Clone, Copy)]
+struct Run {
+    covered: f32,
+    rounded: u8,
+    /// The share that lies in later tiles, times their alpha.
+    taken: f32,
+}
+
+impl Run {
+    /// The first, the inner and the last of `pixels`. Each of the two `edges` is a place and the alpha beyond it.
+    fn three(pixels: std::ops::Range<i32>, rounded: [u8; 2], edges: [(f64, f64); 2]) -> [Self; 3] {
+        let [(low, alpha_before), (high, alpha_after)] = edges;
+        let outer = |at: i32, rounded: u8| {
+            let before = (low - f64::from(at)).clamp(0.0, 1.0);
+            let after = (f64::from(at + 1) - high).clamp(0.0, 1.0);
+            let taken = (before * alpha_before + after * alpha_after) as f32;
+            Self { covered: (1.0 - before - after) as f32, rounded, taken }
+        };
+        let inner = Self { covered: 1.0, rounded: 255, taken: 0.0 };
+        [outer(pixels.start, rounded[0]), inner, outer(pixels.end - 1, rounded[1])]
     }
 }

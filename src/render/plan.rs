@@ -7,6 +7,7 @@ use super::compositor::{self, Base, Target};
 use super::coverage::Coverage;
 use super::layer::Layer;
 use super::op::{Form, Op, faded};
+use super::seams::Seams;
 use super::shader::Shader;
 use super::{parallel, part};
 use crate::display::{Draw, Item, Outline, Shared, Sprites, Textures, Trace, axis_scales};
@@ -42,38 +43,65 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// Draws items on `base`, in regions that do not overlap.
-pub fn draw(items: &[Item], regions: &[Area], base: Base<'_>, target: Target<'_>, setting: Setting<'_>) {
-    draw_leaves(items, 0..usize::MAX, regions, base, target, setting);
+/// Areas that do not overlap.
+#[derive(Clone, Copy)]
+pub struct Regions<'a> {
+    areas: &'a [Area],
+    hull: Area,
 }
 
-/// The same, for only the leaves that are numbered within `leaves`.
-pub fn draw_leaves(
-    items: &[Item],
-    leaves: std::ops::Range<usize>,
-    regions: &[Area],
-    base: Base<'_>,
-    target: Target<'_>,
-    setting: Setting<'_>,
-) {
-    let hull = regions.iter().fold(Area::EMPTY, |hull, &region| hull.union(region));
-    let ops = Vec::with_capacity(items.iter().map(Item::leaf_count).sum::<usize>().min(leaves.len()).min(1 << 16));
+impl Regions<'_> {
+    #[inline]
+    pub fn overlap(self, bounds: Area) -> bool {
+        bounds.overlaps(self.hull) && (self.areas.len() == 1 || self.areas.iter().any(|area| area.overlaps(bounds)))
+    }
+}
+
+/// Which leaves of the items are drawn, and on what.
+pub struct Stack<'a> {
+    pub base: Base<'a>,
+    /// The same with this many of the lowest leaves on it, to save drawing them.
+    pub bottom: Option<(usize, Base<'a>)>,
+    /// How many leaves are drawn, those included.
+    pub leaves: usize,
+}
+
+/// Draws items over what the target holds.
+pub fn draw(items: &[Item], target: Target<'_>, setting: Setting<'_>) {
+    draw_regions(
+        items,
+        Stack { base: Base::Target, bottom: None, leaves: usize::MAX },
+        &[target.area],
+        target,
+        setting,
+    );
+}
+
+/// Draws only in `areas`, which do not overlap.
+pub fn draw_regions(items: &[Item], stack: Stack<'_>, areas: &[Area], target: Target<'_>, setting: Setting<'_>) {
+    let regions = Regions { areas, hull: areas.iter().fold(Area::EMPTY, |hull, &area| hull.union(area)) };
     let textures = &Textures::of(items);
+    let kept = stack.bottom.map_or(0, |(kept, _)| kept);
+    let seams = Seams::find(items, kept..stack.leaves, regions, textures, setting);
+    // The bottom was drawn with no regard for the tiles above it.
+    let (first, base) = stack.bottom.filter(|_| !seams.reach_back).unwrap_or((0, stack.base));
+    let leaves = first..stack.leaves;
+    let ops = Vec::with_capacity(items.iter().map(Item::leaf_count).sum::<usize>().min(leaves.len()).min(1 << 16));
     let mut plan =
-        Plan { regions, hull, leaves, next_leaf: 0, base, target, setting, textures, ops, waiting: vec![], bytes: 0 };
+        Plan { regions, leaves, next_leaf: 0, base, target, setting, textures, seams, ops, waiting: vec![], bytes: 0 };
     plan.walk(items);
     plan.flush();
 }
 
 struct Plan<'a, 't> {
-    regions: &'a [Area],
-    hull: Area,
+    regions: Regions<'a>,
     leaves: std::ops::Range<usize>,
     next_leaf: usize,
     base: Base<'a>,
     target: Target<'t>,
     setting: Setting<'a>,
     textures: &'a Textures,
+    seams: Seams,
     ops: Vec<Op<'a>>,
     /// The operations that take real work to prepare, by index, with their items.
     waiting: Vec<(usize, &'a Item)>,
@@ -87,7 +115,7 @@ impl<'a> Plan<'a, '_> {
             if end > self.leaves.start
                 && self.next_leaf < self.leaves.end
                 && item.opacity > 0
-                && shows(self.regions, self.hull, item.bounds)
+                && self.regions.overlap(item.bounds)
             {
                 match item.gathered() {
                     Some(members) => self.walk(members),
@@ -103,13 +131,25 @@ impl<'a> Plan<'a, '_> {
         let Item { transform, bounds, opacity, .. } = *item;
         let direct = match &item.draw {
             Draw::Circle { radius, color } => Op::disc(*radius, transform, bounds, *color, opacity),
-            Draw::Rect { size, color } => Op::rect(*size, transform, bounds, *color, opacity),
+            Draw::Rect { size, color } => {
+                let op = Op::rect(*size, transform, bounds, *color, opacity);
+                match self.seams.take((self.next_leaf, 0)) {
+                    Some(neighbours) => {
+                        op.map(|op| op.rect_beside(neighbours, transform.transform_rect_bbox(size.to_rect())))
+                    }
+                    None => op,
+                }
+            }
             Draw::Image { source, .. } if part::is_drawn_in_part(source, transform, self.setting) => None,
             Draw::Image { source, tint, smooth } => {
                 let Some(texture) = self.textures.get(source) else { return };
                 let limit = bounds.intersect(self.setting.viewport);
                 let smooth = self.setting.smooths(*smooth, transform);
-                Some(Op::picture(texture, transform, smooth, faded(*tint, opacity), limit))
+                let op = Op::picture(texture, transform, smooth, faded(*tint, opacity), limit);
+                Some(match self.seams.take((self.next_leaf, 0)) {
+                    Some(neighbours) => op.picture_beside(neighbours),
+                    None => op,
+                })
             }
             Draw::Sprites(sprites) => return self.sprites(sprites, item),
             Draw::Path { .. } | Draw::Group(_) => None,
@@ -128,24 +168,28 @@ impl<'a> Plan<'a, '_> {
         let shift = item.transform.translation();
         let unturned = item.transform == Affine::translate(shift);
         let (plain, limit) = (faded(Color::WHITE, item.opacity), item.bounds.intersect(self.setting.viewport));
-        let (regions, hull) = (self.regions, self.hull);
-        for run in batch.sprites.chunks(SPRITES_A_RUN) {
+        let regions = self.regions;
+        for (first, run) in (0..).step_by(SPRITES_A_RUN).zip(batch.sprites.chunks(SPRITES_A_RUN)) {
             self.ops.reserve(run.len());
-            for sprite in run {
+            for (index, sprite) in (first..).zip(run) {
                 let color = if sprite.tint == Color::WHITE { plain } else { faded(sprite.tint, item.opacity) };
                 let (texture, origin) = &batch.cells[sprite.cell as usize];
                 let corner = Vec2::new(sprite.x.into(), sprite.y.into()) - *origin + shift;
                 let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0;
                 // Each is pushed where it is made: one that is passed on first goes through memory, piece by piece.
                 if let Some(bounds) = upright.then(|| Op::on_grid(texture, corner, batch.smooth)).flatten() {
-                    if shows(regions, hull, bounds) {
+                    if regions.overlap(bounds) {
                         self.ops.push(Op { bounds, color, blend: item.blend, form: Form::Blit(texture) });
                     }
                     continue;
                 }
                 let placement = item.transform * batch.placed(sprite).1;
                 let op = Op::picture(texture, placement, self.setting.smooths(batch.smooth, placement), color, limit);
-                if shows(regions, hull, op.bounds) {
+                if regions.overlap(op.bounds) {
+                    let op = match self.seams.take((self.next_leaf, index)) {
+                        Some(neighbours) => op.picture_beside(neighbours),
+                        None => op,
+                    };
                     self.ops.push(Op { blend: item.blend, ..op });
                 }
             }
@@ -162,7 +206,7 @@ impl<'a> Plan<'a, '_> {
     }
 
     fn flush(&mut self) {
-        let (setting, hull) = (self.setting, self.hull);
+        let (setting, hull) = (self.setting, self.regions.hull);
         let mut forms: Vec<Form<'a>> = self.waiting.iter().map(|_| Form::Nothing).collect();
         // In runs, since most are found in the cache at once.
         let run = (self.waiting.len() / 32).max(1);
@@ -176,15 +220,10 @@ impl<'a> Plan<'a, '_> {
         for ((index, _), form) in self.waiting.drain(..).zip(forms) {
             self.ops[index].form = form;
         }
-        compositor::paint(&self.ops, self.regions, self.base, &mut self.target);
+        compositor::paint(&self.ops, self.regions.areas, self.base, &mut self.target);
         self.ops.clear();
         (self.base, self.bytes) = (Base::Target, 0);
     }
-}
-
-#[inline]
-fn shows(regions: &[Area], hull: Area, bounds: Area) -> bool {
-    bounds.overlaps(hull) && (regions.len() == 1 || regions.iter().any(|region| region.overlaps(bounds)))
 }
 
 fn prepare<'a>(item: &'a Item, needed: Area, setting: Setting<'_>) -> Form<'a> {

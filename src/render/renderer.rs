@@ -3,7 +3,7 @@
 use super::cache::Cache;
 use super::compositor::{Base, Target};
 use super::damage::Damage;
-use super::plan::{self, Setting};
+use super::plan::{self, Setting, Stack};
 use crate::display::Item;
 use crate::pixels::{Area, Color, Surface};
 
@@ -57,27 +57,21 @@ impl Renderer {
         if !damage.regions.is_empty() {
             self.cache.begin_frame(if self.full_redraw { 0 } else { budget - if fits { frame_bytes } else { 0 } });
             let setting = Setting { scale: self.scale, ..Setting::new(canvas, &self.cache) };
-            let plain = Base::Color(background.premultiplied());
+            let base = Base::Color(background.premultiplied());
             let still = self.recent_unchanged.into_iter().min().unwrap_or(0);
             let kept = self.bottom.as_ref().map_or(0, |(leaves, _)| *leaves);
             if fits && still >= kept + kept / 8 + WORTH_KEEPING {
-                let (base, mut picture) = match self.bottom.take() {
-                    Some((_, picture)) => (Base::Target, picture),
-                    None => (plain, Surface::new(self.frame.width, self.frame.height)),
+                let (bottom, mut picture) = match self.bottom.take() {
+                    Some((_, picture)) => (Some((kept, Base::Target)), picture),
+                    None => (None, Surface::new(self.frame.width, self.frame.height)),
                 };
-                plan::draw_leaves(&items, kept..still, &[canvas], base, Target::whole(&mut picture), setting);
+                let stack = Stack { base, bottom, leaves: still };
+                plan::draw_regions(&items, stack, &[canvas], Target::whole(&mut picture), setting);
                 self.bottom = Some((still, picture));
             }
-            let (first, base) =
-                self.bottom.as_ref().map_or((0, plain), |(kept, picture)| (*kept, Base::Picture(picture)));
-            plan::draw_leaves(
-                &items,
-                first..usize::MAX,
-                &damage.regions,
-                base,
-                Target::whole(&mut self.frame),
-                setting,
-            );
+            let bottom = self.bottom.as_ref().map(|(kept, picture)| (*kept, Base::Picture(picture)));
+            let stack = Stack { base, bottom, leaves: usize::MAX };
+            plan::draw_regions(&items, stack, &damage.regions, Target::whole(&mut self.frame), setting);
         }
         self.shown = (!self.full_redraw).then_some((items, background));
         damage.regions

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Point, Size, Vec2};
+use kurbo::{Affine, Point};
 
 use super::cache::Recipe;
 use super::plan::Setting;
+use super::sampler::Sampler;
 use crate::display::{Gradient, GradientShape, Paint, Pattern, Spread};
-use crate::pixels::{Color, Surface, Texture};
+use crate::pixels::Color;
 
 /// Enough steps that a hard stop lands within a pixel of its place on a full-screen gradient.
 pub const RAMP_STEPS: usize = 2048;
@@ -72,39 +73,6 @@ impl Mapping {
     }
 }
 
-/// A texture as a target sees it.
-#[derive(Clone, Copy)]
-pub struct Sampler<'a> {
-    pub surface: &'a Surface,
-    /// To the surface's pixels.
-    pub mapping: Mapping,
-    pub smooth: bool,
-    /// Target pixels to a surface pixel, across its upright and its level edges.
-    pub sharpness: [f32; 2],
-}
-
-impl<'a> Sampler<'a> {
-    /// `placement` takes the texture's pixels to the target's. A smooth picture that is shrunk by more than 2 is
-    /// read from a mipmap, since sampling would skip pixels.
-    #[inline]
-    pub fn new(mut texture: &'a Texture, placement: Affine, smooth: bool, origin: (i32, i32)) -> Self {
-        let mut from_target = placement.inverse();
-        let strides = |map: Affine| {
-            let [a, b, c, d, ..] = map.as_coeffs();
-            Vec2::new((a * a + c * c).sqrt(), (b * b + d * d).sqrt())
-        };
-        let too_fine = |stride: Vec2| stride.x.max(stride.y) > 2.0 && stride.x.min(stride.y) >= 1.4;
-        while smooth && too_fine(strides(from_target)) && texture.size() != Size::new(1.0, 1.0) {
-            let (full, half) = (texture.size(), texture.halved().size());
-            from_target = from_target.then_scale_non_uniform(half.width / full.width, half.height / full.height);
-            texture = texture.halved();
-        }
-        let stride = strides(from_target);
-        let sharpness = [stride.x, stride.y].map(|stride| 1.0 / stride as f32);
-        Self { surface: texture.surface(), mapping: Mapping::new(from_target, origin), smooth, sharpness }
-    }
-}
-
 impl<'a> Shader<'a> {
     pub fn new(paint: &'a Paint, transform: Affine, origin: (i32, i32), setting: Setting<'_>) -> Self {
         let cache = setting.cache;
@@ -120,7 +88,13 @@ impl<'a> Shader<'a> {
             }
             Paint::Image { texture, placement, smooth } => {
                 let placement = transform * **placement;
-                Self::Tiles(Box::new(Sampler::new(texture, placement, setting.smooths(*smooth, placement), origin)))
+                Self::Tiles(Box::new(Sampler::new(
+                    texture,
+                    placement,
+                    setting.smooths(*smooth, placement),
+                    true,
+                    origin,
+                )))
             }
             Paint::Pattern(pattern) => Self::pattern(pattern, setting.scale),
         }

@@ -106,6 +106,14 @@ describe("blend modes:", function()
     expect.pixel(blended("luminosity", grey), 4, 4, { 300 - luma, 200 - luma, 140 - luma })
   end)
 
+  it("xor undoes itself where the sprites of a batch overlap", function()
+    local img = kit.filled(9, 9, "blue"):draw(function()
+      draw.batch { kit.filled(4, 4, "red"), items = { { 0, 0 }, { 2, 0 } }, blend = "xor" }
+    end)
+    expect.pixel(img, 1, 1, "magenta", 0)
+    expect.pixel(img, 3, 1, "blue", 0)
+  end)
+
   it("translucent colours mix in sRGB", function()
     expect.pixel(blended("over", { 0, 200, 240, 128 }), 4, 4, { 100, 150, 140 }, 1)
   end)
@@ -210,11 +218,12 @@ describe("filters:", function()
 
   it("a wide blur averages the finest detail", function()
     local function blurred(fill)
-      local blur = { "blur", radius = 400 }
-      return shape("rect", { x = -2000, y = -2000, w = 4000, h = 4000, fill = fill, smooth = false, filters = { blur } })
+      local filters = { { "blur", radius = 400 } }
+      return shape("rect", { x = -2000, y = -2000, w = 4000, h = 4000, fill = fill, smooth = false, filters = filters })
     end
     expect.pixel(blurred(paint.image { kit.picture("wkkk") }), 20, 20, { 64, 64, 64 })
-    expect.pixel(blurred(paint.pattern { { 0x88, 0, 0x22, 0, 0x88, 0, 0x22, 0 }, off = "black" }), 20, 20, { 32, 32, 32 })
+    local dots = paint.pattern { { 0x88, 0, 0x22, 0, 0x88, 0, 0x22, 0 }, off = "black" }
+    expect.pixel(blurred(dots), 20, 20, { 32, 32, 32 })
   end)
 
   it("filters and paints tween", function()

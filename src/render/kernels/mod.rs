@@ -97,6 +97,7 @@ impl<S: Simd> Brush<'_, S> {
             Form::Nothing => {}
             Form::Disc { center, radius } => apart!(self.disc(op, *center, *radius, clip)),
             Form::Rect { columns, rows } => apart!(self.rect(op, *columns, *rows, clip)),
+            Form::Tile(cover) => apart!(self.tile(op, cover, clip)),
             Form::Path(path) => apart!(self.path(&path.0, path.1, &path.2, op.color, clip)),
             Form::Blit(texture) => {
                 let is_plain = op.color == u32::MAX && !self.add && !texture.is_opaque();
@@ -105,7 +106,10 @@ impl<S: Simd> Brush<'_, S> {
                     _ => apart!(self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip)),
                 }
             }
-            Form::Warp(sampler) => apart!(self.warp(sampler, op.color, clip)),
+            Form::Warp(sampler) if sampler.coarser.is_empty() && sampler.neighbours.is_none() => {
+                apart!(self.warp::<true>(sampler, op.color, clip));
+            }
+            Form::Warp(sampler) => apart!(self.warp::<false>(sampler, op.color, clip)),
             Form::Layer(layer) => apart!(self.blit(&layer.surface, false, layer.area, op.color, clip)),
         }
     }

@@ -5,7 +5,8 @@ use fearless_simd::{Simd, i32x8, prelude::*};
 use super::Brush;
 use super::vector::{self, Floats, LANES, Pixels};
 use crate::pixels::{Area, Strip, Surface};
-use crate::render::shader::{Mapping, Sampler};
+use crate::render::sampler::Sampler;
+use crate::render::shader::Mapping;
 
 impl<S: Simd> Brush<'_, S> {
     /// Lays a small picture that lies on `area` over the band, unless it is cut at a side. Returns whether it did.
@@ -90,8 +91,9 @@ impl<S: Simd> Brush<'_, S> {
     }
 
     /// Sampling stops at the picture's edge pixels, so nothing bleeds in, and the edge itself is antialiased.
+    /// A `PLAIN` sampler has neither coarser mipmaps nor neighbours.
     #[inline(always)]
-    pub(super) fn warp(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
+    pub(super) fn warp<const PLAIN: bool>(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
         let (simd, mapping) = (self.simd, &sampler.mapping);
         let size = [sampler.surface.width as f32, sampler.surface.height as f32];
         let fringe = sampler.sharpness.map(|sharpness| 0.5 / sharpness);
@@ -119,7 +121,7 @@ impl<S: Simd> Brush<'_, S> {
                     |offset| {
                         let (u, v) = mapped(simd, mapping, x0 + offset as i32, y);
                         let pixels =
-                            if sampler.smooth { filtered(sampler, u, v) } else { nearest(sampler.surface, u, v) };
+                            if sampler.smooth { filtered::<S, PLAIN>(sampler, u, v) } else { nearest(sampler, u, v) };
                         vector::multiply(pixels, tint)
                     },
                 );
@@ -136,10 +138,16 @@ pub(super) fn mapped<S: Simd>(simd: S, mapping: &Mapping, x: i32, y: i32) -> (Fl
 }
 
 #[inline(always)]
-fn nearest<S: Simd>(surface: &Surface, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
-    let inside = u.simd_ge(0.0) & u.simd_lt(surface.width as f32) & v.simd_ge(0.0) & v.simd_lt(surface.height as f32);
-    let indexes = v.to_int::<i32x8<S>>() * surface.width as i32 + u.to_int::<i32x8<S>>();
-    inside.select(vector::gather(&surface.pixels, indexes), Pixels::splat(u.simd, 0))
+fn nearest<S: Simd>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    // In target pixels. Tiles overlap by more than rounding can part them, so that none falls between two.
+    const OVERLAP: f32 = 1e-4;
+    let Surface { width, height, pixels } = sampler.surface;
+    let (wider, higher) = (OVERLAP / sampler.sharpness[0], OVERLAP / sampler.sharpness[1]);
+    let inside =
+        u.simd_ge(-wider) & u.simd_lt(*width as f32 + wider) & v.simd_ge(-higher) & v.simd_lt(*height as f32 + higher);
+    let column = u.to_int::<i32x8<S>>().min(*width as i32 - 1);
+    let row = v.to_int::<i32x8<S>>().min(*height as i32 - 1);
+    inside.select(vector::gather(pixels, row * *width as i32 + column), Pixels::splat(u.simd, 0))
 }
 
 /// The first of the two texels about each coordinate, and the second's weight of 0-256.
@@ -152,19 +160,51 @@ fn between<S: Simd>(at: Floats<S>, texels: u32) -> (i32x8<S>, Pixels<S>) {
 }
 
 #[inline(always)]
-fn filtered<S: Simd>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
-    let Surface { width, height, pixels } = sampler.surface;
+fn filtered<S: Simd, const PLAIN: bool>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    let Surface { width, height, .. } = *sampler.surface;
+    let mut color = bilinear(sampler.surface, u, v);
+    let (across, down) = (within(u, width, sampler.sharpness[0]), within(v, height, sampler.sharpness[1]));
+    if PLAIN {
+        return vector::scale(color, vector::shares(across * down));
+    }
+    for mipmap in &sampler.coarser {
+        let coarser = bilinear(mipmap.surface, u * mipmap.scale[0], v * mipmap.scale[1]);
+        color = vector::mix(color, coarser, Pixels::splat(u.simd, mipmap.weight));
+    }
+    let mut cover = across * down;
+    if let Some([top, right, bottom, left]) = sampler.neighbours {
+        // As `seams::share_beside`.
+        let taken_across = taken(u, width, sampler.sharpness[0], left, right);
+        let taken_down = taken(v, height, sampler.sharpness[1], top, bottom);
+        let one = Floats::splat(u.simd, 1.0);
+        let corner = (taken_across * (one - down)).min(taken_down * (one - across));
+        let hidden = taken_across * down + taken_down * across + corner;
+        cover = (cover / (one - hidden).max(1e-6)).min(1.0);
+    }
+    vector::scale(color, vector::shares(cover))
+}
+
+#[inline(always)]
+fn bilinear<S: Simd>(surface: &Surface, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    let Surface { width, height, pixels } = surface;
     let ((column, across), (row, down)) = (between(u, *width), between(v, *height));
     let upper = row * *width as i32 + column;
     let lower = upper + *width as i32;
-    let color = if *width > 1 {
+    if *width > 1 {
         let ((a, b), (c, d)) = (vector::gather_pairs(pixels, upper), vector::gather_pairs(pixels, lower));
         vector::mix(vector::mix(a, b, across), vector::mix(c, d, across), down)
     } else {
         vector::mix(vector::gather(pixels, upper), vector::gather(pixels, lower), down)
-    };
-    let cover = within(u, *width, sampler.sharpness[0]) * within(v, *height, sampler.sharpness[1]);
-    vector::scale(color, vector::shares(cover))
+    }
+}
+
+/// How much of a pixel lies before and after two opposite edges of the picture, times the alpha of what is there.
+#[inline(always)]
+fn taken<S: Simd>(at: Floats<S>, texels: u32, sharpness: f32, before: u8, after: u8) -> Floats<S> {
+    let (from_first, half) = (at * sharpness, Floats::splat(at.simd, 0.5));
+    let outside_first = (half - from_first).max(0.0).min(1.0);
+    let outside_last = (half + (from_first - texels as f32 * sharpness)).max(0.0).min(1.0);
+    outside_first * (f32::from(before) / 255.0) + outside_last * (f32::from(after) / 255.0)
 }
 
 /// How much of a pixel lies between two opposite edges of the picture.
@@ -177,13 +217,23 @@ fn within<S: Simd>(at: Floats<S>, texels: u32, sharpness: f32) -> Floats<S> {
 /// A picture that repeats without end.
 #[inline(always)]
 pub(super) fn tiled<S: Simd>(simd: S, sampler: &Sampler<'_>, x: i32, y: i32) -> Pixels<S> {
-    let Surface { width, height, pixels } = sampler.surface;
     let (u, v) = mapped(simd, &sampler.mapping, x, y);
-    let shift = if sampler.smooth { 0.5 } else { 0.0 };
+    let mut color = repeated(sampler.surface, sampler.smooth, u, v);
+    for mipmap in &sampler.coarser {
+        let coarser = repeated(mipmap.surface, true, u * mipmap.scale[0], v * mipmap.scale[1]);
+        color = vector::mix(color, coarser, Pixels::splat(simd, mipmap.weight));
+    }
+    color
+}
+
+#[inline(always)]
+fn repeated<S: Simd>(surface: &Surface, smooth: bool, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
+    let Surface { width, height, pixels } = surface;
+    let shift = if smooth { 0.5 } else { 0.0 };
     let ((left, right, across), (top, bottom, down)) = (wrapped(u - shift, *width), wrapped(v - shift, *height));
     let (top, bottom) = (top * *width as i32, bottom * *width as i32);
     let first = vector::gather(pixels, top + left);
-    if !sampler.smooth {
+    if !smooth {
         return first;
     }
     let upper = vector::mix(first, vector::gather(pixels, top + right), across);

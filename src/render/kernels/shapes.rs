@@ -49,12 +49,31 @@ impl<S: Simd> Brush<'_, S> {
             for (x0, x1, across) in runs(op.bounds.x0, op.bounds.x1, columns) {
                 let part = Area { x0, y0, x1, y1 }.intersect(clip);
                 if !part.is_empty() {
-                    let color = u32::from_le_bytes(op.color.to_le_bytes().map(|c| mul255(c, mul255(across, down))));
-                    for y in part.y0..part.y1 {
-                        self.solid_span(y, part.x0, part.x1, color);
-                    }
+                    self.block(part, op.color, mul255(across, down));
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn tile(&mut self, op: &Op<'_>, cover: &[[u8; 3]; 3], clip: Area) {
+        let cuts = |start: i32, end: i32| [start, start + 1, (end - 1).max(start + 1), end];
+        let (xs, ys) = (cuts(op.bounds.x0, op.bounds.x1), cuts(op.bounds.y0, op.bounds.y1));
+        for (row, cover) in cover.iter().enumerate() {
+            for (column, &cover) in cover.iter().enumerate() {
+                let part = Area { x0: xs[column], y0: ys[row], x1: xs[column + 1], y1: ys[row + 1] }.intersect(clip);
+                if !part.is_empty() {
+                    self.block(part, op.color, cover);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn block(&mut self, area: Area, color: u32, cover: u8) {
+        let color = u32::from_le_bytes(color.to_le_bytes().map(|channel| mul255(channel, cover)));
+        for y in area.y0..area.y1 {
+            self.solid_span(y, area.x0, area.x1, color);
         }
     }
 

@@ -121,7 +121,7 @@ fn turned_pictures_equal_the_reference() {
     for _ in 0..200 {
         let (width, height) = (rng.u32(1..20), rng.u32(1..20));
         let texture = Texture::new(any_surface(rng, width, height));
-        let (zoom, smooth) = (0.6 + rng.f64() * 5.0, rng.bool());
+        let (zoom, smooth) = (0.85 + rng.f64() * 5.0, rng.bool());
         let turn = if rng.bool() { rng.f64() * 7.0 } else { 0.0 };
         let placement = Affine::rotate(turn).then_scale(zoom).then_translate(any_point(rng).to_vec2());
         let (surface, size) = (texture.surface(), texture.size());

@@ -6,6 +6,7 @@ use fearless_simd::{f32x8, i32x8, u16x16, u32x8};
 use super::lighting::log2;
 use super::scan::LANES;
 use crate::pixels::Texture;
+use crate::pixels::texture::Axes;
 
 pub struct Sampler<'a> {
     /// The pixels of each mipmap, down to a single one. Only the first, if the texture is not `smooth`.
@@ -34,7 +35,9 @@ impl<S: Simd> Lookup<S> {
 
 impl<'a> Sampler<'a> {
     pub fn new(texture: &'a Texture, smooth: bool, repeats: bool) -> Self {
-        let next = |level: &&'a Texture| (smooth && level.surface().pixels.len() > 1).then(|| level.halved());
+        let next = |level: &&'a Texture| {
+            (smooth && level.surface().pixels.len() > 1).then(|| level.halved(Axes::Both, repeats))
+        };
         let levels = std::iter::successors(Some(texture), next).map(|level| &level.surface().pixels[..]).collect();
         let size = texture.size();
         Self { levels, width: size.width as f32, height: size.height as f32, smooth, repeats }
