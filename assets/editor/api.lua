@@ -133,7 +133,8 @@ Node = {}
 ---@return Handle
 function Node:to(seconds, fields, options) end
 
----Moves fields from these values to the ones that they have now. It waits at these through its delay.
+---Moves fields from these values to the ones that they have now, or that a tween was taking them to. It waits at
+---these through its delay.
 ---@param self any
 ---@param seconds number
 ---@param fields table
@@ -187,7 +188,7 @@ function Node:bounds(space) end
 ---@return number x, number y
 function Node:point(x, y, z) end
 
----Whether it covers a point of the stage.
+---Whether it covers a point of the stage, where no clip or mask hides it.
 ---@param x number
 ---@param y number
 ---@return boolean
@@ -304,9 +305,9 @@ paint = {}
 display = {}
 
 ---Runs `fn` once, keeps what it draws and returns the list's number. The name may be left out.
----Defining a list again changes everything that uses it.
+---Defining a list again changes everything that uses it. With a name alone, the list is empty until then.
 ---@param name ListName
----@param fn fun()
+---@param fn? fun()
 ---@return integer
 ---@overload fun(fn: fun()): integer
 function display.define(name, fn) end
@@ -330,7 +331,7 @@ function display.delete(name) end
 ---@return number x, number y, number w, number h, number ...
 function display.bounds(name) end
 
----The transformed geometry and style of a list, as tables that `draw.path`, or in 3D `draw.mesh`, takes back.
+---What a list draws, as tables that `draw.path`, or in 3D `draw.mesh`, draws as the same picture.
 ---@param name ListName
 ---@return table[]
 function display.capture(name) end
@@ -729,7 +730,7 @@ function asset.load(file, options) end
 ---@field pan? number From -1, left, to 1, right.
 ---@field loops? Loops Default 1.
 ---@field start? number Seconds into the file.
----@field duration? number How many seconds of it are played.
+---@field duration? number How many seconds of it are played. A cut, here or at `start`, gets a ramp of 5 ms.
 
 ---Plays sound on the stage's clock.
 ---@class Sounds
