@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::signals::before_interrupt;
 use super::supervise::supervised;
 use crate::diagnostic::say;
 use crate::files::Watched;
@@ -17,12 +18,14 @@ pub fn run(suite: &Suite, watch: bool) -> Result<bool> {
     };
     loop {
         let (out, _diversion) = report_output(suite.format)?;
+        let report = Report::new(suite.format, out);
+        let unfinished = report.clone();
+        before_interrupt(move || unfinished.interrupt());
         let goldens = Goldens::default();
         // What is reported is always a plain run, so that it passes only if the next one would.
         if suite.update {
             run_files(suite, &goldens.updating(), &Report::new(suite.format, io::sink()));
         }
-        let report = Report::new(suite.format, out);
         let watched = run_files(suite, &goldens, &report);
         let passed = report.finish(why_none)?;
         if !watch {

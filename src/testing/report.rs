@@ -50,6 +50,31 @@ impl State {
             self.written = self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush());
         }
     }
+
+    fn add(&mut self, outcome: Outcome) {
+        let text = match self.format {
+            Format::Pretty => pretty(&outcome, self.outcomes.last()),
+            Format::Tap => tap(&outcome, self.outcomes.len() + 1),
+            Format::Junit => String::new(),
+        };
+        self.write(&text);
+        self.outcomes.push(outcome);
+    }
+
+    /// Writes the report's end, after which nothing is written.
+    fn close(&mut self) {
+        let Tally { tests, failures, errors, skipped } = Tally::of(&self.outcomes);
+        let failed = failures + errors;
+        let passed = tests - failed - skipped;
+        let text = match self.format {
+            Format::Pretty if skipped > 0 => format!("\n{passed} passed, {failed} failed, {skipped} skipped\n"),
+            Format::Pretty => format!("\n{passed} passed, {failed} failed\n"),
+            Format::Tap => format!("1..{tests}\n"),
+            Format::Junit => junit(&self.outcomes),
+        };
+        self.write(&text);
+        self.out = Box::new(io::sink());
+    }
 }
 
 impl Report {
@@ -62,32 +87,16 @@ impl Report {
     }
 
     pub(super) fn add(&self, file: &Path, name: String, verdict: Verdict, began: Instant) {
-        let outcome =
-            Outcome { file: file.display().to_string(), name, verdict, seconds: began.elapsed().as_secs_f64() };
-        let state = &mut *lock(&self.0);
-        let text = match state.format {
-            Format::Pretty => pretty(&outcome, state.outcomes.last()),
-            Format::Tap => tap(&outcome, state.outcomes.len() + 1),
-            Format::Junit => String::new(),
-        };
-        state.write(&text);
-        state.outcomes.push(outcome);
+        let seconds = began.elapsed().as_secs_f64();
+        lock(&self.0).add(Outcome { file: file.display().to_string(), name, verdict, seconds });
     }
 
     /// Returns whether all passed. Having run no test is a failure, for the reason `why_none`.
     pub fn finish(&self, why_none: &str) -> Result<bool> {
         let state = &mut *lock(&self.0);
-        let Tally { tests, failures, errors, skipped } = Tally::of(&state.outcomes);
-        let failed = failures + errors;
-        let passed = tests - failed - skipped;
-        let text = match state.format {
-            Format::Pretty if skipped > 0 => format!("\n{passed} passed, {failed} failed, {skipped} skipped\n"),
-            Format::Pretty => format!("\n{passed} passed, {failed} failed\n"),
-            Format::Tap => format!("1..{tests}\n"),
-            Format::Junit => junit(&state.outcomes),
-        };
-        state.write(&text);
-        if tests == 0 {
+        state.close();
+        let tally = Tally::of(&state.outcomes);
+        if tally.tests == 0 {
             crate::diagnostic::say(why_none);
         }
         match std::mem::replace(&mut state.written, Ok(())) {
@@ -95,7 +104,15 @@ impl Report {
             Err(fault) if fault.kind() == ErrorKind::BrokenPipe => {}
             written => written.context("cannot write the report")?,
         }
-        Ok(failed == 0 && tests > 0)
+        Ok(tally.tests > 0 && tally.failures + tally.errors == 0)
+    }
+
+    /// Ends the report with an error, so that the tests so far cannot be taken for the whole suite.
+    pub fn interrupt(&self) {
+        let state = &mut *lock(&self.0);
+        let verdict = Verdict::Error("the run was stopped before all tests had ended".into());
+        state.add(Outcome { file: "moonreel test".into(), name: "(interrupted)".into(), verdict, seconds: 0.0 });
+        state.close();
     }
 }
 

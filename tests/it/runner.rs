@@ -137,6 +137,27 @@ fn a_test_that_is_stuck_is_an_error_in_a_whole_report() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_report_is_whole_when_the_run_is_interrupted() {
+    let project = Project::new("");
+    project.write("a_test.lua", "it('a', function() end) it('b', function() print 'begun' while true do end end)");
+    let interrupted = |format: &str| {
+        let mut command = capped();
+        command.args(["test", "--timeout", "60", "--format", format]).current_dir(project.path(""));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        assert_eq!(BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap(), "begun");
+        let kill = std::process::Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status();
+        assert!(kill.unwrap().success());
+        Ran::from(child.wait_with_output().unwrap())
+    };
+    assert_eq!(
+        tap_lines(&interrupted("tap")),
+        ["TAP version 13", "ok 1 - a_test.lua: a", "not ok 2 - moonreel test: (interrupted)", "1..2"]
+    );
+    assert_eq!(junit_counts(&interrupted("junit")), [2, 0, 1, 0]);
+}
+
+#[test]
 fn a_report_is_whole_without_tests() {
     let project = Project::new("");
     assert_eq!(tap_lines(&project.run("test --format tap").fails(1, &[])), ["TAP version 13", "1..0"]);
