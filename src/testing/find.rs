@@ -1,5 +1,6 @@
 //! Finds the test files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -10,11 +11,12 @@ use crate::files::Watched;
 /// What cannot be searched is an error in `report`, and is watched like the rest.
 pub fn find_tests(paths: &[PathBuf], watched: &Watched, report: &Report) -> Vec<PathBuf> {
     let mut found = Vec::new();
+    let mut seen = HashSet::new();
     let mut waiting: Vec<PathBuf> = paths.iter().rev().cloned().collect();
     while let Some(path) = waiting.pop() {
         watched.add(&path);
         if path.is_file() {
-            if !found.contains(&path) {
+            if seen.insert(std::path::absolute(&path).unwrap_or_else(|_| path.clone())) {
                 found.push(path);
             }
             continue;

@@ -18,7 +18,7 @@ pub use find::find_tests;
 pub use golden::Goldens;
 pub use report::{Format, Report};
 
-use crate::files::Watched;
+use crate::files::{Journal, Watched};
 use crate::player::{Interrupter, Launch, Source};
 use crate::script::Cx;
 use report::Verdict;
@@ -53,9 +53,13 @@ struct Progress {
 
 impl FileRun {
     pub fn new(suite: &Suite, file: PathBuf, goldens: Goldens, report: Report) -> Self {
+        // A test file is never replayed. With a shared journal, it would not see what earlier ones have written.
+        let journal = Journal::default();
+        journal.close();
         let launch = Launch {
             source: Source::File(file.clone()),
             watched: Watched::default(),
+            journal,
             interrupter: Interrupter::default(),
             ..suite.launch.clone()
         };

@@ -43,6 +43,14 @@ fn finding_no_test_is_a_failure() {
 }
 
 #[test]
+fn each_file_runs_once_and_sees_what_earlier_ones_wrote() {
+    let project = Project::new("");
+    project.write("a_test.lua", "it('writes', function() image.new(3, 1):save 'a.png' end)");
+    project.write("b_test.lua", "it('reads', function() expect.equal(image.load('a.png').width, 3) end)");
+    assert!(project.run("test . ./a_test.lua").passes().stdout.contains("2 passed, 0 failed"));
+}
+
+#[test]
 fn names_and_messages_stay_text() {
     let project = Project::new("");
     project.write("a_test.lua", AWKWARD);
