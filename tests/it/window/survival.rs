@@ -83,7 +83,7 @@ fn the_window_answers_and_reloads_while_the_scene_is_in_an_endless_loop() {
 #[test]
 fn a_scene_that_is_wedged_in_native_code_is_given_up() {
     let desk = Desk::new();
-    let code = "input.on('key', function() local _ = ('a'):rep(40):find(('a*'):rep(40) .. 'b') end)";
+    let code = "input.on('key', function() table.move({}, 1, 1 << 60, 2) end)";
     let desk = desk.play(&scene("red", "", code), &["--timeout", "0.5"]);
     desk.keys("a");
     desk.sees_error(true);
