@@ -100,15 +100,27 @@ impl Scene {
                 "groups are nested more than {MAX_DEPTH} deep"
             );
         }
-        let bytes = baked.len() * Command::BYTES;
-        self.resources.budget.hold(baked, bytes).map(Command::Baked)
+        self.command_of(baked)
     }
 
     /// What a list draws, as `path` or `mesh` elements that need no transform.
-    pub fn capture(&self, list: ListId, place: Place) -> Result<Vec<Element>> {
-        match self.replay(list, place)? {
-            Baked::Flat(items) => pieces::paths(&items, &self.resources.budget),
-            Baked::Solid(things) => pieces::meshes(solids(&things), &self.resources),
+    pub fn capture(&mut self, list: ListId, place: Place) -> Result<Vec<Element>> {
+        let mut things = match self.replay(list, place)? {
+            Baked::Flat(items) => return pieces::paths(&items, &self.resources.budget),
+            Baked::Solid(things) => things,
+        };
+        let mut pieces = pieces::meshes(solids(&things), &self.resources)?;
+        things.retain(|thing| matches!(thing, Thing::Light(_)));
+        if !things.is_empty() {
+            let lights = self.lists.fresh();
+            self.lists.define(lights, vec![self.command_of(Baked::Solid(things))?])?;
+            pieces.push(pieces::lights(lights)?);
         }
+        Ok(pieces)
+    }
+
+    fn command_of(&self, baked: Baked) -> Result<Command> {
+        let bytes = baked.len() * Command::BYTES;
+        self.resources.budget.hold(baked, bytes).map(Command::Baked)
     }
 }

@@ -13,13 +13,13 @@ use rustc_hash::FxHashMap;
 
 use super::flat::{is_clip, measure};
 use super::value::Drawing;
-use super::{Command, Element, Field, Kind, PathValue, Place, Value, kinds};
+use super::{Command, Element, Field, Kind, ListId, PathValue, Place, Value, kinds};
 use crate::display::curve::Curve;
 use crate::display::{
     Draw, Effects, Filter, Gradient, Group, Item, Mask, Outline, Paint, Shared, Sprites, Strokes, Trace, extent,
 };
 use crate::pixels::{Blend, Color, Image};
-use crate::resources::{Budget, Resources};
+use crate::resources::{Budget, Charged, Resources};
 use crate::three::{Mesh, Solid};
 
 /// No single shape is made of more items than this, with its groups and its clip.
@@ -259,6 +259,13 @@ pub(super) fn meshes<'a>(solids: impl Iterator<Item = &'a Solid>, resources: &Re
         pieces.push(piece);
     }
     Ok(pieces)
+}
+
+/// A mesh with no triangles, which brings the lights of a list along.
+pub(super) fn lights(list: ListId) -> Result<Element> {
+    let nothing = Value::Mesh(Charged::free(Arc::new(Mesh::from_triangles(Vec::new())?)));
+    let piece = Element::new(&kinds::MESH, Place::default()).with(Field::Triangles, nothing);
+    Ok(piece.with(Field::Attributes, Value::many([Value::List(list)])))
 }
 
 /// A solid without its texture, unless it has no triangles.

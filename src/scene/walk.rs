@@ -138,11 +138,13 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(scene: &'a Scene) -> Self {
+        let budget = &scene.resources.budget;
         Self {
             scene,
             uses: Uses::default(),
             cost: Cost::default(),
-            room: scene.resources.budget.room(),
+            // The script's garbage may fill all the rest for a moment, and must not stop an ordinary frame.
+            room: budget.room().max(budget.limit() / 16),
             faults: 0,
             first_fault: None,
             omissions: Cell::new(0),
@@ -319,7 +321,8 @@ impl<'a> Walker<'a> {
             match command {
                 Command::Draw(element) if element.is_visible() => {
                     if !self.open_lists.is_empty() {
-                        self.reserve(ITEM_BYTES)?;
+                        // Effects take a group, a mask and a layer besides.
+                        self.reserve(if element.has_effects() { 4 * ITEM_BYTES } else { ITEM_BYTES })?;
                     }
                     self.element(Subject { element, node: None, id: out.len() as u64 }, state, out)?;
                     continue;

@@ -1,7 +1,7 @@
 //! Where `draw.*` commands go.
 
 use anyhow::{Context, Result, bail};
-use mlua::{Function, IntoLuaMulti};
+use mlua::{Function, IntoLuaMulti, Table};
 
 use super::Cx;
 use crate::display::Item;
@@ -22,8 +22,19 @@ struct Take {
     /// Where each `push` that has had no `pop` is.
     pushes: Vec<Place>,
     charge: Option<Charge>,
-    /// Whether it shows for this frame only.
-    is_passing: bool,
+    purpose: Purpose,
+}
+
+/// What commands are recorded for.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Purpose {
+    /// The top level, an image, an effect, or the content of a group.
+    #[default]
+    Content,
+    List,
+    Primitive,
+    /// They show for this frame only.
+    Passing,
 }
 
 impl Cx<'_> {
@@ -45,8 +56,8 @@ impl Cx<'_> {
     }
 
     /// The commands that `run` emits.
-    fn take<R>(self, is_passing: bool, run: impl FnOnce() -> Result<R>) -> Result<(Vec<Command>, R)> {
-        self.rt.recorder.borrow_mut().open.push(Take { is_passing, ..Take::default() });
+    fn take<R>(self, purpose: Purpose, run: impl FnOnce() -> Result<R>) -> Result<(Vec<Command>, R)> {
+        self.rt.recorder.borrow_mut().open.push(Take { purpose, ..Take::default() });
         let result = run();
         let take = self.rt.recorder.borrow_mut().open.pop().unwrap_or_default();
         let result = result?;
@@ -61,14 +72,18 @@ impl Cx<'_> {
         self.rt.resources.budget.hold(commands, bytes)
     }
 
-    /// What a function draws, before it is charged for.
-    pub fn commands_of(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Vec<Command>> {
-        Ok(self.take(false, || self.call::<()>(function, arguments))?.0)
-    }
-
     /// What a function draws.
     pub fn record(self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Commands> {
-        self.kept(self.commands_of(function, arguments)?)
+        self.kept(self.take(Purpose::Content, || self.call::<()>(function, arguments))?.0)
+    }
+
+    pub fn record_primitive(self, shape: &Function, fields: Table) -> Result<Commands> {
+        self.kept(self.take(Purpose::Primitive, || self.call::<()>(shape, fields))?.0)
+    }
+
+    /// The list charges for the commands itself.
+    pub fn record_list(self, function: &Function) -> Result<Vec<Command>> {
+        Ok(self.take(Purpose::List, || self.call::<()>(function, ()))?.0)
     }
 
     /// What a function draws, as items that stand alone.
@@ -80,7 +95,7 @@ impl Cx<'_> {
 
     /// Runs a callback, whose drawing shows for this frame only, and leaves no state to the next one.
     pub fn in_passing<R>(self, run: impl FnOnce() -> Result<R>) -> Result<R> {
-        let (commands, result) = self.take(true, run)?;
+        let (commands, result) = self.take(Purpose::Passing, run)?;
         if !commands.is_empty() {
             let commands = [Command::Push].into_iter().chain(commands).chain([Command::Pop]);
             self.append(&mut self.rt.recorder.borrow_mut().passing, commands)?;
@@ -90,7 +105,14 @@ impl Cx<'_> {
 
     /// Whether what is drawn from here shows for this frame only.
     pub fn is_in_passing(self) -> bool {
-        self.rt.recorder.borrow().open.last().is_some_and(|take| take.is_passing)
+        self.rt.recorder.borrow().open.last().is_some_and(|take| take.purpose == Purpose::Passing)
+    }
+
+    /// Whether what is drawn from here is part of what a `Shape` function draws.
+    pub fn is_in_primitive(self) -> bool {
+        let recorder = self.rt.recorder.borrow();
+        let mut purposes = recorder.open.iter().rev().map(|take| take.purpose);
+        purposes.find(|&purpose| purpose != Purpose::Content) == Some(Purpose::Primitive)
     }
 
     /// Takes what the last frame's callbacks drew off the stage.

@@ -78,6 +78,20 @@ describe("a capture draws the same picture:", function()
   end
 end)
 
+it("a capture of solids is lit by the lights of their list", function()
+  local list = display.define(function()
+    draw.rotate(40, 0, 1, 0)
+    draw.light { direction = { -1, 0, -1 }, color = "red" }
+    draw.light { x = -3, z = 3, color = "blue" }
+    draw.box { size = 2, rotation_x = 30 }
+  end)
+  local function viewed(fn) return kit.shape("world", { fn, w = 40, h = 40 }) end
+  local again = viewed(function()
+    for _, piece in ipairs(display.capture(list)) do draw.mesh(piece) end
+  end)
+  kit.same(again, viewed(function() draw.list(list) end), 2)
+end)
+
 describe("a captured piece", function()
   local function captured(fn) return display.capture(display.define(fn)) end
 

@@ -14,6 +14,7 @@ describe("a Shape function that reads the clock", function()
       "objects:bar { h = 1 }", "draw.bar { h = 1 }", "objects:outer {}", "draw.outer {}",
       "objects:list { display.define(function() draw.bar { h = 1 } end) }",
       "objects:group { function() draw.bar { h = 1 } end }",
+      "function Shape.user() draw.list { display.define(function() draw.bar { h = 1 } end) } end objects:user {}",
       "timer.frame(function() draw.bar { h = 1 } end)",
       "timer.frame(function() draw.group { function() draw.bar { h = 1 } end } end)",
     } do

@@ -21,7 +21,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         // A name alone defines an empty list. A nil in place of the function is a mistake.
         let commands = match named {
             Some(_) if a.0.len() == 1 => Vec::new(),
-            _ => cx.commands_of(&a.read(usize::from(named.is_some()), "fn", args::function)?, ())?,
+            _ => cx.record_list(&a.read(usize::from(named.is_some()), "fn", args::function)?)?,
         };
         let lists = &mut cx.rt.scene.borrow_mut().lists;
         let id = named.unwrap_or_else(|| lists.fresh());
@@ -50,8 +50,9 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     display.add("capture", |cx, a| {
         let id = asked(cx, &a)?;
-        let pieces = cx.survey(|scene| scene.capture(id, cx.place()))?;
-        cx.list_of(pieces.iter().map(|piece| {
+        let pieces = cx.rt.scene.borrow_mut().capture(id, cx.place());
+        cx.report_omissions()?;
+        cx.list_of(pieces?.iter().map(|piece| {
             let fields = cx.show_fields(piece)?;
             // As text, so that a script can look into it.
             if let Some(Value::Path(path)) = piece.get(Field::D) {

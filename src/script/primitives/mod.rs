@@ -130,14 +130,10 @@ impl Cx<'_> {
     fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
         let outer_reading = self.rt.reruns.borrow_mut().reading.take();
         self.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
-        let commands = self.record(shape, own);
+        let commands = self.record_primitive(shape, own);
         self.rt.primitives.borrow_mut().running.pop();
         let reading = std::mem::replace(&mut self.rt.reruns.borrow_mut().reading, outer_reading);
         Ok((commands?, reading))
-    }
-
-    fn is_within_shape(self) -> bool {
-        !self.rt.primitives.borrow().running.is_empty()
     }
 
     pub fn draw_primitive(self, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
@@ -146,7 +142,7 @@ impl Cx<'_> {
         let (mut content, reading) = self.run_shape(name, shape, own)?;
         match reading {
             // The primitive that draws this one runs again in its place.
-            Some(reading) if self.is_within_shape() => self.note_reading(reading),
+            Some(reading) if self.is_in_primitive() => self.note_reading(reading),
             Some(reading) if !self.is_in_passing() => {
                 // The function may have changed the table that it was given.
                 let (_, own) = self.divide(fields, usage)?;
@@ -215,7 +211,7 @@ impl Cx<'_> {
         }
         let is_change = match value {
             // Primitives that hand each other equal lists have settled.
-            Lua::Table(_) => !(self.is_within_shape() && is_same_data(&before, value, MOST_COMPARED_LEVELS)),
+            Lua::Table(_) => !(self.is_in_primitive() && is_same_data(&before, value, MOST_COMPARED_LEVELS)),
             _ => before != *value,
         };
         if is_change {
