@@ -37,6 +37,7 @@ impl Cx<'_> {
             self.rt.lua_calls.set(0);
         }
         self.lua.expire_registry_values();
+        self.clear_weak_tables(frame)?;
 
         self.set_clock(clock);
         self.clear_passing()?;
