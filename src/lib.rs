@@ -3,9 +3,12 @@
 
 // In layers: a module uses only those above it.
 
+mod budget;
 mod diagnostic;
 mod files;
 mod input;
+
+mod reference;
 
 mod pixels;
 

@@ -1,60 +1,37 @@
 //! Where the pixels of a picture come from.
+//!
+//! A deferred picture can fail to load, and can be dropped. The renderer deals with neither: whoever calls it first
+//! loads the pictures that are in sight with [`Textures::load`], and holds them until the drawing is done.
 
-use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use kurbo::{Affine, Rect, Size};
+use anyhow::Result;
+use kurbo::{Affine, Size};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draw, Item, Shared, axis_scales};
-use crate::pixels::Texture;
+use crate::pixels::{Area, Texture};
+use crate::resources::{Deferred, DrawPart};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     Ready(Shared<Texture>),
-    /// A picture that is made only if it is drawn, and then once.
+    /// A picture that is made only if it is drawn.
     Deferred(Shared<Deferred>),
 }
 
-/// Draws a part of a picture, given in the picture's own pixels, on a texture of a width and a height.
-pub type DrawPart = dyn Fn(Rect, u32, u32) -> Texture + Send + Sync;
-
-pub struct Deferred {
-    size: Size,
-    texture: LazyLock<Texture, Box<dyn FnOnce() -> Texture + Send>>,
-    draw_part: Option<Arc<DrawPart>>,
-}
-
-impl fmt::Debug for Deferred {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Deferred({})", self.size)
-    }
-}
-
 impl Source {
-    pub fn deferred(size: Size, make: impl FnOnce() -> Texture + Send + 'static) -> Self {
-        Self::Deferred(Shared::new(Deferred { size, texture: LazyLock::new(Box::new(make)), draw_part: None }))
-    }
-
-    /// A picture that has detail at any scale. Where it is magnified, the part that shows is drawn afresh.
-    pub fn scalable(size: Size, draw_part: impl Fn(Rect, u32, u32) -> Texture + Send + Sync + 'static) -> Self {
-        let draw_part: Arc<DrawPart> = Arc::new(draw_part);
-        let draw_whole = draw_part.clone();
-        let make = move || draw_whole(size.to_rect(), size.width as u32, size.height as u32);
-        let texture = LazyLock::new(Box::new(make) as Box<dyn FnOnce() -> Texture + Send>);
-        Self::Deferred(Shared::new(Deferred { size, texture, draw_part: Some(draw_part) }))
-    }
-
     pub fn size(&self) -> Size {
         match self {
             Self::Ready(texture) => texture.size(),
-            Self::Deferred(deferred) => deferred.size,
+            Self::Deferred(deferred) => deferred.size(),
         }
     }
 
-    pub fn texture(&self) -> &Texture {
+    pub fn texture(&self) -> Arc<Texture> {
         match self {
-            Self::Ready(texture) => texture,
-            Self::Deferred(deferred) => &deferred.texture,
+            Self::Ready(texture) => texture.to_arc(),
+            Self::Deferred(deferred) => deferred.load().expect("the picture loads"),
         }
     }
 
@@ -72,29 +49,81 @@ impl Source {
     }
 }
 
-/// The pictures of some items, held while those are drawn.
-pub struct Textures;
+/// The deferred pictures of some items, held so that they are not dropped while those are drawn.
+pub struct Textures(FxHashMap<usize, Arc<Texture>>);
 
 impl Textures {
+    /// Those that are in memory.
     pub fn of(items: &[Item]) -> Self {
-        items.iter().for_each(make_deferred_pictures);
-        Self
+        let pictures = deferred_pictures(items, None);
+        pictures.iter().for_each(|picture| _ = picture.load());
+        Self::in_memory(&pictures)
+    }
+
+    fn in_memory(pictures: &[&Shared<Deferred>]) -> Self {
+        Self(pictures.iter().filter_map(|picture| Some((picture.address(), picture.get()?))).collect())
+    }
+
+    /// Those that show in `viewport`, and the first fault that left one out.
+    pub fn load(items: &[Item], viewport: Area) -> (Self, Result<()>) {
+        let pictures = deferred_pictures(items, Some(viewport));
+        // What is in memory is held first, or it might be dropped to make room for the rest.
+        let mut textures = Self::in_memory(&pictures);
+        let mut outcome = Ok(());
+        for picture in pictures {
+            if !textures.0.contains_key(&picture.address()) {
+                let loaded = picture.load().map(|texture| _ = textures.0.insert(picture.address(), texture));
+                outcome = outcome.and(loaded);
+            }
+        }
+        (textures, outcome)
+    }
+
+    /// Fails if those that show in `viewport` do not fit in memory together. Makes none of them.
+    pub fn check(items: &[Item], viewport: Area) -> Result<()> {
+        let pictures = deferred_pictures(items, Some(viewport));
+        let held = Self::in_memory(&pictures);
+        let mut bytes = 0;
+        for picture in pictures.iter().filter(|picture| !held.0.contains_key(&picture.address())) {
+            bytes += picture.byte_size();
+            picture.admit(bytes)?;
+        }
+        Ok(())
     }
 
     /// `None` for a picture that is out of sight, and so was not made.
+    #[inline]
     pub fn get<'a>(&'a self, source: &'a Source) -> Option<&'a Texture> {
-        Some(source.texture())
+        match source {
+            Source::Ready(texture) => Some(texture),
+            Source::Deferred(deferred) => self.0.get(&deferred.address()).map(|texture| &**texture),
+        }
     }
 }
 
-/// A deferred picture is made with the thread pool, so a job of that pool must never find one half made.
-fn make_deferred_pictures(item: &Item) {
+/// Each deferred picture that the renderer may ask for in an area, or with `None` anywhere, once and in order.
+fn deferred_pictures(items: &[Item], within: Option<Area>) -> Vec<&Shared<Deferred>> {
+    let mut pictures = Vec::new();
+    items.iter().for_each(|item| add_deferred_pictures(item, within, &mut pictures));
+    let mut seen = FxHashSet::default();
+    pictures.retain(|picture| seen.insert(picture.address()));
+    pictures
+}
+
+fn add_deferred_pictures<'a>(item: &'a Item, within: Option<Area>, pictures: &mut Vec<&'a Shared<Deferred>>) {
+    if !item.has_deferred() || item.opacity == 0 || within.is_some_and(|area| !area.overlaps(item.bounds)) {
+        return;
+    }
     match &item.draw {
+        // Only the part in view is drawn, by the renderer itself.
         Draw::Image { source, .. } if source.draw_part().is_some() && source.is_magnified_by(item.transform) => {}
-        Draw::Image { source, .. } => _ = source.texture(),
-        Draw::Group(group) if group.has_deferred => {
+        Draw::Image { source: Source::Deferred(picture), .. } => pictures.push(picture),
+        Draw::Group(group) => {
+            // A filter can bring anything into view.
+            let has_filters = group.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty());
+            let within = within.filter(|_| !has_filters).map(|area| area.intersect(item.bounds));
             let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
-            group.items.iter().chain(masks).for_each(make_deferred_pictures);
+            group.items.iter().chain(masks).for_each(|member| add_deferred_pictures(member, within, pictures));
         }
         _ => {}
     }

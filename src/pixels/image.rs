@@ -52,6 +52,12 @@ impl Image {
         Self::from_content(surface.width, surface.height, Content::Rgba(pixels))
     }
 
+    /// Like [`Self::from_surface`], in the surface's own memory.
+    pub fn from_owned_surface(mut surface: Surface) -> Self {
+        in_place(&mut surface.pixels, |out, source| Kernels::best().unpremultiply(out, source));
+        Self::from_content(surface.width, surface.height, Content::Rgba(surface.pixels))
+    }
+
     pub(super) fn from_content(width: u32, height: u32, content: Content) -> Self {
         Self { width, height, content }
     }
@@ -195,6 +201,13 @@ impl Image {
         surface
     }
 
+    /// The whole image premultiplied, in its own memory unless it is indexed.
+    pub fn into_surface(self) -> Surface {
+        let Content::Rgba(mut pixels) = self.content else { return self.to_surface(self.area()) };
+        in_place(&mut pixels, |out, source| Kernels::best().premultiply(out, source));
+        Surface { width: self.width, height: self.height, pixels }
+    }
+
     /// Lets `draw` change `to_surface(area)`, and takes back only the pixels that it changed: the rest keep their
     /// exact bytes or indices.
     pub fn paint(&mut self, area: Area, draw: impl FnOnce(&mut Surface)) {
@@ -245,11 +258,8 @@ impl Image {
             Content::Rgba(pixels) => pixels,
             Content::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
         };
-        let mut before = [0; 256];
-        for colors in colors.chunks_mut(before.len()) {
-            before[..colors.len()].copy_from_slice(colors);
-            Kernels::best().recolor(colors, &before, Recolor { key: Some(key), ..Recolor::NONE });
-        }
+        let recolor = Recolor { key: Some(key), ..Recolor::NONE };
+        in_place(colors, |out, source| Kernels::best().recolor(out, source, recolor));
     }
 
     /// Checks a user's palette index.
@@ -289,6 +299,16 @@ impl Image {
             Content::Rgba(_) => &mut [],
             Content::Indexed { palette, .. } => palette,
         }
+    }
+}
+
+/// Runs a kernel that reads one row and writes another over the same pixels.
+fn in_place(pixels: &mut [u32], kernel: impl Fn(&mut [u32], &[u32])) {
+    let mut before = [0; 1024];
+    for run in pixels.chunks_mut(before.len()) {
+        let before = &mut before[..run.len()];
+        before.copy_from_slice(run);
+        kernel(run, before);
     }
 }
 

@@ -16,7 +16,7 @@ pub use self::image::{Image, Pixel};
 pub use area::Area;
 pub use blend::Blend;
 pub use blit::{Blit, BlitMode, Clip, Dither, bayer};
-pub use codec::{IMAGE_EXTENSIONS, LoadOptions, decode};
+pub use codec::{IMAGE_EXTENSIONS, LoadOptions, decode, read_size};
 pub use color::{Color, mul255};
 pub use sheet::{Cell, SheetLayout, Tag, load_sheet};
 pub use surface::{Surface, check_size};

@@ -63,7 +63,8 @@ fn the_corpus_matches_its_references() {
     for row in rows {
         let svg = Svg::load(&Files::new(&folder), Path::new(&row[0])).unwrap();
         let bytes = std::fs::read(folder.join(&row[0]).with_extension("png")).unwrap();
-        let image = pixels::decode(&bytes, &row[0], LoadOptions::default(), usize::MAX).unwrap();
+        let image =
+            pixels::decode(&bytes, &row[0], LoadOptions::default(), &crate::budget::Budget::new(usize::MAX)).unwrap();
         let reference = image.to_surface(image.area());
         let drawn = draw(&svg, image.width(), image.height(), Affine::scale(f64::from(image.width()) / svg.size.width));
         let [drawn, reference] = [&drawn, &reference].map(|surface| bytemuck::cast_slice::<u32, u8>(&surface.pixels));

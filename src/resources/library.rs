@@ -2,47 +2,76 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{RefCell, RefMut};
+use std::collections::VecDeque;
 use std::path::Path;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::{Budget, Changes, Charged, Picture, Sheet};
+use super::image_file::{self, ImageFile};
+use super::{Budget, Changes, Charged, Locate, Picture, Sheet, charged_texture};
 use crate::files::Files;
-use crate::pixels::{self, Image, LoadOptions, Texture};
+use crate::pixels::{self, Image, LoadOptions};
 use crate::text::Fonts;
-use crate::three;
-
-pub type ModelPart = three::Part;
+use crate::three::{self, Model};
 
 pub struct Resources {
     pub files: Files,
     pub budget: Budget,
     pub changes: Rc<Changes>,
     fonts: RefCell<Option<Fonts>>,
-    /// By type and name, with the revision of the file that each was loaded from.
-    loaded: RefCell<FxHashMap<(TypeId, String), (u64, Rc<dyn Any>)>>,
+    /// By type and name.
+    loaded: RefCell<FxHashMap<(TypeId, String), Loaded>>,
+    /// The pictures that were named and have not been checked, in that order.
+    unchecked: RefCell<VecDeque<Weak<Picture>>>,
+}
+
+struct Loaded {
+    value: Rc<dyn Any>,
+    /// That of the file that it was loaded from.
+    revision: u64,
+    is_droppable: bool,
 }
 
 impl Resources {
     pub fn new(files: Files, budget: Budget) -> Self {
-        Self { files, budget, changes: Rc::default(), fonts: RefCell::default(), loaded: RefCell::default() }
+        let (changes, fonts, loaded, unchecked) = Default::default();
+        Self { files, budget, changes, fonts, loaded, unchecked }
     }
 
     /// What `load` gives. It is called when a name is first asked for as that type, and once the scene has written
     /// that file anew.
     pub fn once<T: 'static>(&self, name: &str, load: impl FnOnce() -> Result<Rc<T>>) -> Result<Rc<T>> {
+        self.recall(name, false, load)
+    }
+
+    /// Like [`Self::once`], for what never changes, and so may be dropped while nothing uses it and be loaded again.
+    pub fn cached<T: 'static>(&self, name: &str, load: impl FnOnce() -> Result<Rc<T>>) -> Result<Rc<T>> {
+        self.recall(name, true, load)
+    }
+
+    fn recall<T: 'static>(
+        &self,
+        name: &str,
+        is_droppable: bool,
+        load: impl FnOnce() -> Result<Rc<T>>,
+    ) -> Result<Rc<T>> {
         let (key, revision) = ((TypeId::of::<T>(), name.to_owned()), self.files.revision(name));
-        let known =
-            self.loaded.borrow().get(&key).filter(|(then, _)| *then == revision).map(|(_, known)| known.clone());
-        if let Some(Ok(known)) = known.map(Rc::downcast) {
-            return Ok(known);
+        if let Some(known) = self.loaded.borrow().get(&key).filter(|known| known.revision == revision)
+            && let Ok(value) = known.value.clone().downcast()
+        {
+            return Ok(value);
         }
-        let loaded = load()?;
-        self.loaded.borrow_mut().insert(key, (revision, loaded.clone()));
-        Ok(loaded)
+        let value = load()?;
+        self.loaded.borrow_mut().insert(key, Loaded { value: value.clone(), revision, is_droppable });
+        Ok(value)
+    }
+
+    /// Drops what [`Self::cached`] has loaded and nothing uses.
+    pub fn drop_unused(&self) {
+        self.loaded.borrow_mut().retain(|_, known| !known.is_droppable || Rc::strong_count(&known.value) > 1);
     }
 
     /// A file's name as messages show it.
@@ -51,22 +80,48 @@ impl Resources {
     }
 
     pub fn adopt(&self, image: Image) -> Result<Rc<Picture>> {
-        Picture::new(image, &self.budget, &self.changes)
+        Picture::of_image(image, &self.budget, &self.changes)
     }
 
-    /// A fresh copy of an image file.
+    /// A fresh copy of an image file, which the caller has to charge for.
     pub fn load_image(&self, name: impl AsRef<Path>, options: LoadOptions) -> Result<Image> {
-        pixels::decode(&self.files.read(&name)?, &self.shown(name), options, self.budget.room())
+        image_file::decode(&self.files.pin(name)?, options, &self.budget)
     }
 
-    /// The one picture that every field which names this file shares.
-    pub fn picture(&self, name: &str) -> Result<Rc<Picture>> {
-        self.once(name, || self.adopt(self.load_image(name, LoadOptions::default())?))
+    /// A picture of its own from a file, which is decoded at once so that its faults show.
+    pub fn load_picture(&self, name: &str, options: LoadOptions, locate: Locate) -> Result<Rc<Picture>> {
+        let file = ImageFile::open(self.files.pin(name)?, options, &self.budget)?;
+        file.check()?;
+        Picture::of_file(Arc::new(file), locate, &self.budget, &self.changes)
+    }
+
+    /// The one picture that every field which names this file shares. Only the file's header is read.
+    pub fn picture(&self, name: &str, locate: impl FnOnce() -> Locate) -> Result<Rc<Picture>> {
+        self.once(name, || {
+            let file = ImageFile::open(self.files.pin(name)?, LoadOptions::default(), &self.budget)?;
+            let picture = Picture::of_file(Arc::new(file), locate(), &self.budget, &self.changes)?;
+            let unchecked = &mut *self.unchecked.borrow_mut();
+            if unchecked.len() == unchecked.capacity() {
+                unchecked.retain(|picture| picture.strong_count() > 0);
+            }
+            unchecked.push_back(Rc::downgrade(&picture));
+            Ok(picture)
+        })
+    }
+
+    /// Decodes each picture that was named since this was last called, drawn or not.
+    pub fn check_pictures(&self) -> Result<()> {
+        let unchecked = &mut *self.unchecked.borrow_mut();
+        while let Some(next) = unchecked.front() {
+            next.upgrade().map_or(Ok(()), |picture| picture.check())?;
+            unchecked.pop_front();
+        }
+        Ok(())
     }
 
     pub fn sheet(&self, name: &str) -> Result<Rc<Sheet>> {
-        self.once(name, || {
-            let (pages, layout) = pixels::load_sheet(&self.files, Path::new(name), self.budget.room())?;
+        self.cached(name, || {
+            let (pages, layout) = pixels::load_sheet(&self.files, Path::new(name), &self.budget)?;
             Sheet::new(pages.into_iter().map(|page| self.adopt(page)).collect::<Result<_>>()?, layout, &self.budget)
         })
     }
@@ -75,17 +130,15 @@ impl Resources {
         RefMut::map(self.fonts.borrow_mut(), |fonts| fonts.get_or_insert_with(Fonts::new))
     }
 
-    pub fn model(&self, name: &str) -> Result<Rc<Charged<Vec<ModelPart>>>> {
-        self.once(name, || {
-            let mut bytes = 0;
-            let parts = three::load_obj(&self.files, Path::new(name), &mut |file| {
+    pub fn model(&self, name: &str) -> Result<Rc<Charged<Model>>> {
+        self.cached(name, || {
+            let model = three::load_obj(&self.files, Path::new(name), &self.budget, &|file| {
                 let image = self.load_image(file, LoadOptions::default())?;
-                bytes += image.area().pixel_count() as usize * 4;
-                self.budget.admit(bytes)?;
-                Ok(Arc::new(Texture::new(image.to_surface(image.area()))))
+                charged_texture(&self.budget, (image.width(), image.height()), || Ok(image.into_surface()))
+                    .map(Arc::new)
             })?;
-            bytes += parts.iter().map(|part| part.mesh.byte_size()).sum::<usize>();
-            self.budget.hold(parts, bytes)
+            let bytes = model.parts.iter().map(|part| part.mesh.byte_size()).sum();
+            self.budget.hold(model, bytes)
         })
     }
 }

@@ -1,15 +1,17 @@
-//! What a scene holds beside its nodes: images, sheets, fonts, models and sounds, and the memory that they take.
+//! What a scene holds beside its nodes: images, sheets, fonts, models and sounds.
 
-mod budget;
 mod changes;
+mod deferred;
 mod font;
+mod image_file;
 mod library;
 mod picture;
 mod sheet;
 mod sound;
 
-pub use budget::{Budget, Charge, Charged};
+pub use crate::budget::{Budget, Charge, Charged};
 pub use changes::{Changes, Uses};
-pub use library::{ModelPart, Resources};
-pub use picture::Picture;
-pub use sheet::Sheet;
+pub use deferred::{Deferred, DrawPart, Locate, charged_texture};
+pub use library::Resources;
+pub use picture::{LoadedImage, Picture};
+pub use sheet::{Run, Sheet};

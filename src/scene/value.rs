@@ -8,9 +8,9 @@ use crate::display::curve::Curve;
 use crate::display::svg::Svg;
 use crate::display::{Outline, Paint, Shared, Sprite, Trace};
 use crate::pixels::{Blend, Color};
-use crate::resources::{Charged, ModelPart, Picture, Sheet};
+use crate::resources::{Charged, Picture, Sheet};
 use crate::text::{FontId, Piece};
-use crate::three::{Mesh, Route};
+use crate::three::{Mesh, Model, Route};
 
 /// What a field holds. Cloning one is cheap.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub enum Value {
     List(ListId),
     Commands(Commands),
     Sprites(Rc<Charged<Vec<Sprite>>>),
-    Model(Rc<Charged<Vec<ModelPart>>>),
+    Model(Rc<Charged<Model>>),
     Mesh(Rc<Charged<Arc<Mesh>>>),
     Playlist(Rc<Playlist>),
     /// Part of a text that was split, shaped as it was in the whole.

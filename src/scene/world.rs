@@ -1,6 +1,7 @@
 //! Turns a world's nodes and commands into solids and lights, and those into a picture.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3, Vec4};
@@ -11,11 +12,12 @@ use super::capture::Baked;
 use super::flat::Flat;
 use super::walk::{Space, State, Subject, Walker};
 use super::{Element, Field, Move, Place, Role, Scene, Value, kinds};
-use crate::display::{Draw, Item, Source};
-use crate::pixels::{Color, Texture};
+use crate::display::{Draw, Item, Shared, Source};
+use crate::pixels::Color;
+use crate::resources::Deferred;
 use crate::three::{Camera, Light, LightSource, Solid, World};
 
-/// A world that is shown larger than this is drawn at this size, and magnified.
+/// The largest picture of a whole world. Of one that is shown larger, only the part in view is drawn.
 const MAX_RESOLUTION: f64 = 8192.0;
 
 /// A place in a world.
@@ -200,9 +202,9 @@ pub(super) fn item(
         world.lights.push(Light { source, color: Vec3::splat(0.9) });
     }
     let size = size(walker.scene, element);
-    let source = Source::deferred(resolution, move || {
-        Texture::new(world.render(resolution.width as u32, resolution.height as u32))
-    });
+    let draw_part = Arc::new(move |part, width, height| world.render_part(resolution, part, width, height));
+    let picture = Deferred::scalable(&walker.scene.resources.budget, resolution, element.place.locator(), draw_part);
+    let source = Source::Deferred(Shared::new(picture));
     let stretch = Affine::scale_non_uniform(size.width / resolution.width, size.height / resolution.height);
     Ok(Item::new(0, stretch, Draw::Image { source, tint: Color::WHITE, smooth: true }))
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::Cx;
+use super::{Cx, while_loading};
+use crate::budget::Charge;
 
 impl Cx<'_> {
     /// Keeps the VM's heap and what is charged beside it within one limit.
@@ -25,7 +26,7 @@ impl Cx<'_> {
     pub fn limit_heap(self) -> Result<()> {
         let budget = &self.rt.resources.budget;
         self.rt.charged_then[0].set(budget.charged());
-        self.set_heap_limit(budget.limit().saturating_sub(budget.charged()));
+        self.set_heap_limit(budget.limit().saturating_sub(budget.charged().saturating_sub(budget.droppable())));
         Ok(())
     }
 
@@ -33,16 +34,40 @@ impl Cx<'_> {
         let budget = &self.rt.resources.budget;
         self.lua.expire_registry_values();
         self.lua.gc_collect()?;
+        if budget.room() < budget.limit() / 2 {
+            self.rt.resources.drop_unused();
+        }
         self.rt.charged_then[1].set(budget.charged());
         budget.report_script_heap(self.heap_size());
         self.limit_heap()
     }
 
+    /// Tries again, once all that nothing uses is gone, if `attempt` was refused memory.
+    pub fn with_room<T>(self, attempt: impl Fn() -> T) -> Result<T> {
+        let budget = &self.rt.resources.budget;
+        let refusals = budget.refusals();
+        let outcome = attempt();
+        if budget.refusals() == refusals {
+            return Ok(outcome);
+        }
+        drop(outcome);
+        self.collect_garbage()?;
+        self.rt.resources.drop_unused();
+        Ok(attempt())
+    }
+
     /// Fails unless `bytes` more fit, if need be once the garbage is gone.
     pub fn make_room(self, bytes: usize) -> Result<()> {
-        if bytes > self.rt.resources.budget.room() {
-            self.collect_garbage()?;
-        }
-        self.rt.resources.budget.admit(bytes)
+        self.with_room(|| self.rt.resources.budget.admit(bytes))?
+    }
+
+    /// Counts memory that a call works in, until the charge is dropped.
+    pub fn reserve(self, bytes: usize) -> Result<Charge> {
+        self.with_room(|| self.rt.resources.budget.charge(bytes))?
+    }
+
+    /// Reads or decodes a file: not in the script's time, and with all the memory that can be freed for it.
+    pub fn load<T>(self, load: impl Fn() -> Result<T>) -> Result<T> {
+        while_loading(|| self.with_room(load))?
     }
 }

@@ -16,7 +16,7 @@ mod world;
 
 pub use camera::Camera;
 pub use mesh::{Mesh, Vertex, check_triangle_count};
-pub use obj::{Part, load_obj};
+pub use obj::{Model, Part, load_obj};
 pub use route::Route;
 pub use solid::{Material, Solid};
 pub use world::{Light, LightSource, World};

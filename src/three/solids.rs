@@ -11,6 +11,7 @@ pub use super::extrude::extruded;
 use super::mesh::{MeshBuilder, check_triangle_count, unit};
 use super::tube::{Circle, add_disc, tube};
 use super::{Mesh, Vertex};
+use crate::budget::Budget;
 
 /// A box with the whole texture on each face.
 pub fn cuboid(size: Vec3) -> Result<Mesh> {
@@ -68,14 +69,14 @@ pub fn cone(r: f32, h: f32, steps: u32) -> Result<Mesh> {
 }
 
 /// A capped tube through the points, with round corners. The top of a texture is at the last point.
-pub fn rod(points: &[Vec3], r: f32, steps: u32) -> Result<Mesh> {
+pub fn rod(points: &[Vec3], r: f32, steps: u32, budget: &Budget) -> Result<Mesh> {
     ensure!(points.len() >= 2, "a rod needs at least 2 points, not {}", points.len());
     check_points(points)?;
-    tube(points, length("r", r)?, &Circle::new(steps)?)
+    tube(points, length("r", r)?, &Circle::new(steps)?, budget)
 }
 
 /// A tube of radius `thickness` that rises about the y axis from +x: a right-handed screw if `turns` is positive.
-pub fn spiral(r: f32, h: f32, turns: f32, thickness: f32, steps: u32) -> Result<Mesh> {
+pub fn spiral(r: f32, h: f32, turns: f32, thickness: f32, steps: u32, budget: &Budget) -> Result<Mesh> {
     let (r, h, circle) = (length("r", r)?, length("h", h)?, Circle::new(steps)?);
     let per_turn = (2 * circle.steps()).max(24);
     let segments = ((length("turns", turns)? * per_turn as f32).ceil() as usize).max(1);
@@ -85,7 +86,7 @@ pub fn spiral(r: f32, h: f32, turns: f32, thickness: f32, steps: u32) -> Result<
         let (sin, cos) = ((along * turns).fract() * TAU).sin_cos();
         vec3(r * cos, h * (along - 0.5), -r * sin)
     };
-    tube(&(0..=segments).map(point).collect::<Vec<_>>(), length("thickness", thickness)?, &circle)
+    tube(&(0..=segments).map(point).collect::<Vec<_>>(), length("thickness", thickness)?, &circle, budget)
 }
 
 pub(super) fn length(name: &str, value: f32) -> Result<f32> {

@@ -7,8 +7,11 @@ use glam::{Quat, Vec2, Vec3, vec2};
 
 use super::mesh::{MeshBuilder, check_triangle_count, unit};
 use super::{Mesh, Vertex};
+use crate::budget::Budget;
 
 const MAX_STEPS: u32 = 2000;
+/// About what a triangle of a tube takes while its mesh is made.
+const TRIANGLE_BYTES: usize = 64;
 /// The most that a tube turns at one ring, in radians. A sharper corner gets a fan of rings, which rounds it.
 const GENTLE_TURN: f32 = 0.35;
 
@@ -40,10 +43,15 @@ struct Ring {
     distance: f64,
 }
 
-pub(super) fn tube(points: &[Vec3], r: f32, circle: &Circle) -> Result<Mesh> {
-    check_triangle_count(points.len().saturating_mul(2 * circle.steps()))?;
+pub(super) fn tube(points: &[Vec3], r: f32, circle: &Circle, budget: &Budget) -> Result<Mesh> {
+    let count = |rings: usize| {
+        let triangles = rings.saturating_mul(2 * circle.steps());
+        check_triangle_count(triangles)?;
+        budget.admit(triangles * TRIANGLE_BYTES + rings * size_of::<Ring>())
+    };
+    count(points.len())?;
     let rings = rings(points);
-    check_triangle_count(rings.len() * 2 * circle.steps())?;
+    count(rings.len())?;
     let mut builder = MeshBuilder::default();
     if let [first, .., last] = rings[..] {
         let vertices = |ring: Ring| {

@@ -36,14 +36,14 @@ pub struct World {
 }
 
 impl World {
-    /// The picture, transparent where nothing is, and all over if the camera fails its check.
-    /// The size must be one that `check_size` accepts.
+    #[cfg(test)]
     pub fn render(&self, width: u32, height: u32) -> Surface {
         let whole = Size::new(width.into(), height.into());
         self.render_part(whole, whole.to_rect(), width, height)
     }
 
-    /// The same for a part of a picture of the size `whole`, with any number of pixels.
+    /// A part of a picture of the size `whole`, with any number of pixels that `check_size` accepts. It is transparent
+    /// where nothing is, and all over if the camera fails its check.
     pub fn render_part(&self, whole: Size, part: Rect, width: u32, height: u32) -> Surface {
         let mut surface = Surface::new(width, height);
         if let Some(view) = View::new(&self.camera, dvec2(whole.width, whole.height))

@@ -30,7 +30,12 @@ impl Rasters {
         let mut decoded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let number = decoded.numbers.get(&file).copied().unwrap_or(decoded.textures.len());
         if number == decoded.textures.len() {
-            let image = pixels::decode(&file, name, LoadOptions::default(), MAX_BYTES.saturating_sub(decoded.bytes))?;
+            let image = pixels::decode(
+                &file,
+                name,
+                LoadOptions::default(),
+                &crate::budget::Budget::new(MAX_BYTES.saturating_sub(decoded.bytes)),
+            )?;
             decoded.bytes += image.byte_size();
             decoded.textures.push(Shared::new(Texture::new(image.to_surface(image.area()))));
             decoded.numbers.insert(file, number);

@@ -31,7 +31,7 @@ impl Image {
         if let Some(Pixel::Index(index)) = blit.key {
             from.index(index)?;
         }
-        let (region, size) = blit.region_and_size(from);
+        let (region, size) = blit.region_and_size(from.area());
         if region.is_empty() || size.0 == 0 || size.1 == 0 {
             return Ok(());
         }

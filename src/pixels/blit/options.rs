@@ -32,9 +32,9 @@ pub struct Blit<'a> {
 }
 
 impl Blit<'_> {
-    /// The part of `source` that is drawn, and the size that it is drawn at.
-    pub fn region_and_size(&self, source: &Image) -> (Area, (u32, u32)) {
-        let region = self.region.unwrap_or(source.area());
+    /// The part of the source's area that is drawn, and the size that it is drawn at.
+    pub fn region_and_size(&self, source: Area) -> (Area, (u32, u32)) {
+        let region = self.region.unwrap_or(source);
         (region, (self.w.unwrap_or(region.width()), self.h.unwrap_or(region.height())))
     }
 }

@@ -7,32 +7,44 @@ use anyhow::{Context, Result, anyhow, ensure};
 use image::codecs::{gif::GifDecoder, webp::WebPDecoder};
 use image::{AnimationDecoder, ImageDecoder, ImageFormat};
 
-use super::check_room;
-use super::decode::{damaged, explain, from_rgba, identify, naming, still, working_limits};
+use super::decode::{damaged, explain, identify, naming, open, still, working_limits};
+use super::profile::Profile;
+use super::{LoadOptions, whole};
+use crate::budget::{Budget, Charge};
 use crate::pixels::image::Content;
 use crate::pixels::{Blit, BlitMode, Color, Image};
 
 /// What browsers show a frame for when its file gives it no time.
 const UNTIMED_SECONDS: f64 = 0.1;
+/// Browsers take a GIF's shortest delay for none, and so do the files that were made for them.
+const UNTIMED_GIF_SECONDS: f64 = 0.0101;
+/// Pictures that are held while a frame is composed: the canvas, the frame as it was read, and the result.
+const WORKING_COPIES: usize = 3;
 
 /// At most `most` frames, each with its seconds. A still image is one frame with none.
-pub fn decode_frames(bytes: &[u8], name: &str, room: usize, most: usize) -> Result<Vec<(Image, Option<f64>)>> {
-    let mut film = Film { frames: Vec::new(), room, most };
-    film.read(bytes, name).map_err(|fault| naming(name, &fault))?;
-    let animated = film.frames.len() > 1;
-    let timed = |seconds: f64| if seconds > 0.0 { Some(seconds) } else { animated.then_some(UNTIMED_SECONDS) };
-    Ok(film.frames.into_iter().map(|(image, seconds)| (image, timed(seconds))).collect())
+pub fn decode_frames(bytes: &[u8], name: &str, budget: &Budget, most: usize) -> Result<Vec<(Image, Option<f64>)>> {
+    let read = || {
+        let format = identify(bytes, name)?;
+        let mut film = Film { frames: Vec::new(), charge: budget.charge(0)?, most };
+        film.read(&whole::completed(bytes, format)?, format, budget)?;
+        Ok((film.frames, format))
+    };
+    let (frames, format) = read().map_err(|fault| naming(name, &fault))?;
+    let is_animated = frames.len() > 1;
+    let untimed = if format == ImageFormat::Gif { UNTIMED_GIF_SECONDS } else { 0.0 };
+    let timed = |seconds: f64| if seconds > untimed { Some(seconds) } else { is_animated.then_some(UNTIMED_SECONDS) };
+    Ok(frames.into_iter().map(|(image, seconds)| (image, timed(seconds))).collect())
 }
 
 struct Film {
     frames: Vec<(Image, f64)>,
-    room: usize,
+    charge: Charge,
     most: usize,
 }
 
 impl Film {
-    fn read(&mut self, bytes: &[u8], name: &str) -> Result<()> {
-        let format = identify(bytes, name)?;
+    fn read(&mut self, bytes: &[u8], format: ImageFormat, budget: &Budget) -> Result<()> {
+        let profile = Profile::of(&mut open(Cursor::new(bytes), format)?).filter(|profile| !profile.is_cmyk());
         match format {
             ImageFormat::Gif => self.read_composed(GifDecoder::new(Cursor::new(bytes)).map_err(explain)?)?,
             ImageFormat::Png => self.read_apng(bytes)?,
@@ -44,31 +56,36 @@ impl Film {
             }
             _ => {}
         }
+        if let Some(profile) = profile {
+            self.frames.iter_mut().try_for_each(|(frame, _)| profile.convert(frame))?;
+        }
         if self.frames.is_empty() {
-            self.frames.push((still(bytes, format, false, self.room)?, 0.0));
+            self.frames.push((still(bytes, format, LoadOptions::default(), budget)?, 0.0));
         }
         Ok(())
     }
 
     fn push(&mut self, frame: Image, seconds: f64) -> Result<()> {
         let count = self.frames.len() + 1;
-        ensure!(count <= self.most, "it has more than the limit of {} frames", self.most);
-        self.check_frames((frame.width(), frame.height()), count as u64)?;
+        self.count_frames((frame.width(), frame.height()), count)?;
         self.frames.push((frame, seconds));
         Ok(())
     }
 
-    fn check_frames(&self, size: (u32, u32), count: u64) -> Result<()> {
-        check_room(size, 4, self.room)?;
-        check_room(size, 4 * count, self.room).map_err(|fault| anyhow!("with {count} frames, {fault}"))
+    fn count_frames(&mut self, (width, height): (u32, u32), count: usize) -> Result<()> {
+        ensure!(count <= self.most, "it has more than the limit of {} frames", self.most);
+        let bytes = (count + WORKING_COPIES).saturating_mul(4 * width as usize * height as usize);
+        self.charge.resize(bytes).map_err(|fault| anyhow!("at frame {count} of {width}x{height} pixels, {fault}"))
     }
 
     fn read_composed<'a>(&mut self, mut decoder: impl ImageDecoder + AnimationDecoder<'a>) -> Result<()> {
-        self.check_frames(decoder.dimensions(), 1)?;
+        self.count_frames(decoder.dimensions(), 1)?;
         decoder.set_limits(working_limits(decoder.dimensions())).map_err(explain)?;
         decoder.into_frames().try_for_each(|frame| {
             let frame = frame.map_err(explain)?;
-            self.push(from_rgba(frame.buffer()), Duration::from(frame.delay()).as_secs_f64())
+            let (width, height) = frame.buffer().dimensions();
+            let pixels = Content::Rgba(bytemuck::pod_collect_to_vec(frame.buffer().as_raw()));
+            self.push(Image::from_content(width, height, pixels), Duration::from(frame.delay()).as_secs_f64())
         })
     }
 
@@ -79,7 +96,7 @@ impl Film {
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(damaged)?;
         let (Some(animation), size) = (reader.info().animation_control, reader.info().size()) else { return Ok(()) };
-        self.check_frames(size, animation.num_frames.into())?;
+        self.count_frames(size, animation.num_frames as usize)?;
         let mut canvas = Image::new(size.0, size.1)?;
         let mut buffer = vec![0; reader.output_buffer_size().context("the picture is too large")?];
         if reader.info().frame_control.is_none() {

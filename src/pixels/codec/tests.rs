@@ -1,6 +1,10 @@
+use std::io::Cursor;
+
+use anyhow::Result;
 use fastrand::Rng;
 
 use super::*;
+use crate::budget::Budget;
 use crate::pixels::kernels::reference::{color_at, random_image};
 use crate::pixels::{Color, Image};
 use crate::test_support::{corpus, expected_rows, gunzip};
@@ -10,7 +14,7 @@ const INDEXED: LoadOptions = LoadOptions { key: None, indexed: true };
 const RED: Color = Color::new(255, 0, 0, 255);
 
 fn load(bytes: &[u8], name: &str) -> Result<Image> {
-    decode(bytes, name, LoadOptions::default(), ROOM)
+    decode(bytes, name, LoadOptions::default(), &Budget::new(ROOM))
 }
 
 fn colors(image: &Image) -> Vec<Color> {
@@ -78,7 +82,8 @@ fn corpus_images_give_their_expected_pixels() {
         let lossy = name.ends_with(".jpg") || name == "hopper.webp";
         let sixteen_bits = name.ends_with("16.png") || name.starts_with("rgb16");
         assert!(if lossy { mean < 1.0 } else { most <= sixteen_bits.into() }, "{name}: {most} at most, {mean} mean");
-        match decode(&bytes, name, INDEXED, ROOM) {
+        assert_eq!(read_size(Cursor::new(&bytes), name).unwrap(), (image.width(), image.height()), "{name}");
+        match decode(&bytes, name, INDEXED, &Budget::new(ROOM)) {
             Ok(indexed) => {
                 assert_eq!(difference(&indexed, &expected).0, 0, "{name}");
                 with_palette += 1;
@@ -94,7 +99,7 @@ fn corpus_animations_give_their_expected_frames_and_delays() {
     let Some(folder) = corpus("animations") else { return };
     for row in expected_rows(&folder) {
         let name = &row[0];
-        let frames = decode_frames(&std::fs::read(folder.join(name)).unwrap(), name, ROOM, 99).unwrap();
+        let frames = decode_frames(&std::fs::read(folder.join(name)).unwrap(), name, &Budget::new(ROOM), 99).unwrap();
         let delays: Vec<_> = frames.iter().map(|(_, seconds)| format!("{:.0}", seconds.unwrap() * 1000.0)).collect();
         assert_eq!(delays.join(","), row[4], "{name}");
         let expected = gunzip(&folder.join(format!("{name}.rgba.gz")));
@@ -108,12 +113,19 @@ fn corpus_animations_give_their_expected_frames_and_delays() {
 fn an_animated_png_keeps_a_cleared_area_clear() {
     let (clear, white) = (Color::TRANSPARENT, Color::WHITE);
     for depth in [png::BitDepth::Eight, png::BitDepth::Sixteen] {
-        let frames = decode_frames(&film(depth), "film.png", ROOM, 3).unwrap();
+        let frames = decode_frames(&film(depth), "film.png", &Budget::new(ROOM), 3).unwrap();
         let shown: Vec<_> = frames.iter().map(|(frame, _)| colors(frame)).collect();
         assert_eq!(shown, [[RED; 3], [white, clear, clear], [clear, clear, white]]);
         assert_eq!((frames[0].1, frames[2].1), (Some(0.1), Some(0.25)));
-        assert!(decode_frames(&film(depth), "", ROOM, 2).unwrap_err().to_string().contains("limit of 2 frames"));
-        assert!(decode_frames(&film(depth), "", 35, 3).unwrap_err().to_string().contains("need 36 bytes"));
+        assert!(
+            decode_frames(&film(depth), "", &Budget::new(ROOM), 2)
+                .unwrap_err()
+                .to_string()
+                .contains("limit of 2 frames")
+        );
+        assert!(
+            decode_frames(&film(depth), "", &Budget::new(35), 3).unwrap_err().to_string().contains("not enough memory")
+        );
     }
 }
 
@@ -129,7 +141,7 @@ fn an_animated_webp_disposes_of_its_frames() {
     let header = [&b"WEBP"[..], &chunk(b"VP8X", &[0x12, 0, 0, 0, 2, 0, 0, 0, 0, 0]), &chunk(b"ANIM", &[0; 6])].concat();
     let (clear, white) = (Color::TRANSPARENT, Color::WHITE);
     let body = [header, frame(0, RED, 50, 1), frame(2, white, 250, 0), frame(0, white, 20, 0)].concat();
-    let frames = decode_frames(&chunk(b"RIFF", &body), "film.webp", ROOM, 9).unwrap();
+    let frames = decode_frames(&chunk(b"RIFF", &body), "film.webp", &Budget::new(ROOM), 9).unwrap();
     let shown: Vec<_> = frames.iter().map(|(frame, _)| colors(frame)).collect();
     assert_eq!(shown, [[RED, clear, clear], [clear, clear, white], [white, clear, white]]);
     assert_eq!(frames.iter().map(|frame| frame.1.unwrap()).collect::<Vec<_>>(), [0.05, 0.25, 0.02]);
@@ -158,7 +170,11 @@ fn palettes_survive_saving_with_their_repeated_entries() {
         let mut palette = vec![RED; count];
         palette[1] = Color::new(1, 2, 3, alpha);
         let image = random_image(&mut Rng::with_seed(3), 9, 7, Some(&palette));
-        assert_eq!(decode(&image.encode(extension).unwrap(), "", INDEXED, ROOM).unwrap(), image, "{extension}");
+        assert_eq!(
+            decode(&image.encode(extension).unwrap(), "", INDEXED, &Budget::new(ROOM)).unwrap(),
+            image,
+            "{extension}"
+        );
     }
 }
 
@@ -168,7 +184,9 @@ fn a_key_makes_its_colour_transparent() {
     let expected: Vec<_> =
         colors(&image).iter().map(|&own| if own == RED { Color { a: 0, ..RED } } else { own }).collect();
     for indexed in [false, true] {
-        let keyed = decode(&image.encode("bmp").unwrap(), "", LoadOptions { key: Some(RED), indexed }, ROOM).unwrap();
+        let keyed =
+            decode(&image.encode("bmp").unwrap(), "", LoadOptions { key: Some(RED), indexed }, &Budget::new(ROOM))
+                .unwrap();
         assert_eq!(colors(&keyed), expected);
     }
 }
@@ -176,19 +194,20 @@ fn a_key_makes_its_colour_transparent() {
 #[test]
 fn what_is_too_large_is_refused_from_its_header() {
     for (name, bytes) in sample_files().into_iter().filter(|(name, _)| name.starts_with("art")) {
-        let fault = decode(&bytes, &name, LoadOptions::default(), 21 * 13 * 4 - 1).unwrap_err().to_string();
-        assert!(fault.contains(&name) && fault.contains("21x13 pixels is too large"), "{fault}");
+        let fault =
+            decode(&bytes, &name, LoadOptions::default(), &Budget::new(21 * 13 * 4 - 1)).unwrap_err().to_string();
+        assert!(fault.contains(&name) && fault.contains("not enough memory"), "{fault}");
     }
     let mut bytes = Image::new(1, 1).unwrap().encode("bmp").unwrap();
     bytes[18..26].copy_from_slice(&[20_000u32.to_le_bytes(); 2].concat());
-    let fault = decode(&bytes, "big.bmp", LoadOptions::default(), usize::MAX).unwrap_err().to_string();
+    let fault = decode(&bytes, "big.bmp", LoadOptions::default(), &Budget::new(usize::MAX)).unwrap_err().to_string();
     assert!(fault.contains("20000x20000 pixels is too large"), "{fault}");
 }
 
 #[test]
 fn a_file_cut_short_is_an_error_unless_no_pixel_is_missing() {
     for (name, bytes) in [sample_files(), corpus_files("images"), corpus_files("animations")].concat() {
-        let read = |bytes: &[u8]| decode_frames(bytes, &name, ROOM, 99);
+        let read = |bytes: &[u8]| decode_frames(bytes, &name, &Budget::new(ROOM), 99);
         let whole = read(&bytes).unwrap();
         let near_the_end = (1..12).map(|missing| bytes.len() - missing);
         for length in (0..24).map(|part| bytes.len() * part / 24).chain(near_the_end) {
@@ -198,6 +217,55 @@ fn a_file_cut_short_is_an_error_unless_no_pixel_is_missing() {
             }
         }
         assert!(load(&bytes[..bytes.len() / 2], &name).is_err() || whole.len() > 1, "{name}");
+    }
+}
+
+/// Frames of one pixel, each with its delay in hundredths of a second.
+fn gif_film(delays: &[u16]) -> Vec<u8> {
+    let mut encoder = gif::Encoder::new(Vec::new(), 1, 1, &[255, 0, 0, 0, 0, 255]).unwrap();
+    for (index, &delay) in (0..).zip(delays) {
+        encoder.write_frame(&gif::Frame { delay, ..gif::Frame::from_indexed_pixels(1, 1, [index % 2], None) }).unwrap();
+    }
+    encoder.into_inner().unwrap()
+}
+
+#[test]
+fn a_gif_plays_as_in_browsers() {
+    let frames = decode_frames(&gif_film(&[0, 1, 2, 7]), "", &Budget::new(ROOM), 9).unwrap();
+    assert_eq!(frames.iter().map(|frame| frame.1.unwrap()).collect::<Vec<_>>(), [0.1, 0.1, 0.02, 0.07]);
+}
+
+#[test]
+fn a_file_that_lacks_only_its_end_marker_loads() {
+    let budget = &Budget::new(ROOM);
+    for (name, bytes) in sample_files().into_iter().chain([("film.gif".into(), gif_film(&[5, 5, 5]))]) {
+        let marker = [("png", 12), ("gif", 1)].into_iter().find(|(extension, _)| name.ends_with(extension));
+        for lacking in 1..=marker.map_or(0, |(_, length)| length) {
+            let cut = &bytes[..bytes.len() - lacking];
+            assert_eq!(load(cut, &name).unwrap(), load(&bytes, &name).unwrap());
+            assert_eq!(decode(cut, "", INDEXED, budget).ok(), decode(&bytes, "", INDEXED, budget).ok());
+            assert_eq!(decode_frames(cut, "", budget, 9).unwrap(), decode_frames(&bytes, "", budget, 9).unwrap());
+        }
+    }
+    // The third frame is announced, in 8 bytes, and then does not come.
+    let cut = &gif_film(&[5, 5, 5])[..gif_film(&[5, 5]).len() - 1 + 8];
+    assert!(decode_frames(cut, "", budget, 9).unwrap_err().to_string().contains("cut short"));
+}
+
+#[test]
+fn every_orientation_is_turned_upright() {
+    use image::{ImageEncoder, metadata::Orientation};
+    let stored = image::RgbaImage::from_fn(3, 2, |x, y| image::Rgba([x as u8, y as u8, 0, 255]));
+    for code in 1..=8 {
+        let mut file = Vec::new();
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut file);
+        let exif = [&b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"[..], &[code], &[0; 6]].concat();
+        encoder.set_exif_metadata(exif).unwrap();
+        stored.write_with_encoder(encoder).unwrap();
+        let mut expected = image::DynamicImage::from(stored.clone());
+        expected.apply_orientation(Orientation::from_exif(code).unwrap());
+        assert_eq!(load(&file, "").unwrap().bytes(), expected.as_bytes(), "{code}");
+        assert_eq!(read_size(Cursor::new(&file), "").unwrap(), (expected.width(), expected.height()));
     }
 }
 
@@ -212,8 +280,9 @@ fn mutated_files_give_an_image_or_a_named_error() {
                 let reach = if random.bool() { bytes.len().min(64) } else { bytes.len() };
                 bytes[random.usize(..reach)] = if random.bool() { random.u8(..) } else { random.u8(..3) };
             }
-            let first_frame = decode_frames(&bytes, name, 1 << 20, 99).map(|mut frames| frames.remove(0).0);
-            for result in [first_frame, decode(&bytes, name, INDEXED, 1 << 20)] {
+            let first_frame =
+                decode_frames(&bytes, name, &Budget::new(1 << 20), 99).map(|mut frames| frames.remove(0).0);
+            for result in [first_frame, decode(&bytes, name, INDEXED, &Budget::new(1 << 20))] {
                 match result {
                     Ok(image) => assert!(color_at(&image, 0, 0).is_some()),
                     Err(fault) => assert!(fault.to_string().contains(name), "{fault}"),

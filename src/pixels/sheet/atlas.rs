@@ -12,13 +12,16 @@ use serde_json::Value;
 
 use super::layout::check_count;
 use super::{Cell, SheetLayout, Tag};
+use crate::budget::Budget;
 use crate::diagnostic::{choose, excerpt, json_cause, unknown};
-use crate::files::{Files, sibling};
-use crate::pixels::codec::check_room;
+use crate::files::Files;
 use crate::pixels::image::check_region;
-use crate::pixels::{Area, Image, LoadOptions, decode};
+use crate::pixels::{Area, Image, LoadOptions, check_size, decode};
+use crate::reference;
 
 const MAX_JSON_BYTES: usize = 64 << 20;
+/// About what is kept of the JSON that exporters write, with the cells that are made from it.
+const PARSED_BYTES_PER_BYTE: usize = 3;
 const MAX_TAGGED_CELLS: usize = 1 << 20;
 
 #[derive(Deserialize)]
@@ -96,32 +99,34 @@ struct FrameTag {
     repeat: Option<Value>,
 }
 
-pub fn load(files: &Files, name: &Path, json: &str, room: usize) -> Result<(Vec<Image>, SheetLayout)> {
+pub fn load(files: &Files, name: &Path, json: &str, budget: &Budget) -> Result<(Vec<Image>, SheetLayout)> {
     let shown = files.path(name).display().to_string();
     ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
+    let _charge = budget.charge(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
     let atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
         anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
     })?;
-    atlas.load(files, name, room).map_err(|fault| anyhow!("{shown}: {fault:#}"))
+    atlas.load(files, name, budget).map_err(|fault| anyhow!("{shown}: {fault:#}"))
 }
 
 impl Atlas {
-    fn load(mut self, files: &Files, name: &Path, mut room: usize) -> Result<(Vec<Image>, SheetLayout)> {
+    fn load(mut self, files: &Files, name: &Path, budget: &Budget) -> Result<(Vec<Image>, SheetLayout)> {
         if let Some(frames) = self.frames {
             self.textures = vec![Page { image: self.meta.image, frames }];
         }
         ensure!(!self.textures.is_empty(), "it has no \"frames\", so it is not an Aseprite or TexturePacker sheet");
         check_count(self.textures.iter().map(|page| page.frames.0.len()).sum())?;
         let (mut pages, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let mut charge = budget.charge(0)?;
         for page in self.textures.iter().filter(|page| !page.frames.0.is_empty()) {
-            let image = load_page(files, name, page.image.as_deref(), room)?;
+            let image = load_page(files, name, page.image.as_deref(), budget)?;
             for (key, frame) in &page.frames.0 {
                 let name = frame.filename.as_deref().unwrap_or(key);
-                let cell = frame.cell(pages.len(), &image, room);
+                let cell = frame.cell(pages.len(), &image);
                 cells.push(cell.with_context(|| format!("cell {} ('{}')", cells.len() + 1, excerpt(name)))?);
                 names.push(name);
             }
-            room = room.saturating_sub(image.byte_size());
+            charge.grow(image.byte_size())?;
             pages.push(image);
         }
         let tags = tags(&self.meta.frame_tags, &self.animations.map_or(Vec::new(), |named| named.0), &names)?;
@@ -129,22 +134,18 @@ impl Atlas {
     }
 }
 
-fn load_page(files: &Files, json: &Path, reference: Option<&str>, room: usize) -> Result<Image> {
-    let name = match reference.filter(|reference| !reference.is_empty()) {
+fn load_page(files: &Files, json: &Path, image: Option<&str>, budget: &Budget) -> Result<Image> {
+    let name = match image.filter(|image| !image.is_empty()) {
         None => json.with_extension("png"),
-        Some(reference) => {
-            let written = sibling(json, reference);
-            // Older exports hold the path on the artist's own machine.
-            let beside = json.with_file_name(written.file_name().unwrap_or_default());
-            let exists = |name: &Path| files.readable(name).is_ok_and(|path| path.is_file());
-            if !exists(&written) && exists(&beside) { beside } else { written }
-        }
+        Some(image) => reference::resolve(files, json, image),
     };
-    decode(&files.read(&name)?, &files.path(&name).display().to_string(), LoadOptions::default(), room)
+    let file = files.pin(&name)?;
+    let _charge = budget.charge(file.size() as usize)?;
+    decode(&files.read(&name)?, &file.shown(), LoadOptions::default(), budget)
 }
 
 impl Frame {
-    fn cell(&self, page: usize, image: &Image, room: usize) -> Result<Cell> {
+    fn cell(&self, page: usize, image: &Image) -> Result<Cell> {
         let mut frame = self.frame;
         let kept = self.sprite_source_size.unwrap_or(Rectangle { x: 0, y: 0, ..frame });
         // Aseprite counts its inner padding as part of the frame.
@@ -157,7 +158,7 @@ impl Frame {
         let packed = Area::new(frame.x, frame.y, across, down);
         check_region(packed, (image.width(), image.height()))?;
         let size = self.source_size.map_or((frame.w, frame.h), |size| (size.w, size.h));
-        check_room(size, 4, room)?;
+        check_size(size.0.into(), size.1.into())?;
         check_region(Area::new(kept.x, kept.y, frame.w, frame.h), size)
             .context("its spriteSourceSize does not fit its sourceSize")?;
         let milliseconds = self.duration.unwrap_or(0.0);
@@ -182,7 +183,10 @@ fn tags(ranges: &[FrameTag], animations: &[(String, Vec<String>)], names: &[&str
             |frame: &String| cell_named.get(frame.as_str()).copied().ok_or_else(|| unknown("frame", frame, names));
         Ok(Tag::new(name, frames.iter().map(cell).collect::<Result<_>>()?))
     };
-    let ranges = ranges.iter().map(|range| (&range.name, range.tag(names.len())));
+    let first = first_exported(ranges, names);
+    let is_exported =
+        |range: &&FrameTag| range.from > range.to || range.from >= first && range.to - first < names.len();
+    let ranges = ranges.iter().filter(is_exported).map(|range| (&range.name, range.tag(first)));
     let mut tagged = 0;
     let checked = |(name, tag): (&String, Result<Tag>)| {
         let tag = tag.with_context(|| format!("tag '{}'", excerpt(name)))?;
@@ -193,8 +197,24 @@ fn tags(ranges: &[FrameTag], animations: &[(String, Vec<String>)], names: &[&str
     ranges.chain(animations.iter().map(|(name, frames)| (name, animation(name, frames)))).map(checked).collect()
 }
 
+/// The number that the sheet's first frame has in its tags. An export of one tag still lists them all, with the frame
+/// numbers of the whole sprite, and does not say which it holds. So that is told from its length and its frames' names.
+fn first_exported(ranges: &[FrameTag], names: &[&str]) -> usize {
+    if ranges.iter().all(|range| range.to < names.len()) {
+        return 0;
+    }
+    let fitting: Vec<_> =
+        ranges.iter().filter(|range| range.to.checked_sub(range.from) == Some(names.len() - 1)).collect();
+    let words: Vec<_> = names[0].split(|letter: char| !letter.is_alphanumeric()).collect();
+    let number = words.iter().rev().find_map(|word| word.parse::<usize>().ok());
+    let by_name = fitting.iter().find(|range| words.contains(&range.name.as_str()));
+    let by_number = fitting.iter().find(|range| Some(range.from) == number);
+    by_name.or(by_number).or(fitting.first()).map_or(0, |range| range.from)
+}
+
 impl FrameTag {
-    fn tag(&self, count: usize) -> Result<Tag> {
+    /// `first` is the number of the sheet's first frame.
+    fn tag(&self, first: usize) -> Result<Tag> {
         const DIRECTIONS: [(&str, (bool, bool)); 4] = [
             ("forward", (false, false)),
             ("reverse", (true, false)),
@@ -203,14 +223,14 @@ impl FrameTag {
         ];
         let Self { from, to, .. } = *self;
         ensure!(from <= to, "it starts at frame {from}, after its end at frame {to}");
-        ensure!(to < count, "it ends at frame {to}, but the file's frames run from 0 to {}", count - 1);
         let direction = self.direction.as_deref().unwrap_or("forward").to_lowercase();
         let (reversed, yoyo) = choose("direction", &direction, &DIRECTIONS)?;
         let passes = self.repeat.as_ref().map(|repeat| {
             let written = repeat.as_str().map_or_else(|| repeat.to_string(), String::from);
             written.trim().parse().map_err(|_| anyhow!("its repeat is not a count: '{}'", excerpt(&written)))
         });
-        let cells = if reversed { (from..=to).rev().collect() } else { (from..=to).collect() };
+        let cells = from - first..=to - first;
+        let cells = if reversed { cells.rev().collect() } else { cells.collect() };
         Ok(Tag { yoyo, loops: passes.transpose()?.filter(|&passes| passes > 0), ..Tag::new(&self.name, cells) })
     }
 }

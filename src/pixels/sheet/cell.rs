@@ -22,8 +22,13 @@ pub struct Cell {
 
 impl Cell {
     /// The cell that is all of a page.
-    pub fn whole(page: usize, image: &Image, seconds: Option<f64>) -> Self {
-        Self { page, seconds, ..Self::of_region(image.area()) }
+    pub fn whole(page: usize, area: Area, seconds: Option<f64>) -> Self {
+        Self { page, seconds, ..Self::of_region(area) }
+    }
+
+    /// Whether it is all of a page of this area, just as that is.
+    pub fn is_whole(&self, page: Area) -> bool {
+        self.packed == page && !self.rotated && self.size == (page.width(), page.height())
     }
 
     pub(super) fn of_region(packed: Area) -> Self {

@@ -23,7 +23,7 @@ pub struct Tag {
 }
 
 impl Tag {
-    pub(super) fn new(name: &str, cells: Vec<usize>) -> Self {
+    pub fn new(name: &str, cells: Vec<usize>) -> Self {
         Self { name: name.to_owned(), cells, yoyo: false, loops: None }
     }
 }

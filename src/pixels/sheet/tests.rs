@@ -20,7 +20,7 @@ impl Folder {
 
     fn load(&self, json: impl AsRef<[u8]>) -> Result<(Vec<Image>, SheetLayout)> {
         std::fs::write(self.0.path().join("sheet.json"), json).unwrap();
-        load_sheet(&Files::new(self.0.path()), Path::new("sheet.json"), ROOM)
+        load_sheet(&Files::new(self.0.path()), Path::new("sheet.json"), &Budget::new(ROOM))
     }
 }
 
@@ -46,7 +46,7 @@ fn aseprite() -> Value {
 fn corpus_cells_are_the_pixels_that_their_json_names() {
     let Some(folder) = corpus("sheets") else { return };
     for row in expected_rows(&folder) {
-        let (pages, layout) = load_sheet(&Files::new(&folder), Path::new(&row[0]), ROOM).unwrap();
+        let (pages, layout) = load_sheet(&Files::new(&folder), Path::new(&row[0]), &Budget::new(ROOM)).unwrap();
         assert_eq!(layout.cells.len().to_string(), row[1]);
         assert_eq!(layout.tags.iter().map(|tag| &tag.name[..]).collect::<Vec<_>>().join(","), row[2]);
         let json: Value = serde_json::from_slice(&std::fs::read(folder.join(&row[0])).unwrap()).unwrap();
@@ -135,6 +135,29 @@ fn a_sheet_as_saved_on_another_machine_is_the_same_sheet() {
 }
 
 #[test]
+fn an_export_of_one_tag_has_that_tag() {
+    let tags = json!([
+        { "name": "idle", "from": 0, "to": 1 },
+        { "name": "run", "from": 2, "to": 5 },
+        { "name": "step", "from": 4, "to": 5, "direction": "reverse" },
+        { "name": "fall", "from": 6, "to": 7 },
+    ]);
+    for (names, expected) in [
+        (&["a 0.ase", "a 1.ase"][..], &[("idle", &[0, 1][..])][..]),
+        (&["a 0.ase", "a 1.ase", "a 2.ase", "a 3.ase"], &[("run", &[0, 1, 2, 3]), ("step", &[3, 2])]),
+        (&["a 6.ase", "a 7.ase"], &[("fall", &[0, 1])]),
+        (&["a #fall 0.ase", "a #fall 1.ase"], &[("fall", &[0, 1])]),
+        (&["a 0.ase", "a 1.ase", "a 2.ase"], &[("idle", &[0, 1])]),
+    ] {
+        let frame = |name| json!({ "filename": name, "frame": { "x": 0, "y": 0, "w": 4, "h": 4 } });
+        let json = json!({ "frames": names.iter().map(frame).collect::<Vec<_>>(), "meta": { "frameTags": tags } });
+        let (_, layout) = strip().load(json.to_string()).unwrap();
+        let found: Vec<_> = layout.tags.iter().map(|tag| (&tag.name[..], &tag.cells[..])).collect();
+        assert_eq!(found, expected, "{names:?}");
+    }
+}
+
+#[test]
 fn faults_name_the_file_and_the_value() {
     let folder = strip();
     for (pointer, value, said) in [
@@ -143,7 +166,7 @@ fn faults_name_the_file_and_the_value() {
         ("/frames/z/duration", json!(-1), "negative: -1"),
         ("/frames", json!([]), "not 0"),
         ("/frames", Value::Null, "no \"frames\""),
-        ("/meta/frameTags/0/to", json!(4), "tag 'walk': it ends at frame 4"),
+        ("/meta/frameTags/0/from", json!(9), "tag 'walk': it starts at frame 9, after its end"),
         ("/meta/frameTags/0/direction", json!("ping-pong"), "did you mean 'pingpong'"),
         ("/meta/frameTags/1/repeat", json!("often"), "'often'"),
         ("/meta", json!({ "image": "shete.png" }), "did you mean 'sheet.png'"),
@@ -181,7 +204,8 @@ fn grids_and_regions_cut_rows_first_and_stay_indexed() {
 
 #[test]
 fn a_still_image_is_one_cell() {
-    let (pages, layout) = load_sheet(&Files::new(strip().0.path()), Path::new("sheet.png"), ROOM).unwrap();
+    let (pages, layout) =
+        load_sheet(&Files::new(strip().0.path()), Path::new("sheet.png"), &Budget::new(ROOM)).unwrap();
     assert_eq!(
         layout.cells.iter().map(|cell| (cell.cut(&pages[0]), cell.seconds)).collect::<Vec<_>>(),
         [(pages[0].clone(), None)]

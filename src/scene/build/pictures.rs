@@ -8,10 +8,26 @@ use kurbo::{Affine, Size, Vec2};
 use super::{Look, Making, frame_item};
 use crate::display::{Draw, Item, Shared, Source, Sprites};
 use crate::pixels::{Area, Texture};
-use crate::resources::Uses;
+use crate::resources::{Locate, Picture, Uses};
 use crate::scene::tree::Body;
 use crate::scene::walk::{Subject, Walker};
-use crate::scene::{Element, Field, Value};
+use crate::scene::{Element, Fault, Field, Place, Value};
+
+impl Place {
+    /// Gives this place to the errors of a picture that is made later.
+    pub fn locator(self) -> Locate {
+        Arc::new(move |error| Fault { place: self, cause: format!("{error:#}") }.into())
+    }
+}
+
+/// An area of a picture, as items show it.
+pub fn source(picture: &Picture, area: Area, uses: &mut Uses) -> Result<Source> {
+    *uses |= picture.channel;
+    Ok(match picture.deferred(area) {
+        Some(deferred) => Source::Deferred(deferred.into()),
+        None => Source::Ready(picture.load_part(area)?.into()),
+    })
+}
 
 /// The part of its picture that an `image` shows, if that is not the whole.
 pub fn region(element: &Element) -> Result<Option<Area>> {
@@ -19,7 +35,7 @@ pub fn region(element: &Element) -> Result<Option<Area>> {
         return Ok(None);
     };
     let [x, y, w, h] = element.tuple(Field::Region).map(|number| (number + 1e-9).floor());
-    let (area, whole) = (Area::new(x as i32, y as i32, w as u32, h as u32), picture.image().area());
+    let (area, whole) = (Area::new(x as i32, y as i32, w as u32, h as u32), picture.area());
     ensure!(
         w >= 0.0 && h >= 0.0 && (area.is_empty() || area.intersect(whole) == area),
         "the region {{{x}, {y}, {w}, {h}}} is not inside the image, which is {}x{}",
@@ -32,7 +48,7 @@ pub fn region(element: &Element) -> Result<Option<Area>> {
 /// The size of an `image` or an `svg`, from its own `w` and `h` as far as it has them, and that of its picture.
 pub fn natural_size(element: &Element) -> Option<(Size, Size)> {
     let natural = match (element.get(Field::Image), element.get(Field::File)) {
-        (Some(Value::Image(picture)), _) => region(element).ok()?.unwrap_or(picture.image().area()).to_rect().size(),
+        (Some(Value::Image(picture)), _) => region(element).ok()?.unwrap_or(picture.area()).to_rect().size(),
         (_, Some(Value::Svg(svg))) => svg.size,
         _ => return None,
     };
@@ -52,21 +68,18 @@ fn stretch(element: &Element) -> Affine {
     natural_size(element).map_or(Affine::IDENTITY, to_fit)
 }
 
-fn shown(texture: Arc<Texture>, transform: Affine, look: Look<'_>) -> Item {
+fn shown(source: Source, transform: Affine, look: Look<'_>) -> Item {
     let (tint, smooth) = (look.own.color(Field::Tint), look.flag(Field::Smooth));
-    Item::new(0, transform, Draw::Image { source: Source::Ready(texture.into()), tint, smooth })
+    Item::new(0, transform, Draw::Image { source, tint, smooth })
 }
 
 pub fn image(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
     let Some(Value::Image(picture)) = look.own.get(Field::Image) else { bail!("image needs 'image'") };
-    walker.uses |= picture.channel;
-    let (texture, bytes) = match region(look.own)? {
-        Some(area) if area.is_empty() => return Ok((Item::group(0, Affine::IDENTITY, vec![], None), None, 0)),
-        // A copy, so that filtering cannot reach the pixels around it.
-        Some(area) => (Arc::new(Texture::new(picture.image().to_surface(area))), area.pixel_count() as usize * 4),
-        None => (picture.texture(), 0),
-    };
-    Ok((shown(texture, stretch(look.own), look), None, bytes))
+    let area = region(look.own)?.unwrap_or(picture.area());
+    if area.is_empty() {
+        return Ok((Item::group(0, Affine::IDENTITY, vec![], None), None, 0));
+    }
+    Ok((shown(source(picture, area, &mut walker.uses)?, stretch(look.own), look), None, 0))
 }
 
 pub fn sprite(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
@@ -77,13 +90,16 @@ pub fn sprite(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
         None => (sheet.index(element.maybe_number(Field::Cell).unwrap_or(1.0))?, false),
     };
     walker.uses |= if playing { Uses::CLOCK } else { Uses::default() };
-    let texture = sheet.texture(cell, &mut walker.uses);
-    let Size { width, height } = texture.size();
+    let source = match sheet.deferred(cell, &mut walker.uses) {
+        Some(deferred) => Source::Deferred(deferred.into()),
+        None => Source::Ready(sheet.load_texture(cell, &mut walker.uses)?.into()),
+    };
+    let Size { width, height } = source.size();
     let mirror = |field, side: f64| if element.flag(field) { (-1.0, side) } else { (1.0, 0.0) };
     let ((across, x), (down, y)) = (mirror(Field::FlipX, width), mirror(Field::FlipY, height));
     let flip = Affine::new([across, 0.0, 0.0, down, x, y]);
     let pivot = sheet.layout.cells[cell].pivot.map(|(x, y)| (flip * kurbo::Point::new(x * width, y * height)).into());
-    Ok((shown(texture, flip, look), pivot, 0))
+    Ok((shown(source, flip, look), pivot, 0))
 }
 
 pub fn svg(element: &Element) -> Item {
@@ -116,11 +132,11 @@ pub(in crate::scene) fn batch(
     let last_cell = sprites.iter().map(|sprite| sprite.cell).max().unwrap_or(0) as usize;
     let cells = match (element.get(Field::Image), element.get(Field::Sheet)) {
         (_, Some(Value::Sheet(sheet))) => (0..=sheet.index(last_cell as f64 + 1.0)?)
-            .map(|cell| anchored(sheet.texture(cell, &mut walker.uses), sheet.layout.cells[cell].pivot))
-            .collect(),
+            .map(|cell| Ok(anchored(sheet.load_texture(cell, &mut walker.uses)?, sheet.layout.cells[cell].pivot)))
+            .collect::<Result<_>>()?,
         (Some(Value::Image(picture)), _) if last_cell == 0 => {
             walker.uses |= picture.channel;
-            vec![anchored(picture.texture(), None)]
+            vec![anchored(picture.load_texture()?, None)]
         }
         _ => bail!("a batch's items can only have a cell if it has a 'sheet'"),
     };

@@ -10,7 +10,7 @@ use crate::pixels::{Color, mul255};
 use crate::resources::Resources;
 use crate::scene::walk::Walker;
 use crate::scene::{Field, Role, Value};
-use crate::three::{Material, Mesh, solids};
+use crate::three::{Material, Mesh, Part, solids};
 
 /// Text is shaped at this size and then scaled, since a world's own units may be far too small to shape in.
 const SHAPING_SIZE: f64 = 100.0;
@@ -26,7 +26,7 @@ pub struct Body {
 /// The element's bodies, and the memory that only they hold.
 pub fn bodies(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Vec<Body>, usize)> {
     let (element, resources) = (look.own, &walker.scene.resources);
-    let material = material(walker, look);
+    let material = material(walker, look)?;
     let length = |field| element.number(field).max(0.0) as f32;
     let (steps, r, h) = (element.number(Field::Steps).clamp(3.0, 512.0) as u32, length(Field::R), length(Field::H));
     // One mesh of unit size serves every solid of a kind, whatever its size is tweened to.
@@ -48,17 +48,19 @@ pub fn bodies(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Vec<Body>, usi
         (Role::Plane, _) => return unit(&|| solids::plane(1.0, 1.0), Vec3::new(length(Field::W), h, 1.0)),
         (Role::Rod, _) => {
             let points = element.numbers(Field::Points).as_chunks().0.iter();
-            own(solids::rod(&points.map(|point| point.map(|at| at as f32).into()).collect::<Vec<Vec3>>(), r, steps)?)
+            let points: Vec<Vec3> = points.map(|point| point.map(|at| at as f32).into()).collect();
+            own(solids::rod(&points, r, steps, &resources.budget)?)
         }
         (Role::Spiral, _) => {
-            own(solids::spiral(r, h, element.number(Field::Turns) as f32, length(Field::Thickness), steps)?)
+            let turns = element.number(Field::Turns) as f32;
+            own(solids::spiral(r, h, turns, length(Field::Thickness), steps, &resources.budget)?)
         }
         (Role::Text, _) => return letters(walker, look, material),
-        (_, Some(Value::Model(parts))) => {
+        (_, Some(Value::Model(model))) => {
             let tinted =
                 |a: Color, b: Color| Color::from(std::array::from_fn(|i| mul255(a.channels()[i], b.channels()[i])));
             let own_shine = look.get(Field::Specular).is_some();
-            let part_body = |part: &crate::resources::ModelPart| Body {
+            let part_body = |part: &Part| Body {
                 material: Material {
                     color: tinted(material.color, part.color),
                     texture: material.texture.clone().or_else(|| part.texture.clone()),
@@ -68,7 +70,7 @@ pub fn bodies(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Vec<Body>, usi
                 },
                 ..whole(part.mesh.clone())
             };
-            (0, parts.iter().map(part_body).collect())
+            (0, model.parts.iter().map(part_body).collect())
         }
         _ => match element.get(Field::Triangles).or(element.get(Field::Derived)) {
             Some(Value::Mesh(mesh)) => (0, vec![whole(Arc::clone(mesh))]),
@@ -87,13 +89,13 @@ fn shared_mesh(resources: &Resources, name: &str, make: &dyn Fn() -> Result<Mesh
     held.map(|mesh| Arc::clone(&mesh))
 }
 
-fn material(walker: &mut Walker<'_>, look: Look<'_>) -> Material {
-    let texture = look.get(Field::Texture).and_then(|texture| {
-        let Value::Image(picture) = texture else { return None };
+fn material(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Material> {
+    let mut texture = None;
+    if let Some(Value::Image(picture)) = look.get(Field::Texture) {
         walker.uses |= picture.channel;
-        Some(picture.texture())
-    });
-    Material {
+        texture = Some(picture.load_texture()?);
+    }
+    Ok(Material {
         color: look.color(),
         opacity: 1.0,
         texture,
@@ -103,7 +105,7 @@ fn material(walker: &mut Walker<'_>, look: Look<'_>) -> Material {
         flat: look.flag(Field::Flat),
         specular: look.number(Field::Specular).max(0.0) as f32,
         shininess: look.number(Field::Shininess).max(1.0) as f32,
-    }
+    })
 }
 
 fn letters(walker: &mut Walker<'_>, look: Look<'_>, mut material: Material) -> Result<(Vec<Body>, usize)> {
@@ -122,6 +124,7 @@ fn letters(walker: &mut Walker<'_>, look: Look<'_>, mut material: Material) -> R
     let share = [("center", 0.5), ("right", 1.0)].into_iter().find(|(align, _)| *align == element.text(Field::Align));
     let (scale, glyphs) = (Affine3A::from_scale(Vec3::splat(unit as f32)), layout.glyphs());
     let (first_baseline, mut bodies) = (glyphs.first().map_or(0.0, |(_, at)| at.y), Vec::new());
+    let mut bytes = 0;
     for (outline, at) in glyphs.iter().filter(|(outline, _)| !outline.elements().is_empty()) {
         let placed = match element.get(Field::Along) {
             Some(Value::Route(route)) => {
@@ -135,8 +138,9 @@ fn letters(walker: &mut Walker<'_>, look: Look<'_>, mut material: Material) -> R
             ),
         };
         let mesh = Arc::new(solids::extruded(outline, depth)?);
+        bytes += mesh.byte_size() + size_of::<Body>();
+        walker.scene.resources.budget.admit(bytes)?;
         bodies.push(Body { mesh, transform: placed * scale, material: material.clone() });
     }
-    let bytes = bodies.iter().map(|body| body.mesh.byte_size()).sum();
     Ok((bodies, bytes))
 }

@@ -10,6 +10,7 @@ use super::image::pixel_value;
 use crate::diagnostic::choose;
 use crate::pixels::{Area, Blit, BlitMode, Clip, Dither};
 use crate::render::clip_of;
+use crate::resources::Picture;
 use crate::scene::{Type, Value};
 use crate::script::{Args, Cx, args};
 
@@ -34,6 +35,7 @@ fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
         return area(value).map(Clip::Area);
     }
     let Value::Path(path) = cx.read(Type::Path, value)? else { anyhow::bail!("a clip is a path or {{x, y, w, h}}") };
+    cx.make_room(within.pixel_count() as usize)?;
     Ok(clip_of(&path.filled(), within))
 }
 
@@ -46,9 +48,14 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         None => choose("mode", &args::text(dither)?.replace('-', "_"), &DITHERS),
     };
     let mask = options.get("mask", |mask| cx.picture(mask))?;
-    // The target is about to be written, so a mask that is the target is read from a copy.
-    let copied_mask = mask.as_ref().filter(|mask| Rc::ptr_eq(mask, &target)).map(|mask| mask.image().clone());
-    let other_mask = mask.as_ref().filter(|_| copied_mask.is_none()).map(|mask| mask.image());
+    let is_target = |picture: &Rc<Picture>| Rc::ptr_eq(picture, &target);
+    let other_source = (!is_target(&source)).then(|| cx.pixels(&source)).transpose()?;
+    let other_mask = mask.as_ref().filter(|mask| !is_target(mask)).map(|mask| cx.pixels(mask)).transpose()?;
+    let target_bytes = cx.pixels(&target)?.byte_size();
+    // The target is about to be written, so as a mask or a source it is read from a copy.
+    let masks_itself = mask.as_ref().is_some_and(is_target);
+    let _copies = cx.reserve(target_bytes * (usize::from(masks_itself) + usize::from(is_target(&source))))?;
+    let copied_mask = masks_itself.then(|| target.load_image().map(|image| image.clone())).transpose()?;
     let plain = Blit::default();
     let mut blit = Blit {
         x: options.get("x", args::pixel)?.unwrap_or(0),
@@ -66,9 +73,8 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
         dither: options.get("dither", dither)?.unwrap_or(plain.dither),
     };
-    let (_, (width, height)) = blit.region_and_size(&source.image());
+    let (_, (width, height)) = blit.region_and_size(source.area());
     let reached = Area::new(blit.x, blit.y, width, height);
-    blit.clip = options.get("clip", |given| clip(cx, given, reached.intersect(target.image().area())))?;
-    let source = (!Rc::ptr_eq(&source, &target)).then(|| source.image());
-    target.edit(|image| image.blit(source.as_deref(), &blit))
+    blit.clip = options.get("clip", |given| clip(cx, given, reached.intersect(target.area())))?;
+    target.edit(|image| image.blit(other_source.as_deref(), &blit))
 }

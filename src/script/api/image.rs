@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 use mlua::{IntoLua, MultiValue, Value as Lua};
 
 use super::Members;
-use crate::pixels::{self, Color, LoadOptions, Pixel, check_size};
-use crate::render::draw_into;
+use crate::display::Item;
+use crate::pixels::{self, Area, Color, LoadOptions, Pixel, check_size};
+use crate::render::{draw_into, render_area};
 use crate::resources::Picture;
 use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
@@ -23,10 +24,22 @@ impl Image {
         cx.object(Self(cx.rt.resources.adopt(image)?))
     }
 
-    /// Decodes a file's bytes. An image that does not fit may well fit once the garbage is gone.
+    pub fn load(cx: Cx<'_>, name: &str, options: LoadOptions) -> Result<Lua> {
+        cx.object(Self(cx.load(|| cx.rt.resources.load_picture(name, options, cx.place().locator()))?))
+    }
+
+    /// Decodes bytes that need not be those of the file `name`.
     pub fn decoded(cx: Cx<'_>, bytes: &[u8], name: &str, options: LoadOptions) -> Result<Lua> {
-        let decode = || pixels::decode(bytes, &cx.rt.resources.shown(name), options, cx.rt.resources.budget.room());
-        Self::adopt(cx, decode().or_else(|_| cx.collect_garbage().and_then(|()| decode()))?)
+        let resources = &cx.rt.resources;
+        Self::adopt(cx, cx.load(|| pixels::decode(bytes, &resources.shown(name), options, &resources.budget))?)
+    }
+
+    /// What some items draw within an area.
+    pub fn drawn(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Lua> {
+        check_size(area.width().into(), area.height().into())?;
+        let _textures = cx.load_textures(items, area)?;
+        cx.make_room(4 * area.pixel_count() as usize)?;
+        Self::adopt(cx, pixels::Image::from_owned_surface(render_area(items, area)))
     }
 }
 
@@ -42,8 +55,10 @@ pub fn channels(color: Color) -> MultiValue {
     color.channels().into_iter().map(|channel| Lua::Integer(channel.into())).collect()
 }
 
-fn this(a: &Args) -> Result<Rc<Picture>> {
-    a.this::<Image>().map(|image| image.0)
+/// The image that a method was called on, with its pixels in memory.
+fn this(cx: Cx<'_>, a: &Args) -> Result<Rc<Picture>> {
+    let picture = a.this::<Image>()?.0;
+    cx.preload(&picture).map(|()| picture)
 }
 
 fn place(a: &Args) -> Result<(i32, i32)> {
@@ -56,7 +71,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         let (name, options) = (a.read(0, "file", args::text)?, a.options(1, &["key", "indexed"])?);
         let (key, indexed) =
             (options.get("key", |key| cx.color(key))?, options.get("indexed", args::flag)?.unwrap_or(false));
-        Image::decoded(cx, &cx.rt.resources.files.read(&name)?, &name, LoadOptions { key, indexed })
+        Image::load(cx, &name, LoadOptions { key, indexed })
     })?;
     image.add("new", |cx, a| {
         let side = |index, name| a.read(index, name, args::within(1.0, 1e9)).map(|side| side as u64);
@@ -81,11 +96,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     add_palette_methods(&methods)?;
     methods.add("blit", super::blit::blit)?;
     let field = |cx: Cx<'_>, image: Image, name: &str| {
-        let image = image.0.image();
         Ok(match name {
-            "width" => image.width().into_lua(cx.lua)?,
-            "height" => image.height().into_lua(cx.lua)?,
-            _ => image
+            "width" => image.0.area().width().into_lua(cx.lua)?,
+            "height" => image.0.area().height().into_lua(cx.lua)?,
+            _ => cx
+                .pixels(&image.0)?
                 .palette()
                 .map(|colors| cx.list_of(colors.iter().map(|&color| cx.color_to_lua(color))))
                 .transpose()?
@@ -101,54 +116,70 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 }
 
 fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
-    methods.add("get", |_, a| {
-        let (picture, (x, y)) = (this(&a)?, place(&a)?);
-        let image = picture.image();
+    methods.add("get", |cx, a| {
+        let (picture, (x, y)) = (this(cx, &a)?, place(&a)?);
+        let image = picture.load_image()?;
         Ok(match image.get(x, y).unwrap_or(image.blank()) {
             Pixel::Color(color) => channels(color),
             Pixel::Index(index) => [Lua::Integer(index)].into_iter().collect(),
         })
     })?;
     methods.add("set", |cx, a| {
-        let (picture, (x, y)) = (this(&a)?, place(&a)?);
+        let (picture, (x, y)) = (this(cx, &a)?, place(&a)?);
         ensure!(a.get(4).is_nil(), "a colour is one value, such as {{ r, g, b }}");
         let pixel = a.read(3, "colour", |value| pixel_value(cx, value))?;
         picture.edit(|image| image.set(x, y, pixel))
     })?;
     methods.add("clear", |cx, a| {
-        let (picture, pixel) = (this(&a)?, a.optional(1, "colour", |value| pixel_value(cx, value))?);
+        let (picture, pixel) = (this(cx, &a)?, a.optional(1, "colour", |value| pixel_value(cx, value))?);
         picture.edit(|image| image.clear(pixel.unwrap_or(image.blank())))
     })?;
     methods.add("map", map)?;
-    methods.add("read", |cx, a| Ok(cx.lua.create_string(this(&a)?.image().bytes())?))?;
-    methods.add("write", |_, a| {
-        a.read(1, "bytes", args::bytes).and_then(|bytes| this(&a)?.edit(|image| image.write(&bytes)))
+    methods.add("read", |cx, a| Ok(cx.lua.create_string(this(cx, &a)?.load_image()?.bytes())?))?;
+    methods.add("write", |cx, a| {
+        let picture = this(cx, &a)?;
+        let bytes =
+            a.read(1, "bytes", |bytes| bytes.as_string().cloned().ok_or_else(|| args::expected("a string", bytes)))?;
+        picture.edit(|image| image.write(&bytes.as_bytes()))
     })?;
     methods.add("draw", |cx, a| {
-        let (picture, commands) = (this(&a)?, cx.record(&a.read(1, "fn", args::function)?, ())?);
-        let items = cx.rt.scene.borrow().items_of(&commands)?;
+        let (picture, commands) = (this(cx, &a)?, cx.record(&a.read(1, "fn", args::function)?, ())?);
+        let items = cx.with_room(|| cx.rt.scene.borrow().items_of(&commands))??;
+        let touched = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(picture.area());
+        let _textures = cx.load_textures(&items, picture.area())?;
+        let _premultiplied = cx.reserve(4 * touched.pixel_count() as usize)?;
         picture.edit(|image| draw_into(&items, image)).map(|()| a.get(0).clone())
     })?;
     methods.add("copy", |cx, a| {
-        let picture = this(&a)?;
-        cx.make_room(picture.image().byte_size()).and_then(|()| Image::adopt(cx, picture.image().clone()))
+        let picture = this(cx, &a)?;
+        let image = picture.load_image()?;
+        cx.make_room(image.byte_size())?;
+        Image::adopt(cx, image.clone())
     })?;
-    methods.add("scroll", |_, a| {
-        let (picture, (dx, dy)) = (this(&a)?, place(&a)?);
-        picture.edit(|image| image.scroll(dx, dy));
-        Ok(())
+    methods.add("scroll", |cx, a| {
+        let (picture, (dx, dy)) = (this(cx, &a)?, place(&a)?);
+        picture.edit(|image| {
+            image.scroll(dx, dy);
+            Ok(())
+        })
     })?;
     methods.add("save", |cx, a| {
-        let (picture, name, files) = (this(&a)?, a.read(1, "file", args::text)?, &cx.rt.resources.files);
+        let (picture, name, files) = (this(cx, &a)?, a.read(1, "file", args::text)?, &cx.rt.resources.files);
         let extension = std::path::Path::new(&name).extension().context("the name needs an extension, such as .png")?;
-        files.write(&name, &picture.image().encode(&extension.to_string_lossy())?)
+        let image = picture.load_image()?;
+        // The pixels as the format takes them, and the file.
+        let _working = cx.reserve(2 * image.byte_size())?;
+        files.write(&name, &image.encode(&extension.to_string_lossy())?)
     })
 }
 
 fn map(cx: Cx<'_>, a: Args) -> Result<Lua> {
-    let (picture, function) = (this(&a)?, a.read(1, "fn", args::function)?);
+    let (picture, function) = (this(cx, &a)?, a.read(1, "fn", args::function)?);
     // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
-    let mut mapped = picture.image().clone();
+    let image = picture.load_image()?;
+    let _copy = cx.reserve(image.byte_size())?;
+    let mut mapped = image.clone();
+    drop(image);
     let area = mapped.area();
     let mut places = (0..area.y1).flat_map(|y| (0..area.x1).map(move |x| (x, y)));
     while let Some(((x, y), results)) = cx.sample(&function, &mut places, |(x, y), results| {
@@ -165,8 +196,10 @@ fn map(cx: Cx<'_>, a: Args) -> Result<Lua> {
         };
         pixel.and_then(|pixel| mapped.set(x, y, pixel)).with_context(|| format!("what fn returns for ({x}, {y})"))?;
     }
-    picture.edit(|image| *image = mapped);
-    Ok(a.get(0).clone())
+    picture.edit(|image| {
+        *image = mapped;
+        Ok(a.get(0).clone())
+    })
 }
 
 #[inline]
@@ -182,15 +215,15 @@ fn plain_pixel(results: &Results) -> Option<Pixel> {
 
 fn add_palette_methods(methods: &Members<'_>) -> Result<()> {
     let index = |a: &Args, place, name| a.read(place, name, args::finite).map(|index| index.floor() as i64);
-    methods.add("get_color", move |_, a| Ok(channels(this(&a)?.image().color(index(&a, 1, "index")?)?)))?;
+    methods.add("get_color", move |cx, a| Ok(channels(this(cx, &a)?.load_image()?.color(index(&a, 1, "index")?)?)))?;
     methods.add("set_color", move |cx, a| {
         let (picture, index, color) =
-            (this(&a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| cx.color(color))?);
+            (this(cx, &a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| cx.color(color))?);
         picture.edit(|image| image.set_color(index, color))
     })?;
     methods.add("cycle", move |cx, a| {
         let (picture, first, last, options) =
-            (this(&a)?, index(&a, 1, "first")?, index(&a, 2, "last")?, a.options(3, &["rate", "owner"])?);
+            (this(cx, &a)?, index(&a, 1, "first")?, index(&a, 2, "last")?, a.options(3, &["rate", "owner"])?);
         let rate = options.get("rate", args::within(-1e4, 1e4))?;
         picture.edit(|image| image.cycle(first, last, u64::from(rate.is_none())))?;
         // Down by one is up by all but one.

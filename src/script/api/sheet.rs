@@ -19,7 +19,7 @@ fn made(cx: Cx<'_>, pages: Vec<Rc<Picture>>, layout: SheetLayout) -> Result<Lua>
 
 fn page(cx: Cx<'_>, a: &Args) -> Result<(Rc<Picture>, (u32, u32))> {
     let picture = a.read(0, "img", |image| cx.picture(image))?;
-    let size = (picture.image().width(), picture.image().height());
+    let size = picture.size();
     Ok((picture, size))
 }
 
@@ -44,7 +44,10 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             SheetLayout::regions(size, &a.read(1, "regions", |regions| args::list(regions, super::blit::area))?)?,
         )
     })?;
-    sheet.add("load", |cx, a| cx.object(SheetObject(cx.rt.resources.sheet(&a.read(0, "file", args::text)?)?)))?;
+    sheet.add("load", |cx, a| {
+        let name = a.read(0, "file", args::text)?;
+        cx.object(SheetObject(cx.load(|| cx.rt.resources.sheet(&name))?))
+    })?;
     sheet.add("frames", |cx, a| {
         let frames = args::list(a.get(0), |frame| match frame.as_table() {
             Some(pair) => Ok((cx.picture(&pair.raw_get(1)?)?, Some(args::seconds(&pair.raw_get(2)?)?))),
@@ -54,14 +57,18 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         let cells = frames
             .iter()
             .enumerate()
-            .map(|(page, (picture, seconds))| Cell::whole(page, &picture.image(), *seconds))
+            .map(|(page, (picture, seconds))| Cell::whole(page, picture.area(), *seconds))
             .collect();
         made(cx, frames.into_iter().map(|(picture, _)| picture).collect(), SheetLayout { cells, tags: vec![] })
     })?;
     sheet.publish()?;
 
     let methods = cx.members("sheet:")?;
-    methods.add("image", |cx, a| cell(&a).and_then(|(sheet, index)| Image::adopt(cx, sheet.image(index))))?;
+    methods.add("image", |cx, a| {
+        let (sheet, index) = cell(&a)?;
+        cx.preload(sheet.page(index))?;
+        Image::adopt(cx, cx.with_room(|| sheet.load_image(index))??)
+    })?;
     methods.add("duration", |_, a| cell(&a).map(|(sheet, index)| sheet.layout.cells[index].seconds))?;
     let field = |cx: Cx<'_>, sheet: SheetObject, name: &str| {
         let layout = &sheet.0.layout;

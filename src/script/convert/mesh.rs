@@ -81,6 +81,7 @@ impl Cx<'_> {
     }
 
     pub(super) fn triangles_to_lua(self, mesh: &Arc<Mesh>) -> Result<Table> {
+        self.make_room(mesh.triangle_count() * size_of::<[Vertex; 3]>())?;
         let solid = Solid {
             mesh: mesh.clone(),
             transform: Affine3A::IDENTITY,

@@ -2,6 +2,7 @@
 
 mod color;
 mod element;
+mod loaded;
 mod mesh;
 mod read;
 mod show;

@@ -9,12 +9,11 @@ use super::Opaque;
 use crate::diagnostic::{choose, unknown};
 use crate::display::Sprite;
 use crate::display::curve::Curve;
-use crate::display::svg::Svg;
 use crate::files::has_extension;
 use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
-use crate::resources::{Picture, Sheet};
+use crate::resources::Budget;
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
-use crate::script::api::{Image, Path, SheetObject};
+use crate::script::api::Path;
 use crate::script::{Cx, args};
 
 impl Cx<'_> {
@@ -59,12 +58,12 @@ impl Cx<'_> {
             Type::Stops => self.stops(value)?,
             Type::Tuple(count) | Type::NumberOr(count) => {
                 // The rows of a matrix may be tables of their own.
-                let numbers = flattened(value)?;
+                let numbers = flattened(value, &self.rt.resources.budget)?;
                 ensure!(numbers.len() == count, "expected {count} numbers, got {}", numbers.len());
                 Value::numbers(numbers)
             }
             Type::Sets(size) => {
-                let numbers = flattened(value)?;
+                let numbers = flattened(value, &self.rt.resources.budget)?;
                 ensure!(
                     numbers.len().is_multiple_of(size),
                     "each point has {size} numbers, but there are {}",
@@ -103,8 +102,9 @@ impl Cx<'_> {
             Type::Svg => {
                 opaque(|svg| matches!(svg, Value::Svg(_))).map_or_else(|| self.svg(&args::text(value)?), Ok)?
             }
-            Type::Model => opaque(|model| matches!(model, Value::Model(_)))
-                .map_or_else(|| self.rt.resources.model(&args::text(value)?).map(Value::Model), Ok)?,
+            Type::Model => {
+                opaque(|model| matches!(model, Value::Model(_))).map_or_else(|| self.model(&args::text(value)?), Ok)?
+            }
             Type::Content => Value::Commands(self.record(&args::function(value)?, ())?),
             Type::Items => self.batch_items(value)?,
             Type::Triangles => self.triangles(value)?,
@@ -127,7 +127,11 @@ impl Cx<'_> {
     pub fn path(self, value: &Lua) -> Result<Value> {
         match args::object::<Path>(value) {
             Some(path) => Ok(path.0.clone()),
-            None if value.is_string() => self.path_of(Curve::parse(&args::text(value)?)?),
+            None if value.is_string() => {
+                let data = args::text(value)?;
+                self.make_room(parsed_path_bytes(&data))?;
+                self.path_of(Curve::parse(&data)?)
+            }
             None => Err(args::expected("SVG path data or a path", value)),
         }
     }
@@ -135,38 +139,6 @@ impl Cx<'_> {
     pub fn path_of(self, curve: Curve) -> Result<Value> {
         let bytes = 256 + 2 * size_of_val(curve.path().elements());
         self.rt.resources.budget.hold(PathValue::new(curve), bytes).map(Value::Path)
-    }
-
-    pub fn picture(self, value: &Lua) -> Result<Rc<Picture>> {
-        match args::object::<Image>(value) {
-            Some(image) => Ok(image.0.clone()),
-            None if value.is_string() => self.rt.resources.picture(&args::text(value)?),
-            None => Err(args::expected("an image or a file name", value)),
-        }
-    }
-
-    pub fn sheet(self, value: &Lua) -> Result<Rc<Sheet>> {
-        match args::object::<SheetObject>(value) {
-            Some(sheet) => Ok(sheet.0.clone()),
-            None if value.is_string() => self.rt.resources.sheet(&args::text(value)?),
-            None => Err(args::expected("a sheet or a file name", value)),
-        }
-    }
-
-    pub fn svg(self, name: &str) -> Result<Value> {
-        let resources = &self.rt.resources;
-        let svg = resources.once(name, || {
-            let svg = Svg::load(&resources.files, std::path::Path::new(name))?;
-            if !svg.unsupported.is_empty() {
-                self.warn(
-                    self.place(),
-                    &format!("{} uses what is not supported: {}", resources.shown(name), svg.unsupported.join("; ")),
-                );
-            }
-            let bytes = 512 * svg.item.leaf_count();
-            resources.budget.hold(svg, bytes)
-        });
-        svg.map(Value::Svg)
     }
 
     pub fn list_id(self, value: &Lua) -> Result<ListId> {
@@ -254,8 +226,14 @@ impl Cx<'_> {
     }
 }
 
+/// About what path data takes once it is parsed: an element for each two numbers.
+fn parsed_path_bytes(data: &str) -> usize {
+    let starts_number = |pair: &&[u8]| !matches!(pair[0], b'0'..=b'9' | b'.') && matches!(pair[1], b'0'..=b'9' | b'.');
+    data.as_bytes().windows(2).filter(starts_number).count() * size_of::<kurbo::PathEl>() / 2
+}
+
 /// A list of numbers, or of short lists of them.
-fn flattened(value: &Lua) -> Result<Vec<f64>> {
+fn flattened(value: &Lua, budget: &Budget) -> Result<Vec<f64>> {
     const LONGEST_SET: usize = 20;
     let mut numbers = Vec::new();
     args::list(value, |item| {
@@ -263,7 +241,8 @@ fn flattened(value: &Lua) -> Result<Vec<f64>> {
             Some(set) if set.raw_len() <= LONGEST_SET => numbers.extend(args::list(item, args::number)?),
             _ => numbers.push(args::number(item)?),
         }
-        Ok(())
+        // One short list may stand in it any number of times.
+        budget.admit(size_of_val(&numbers[..]))
     })?;
     Ok(numbers)
 }

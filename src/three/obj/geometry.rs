@@ -1,166 +1,162 @@
-//! Checks an OBJ file and writes it again so that every vertex has a colour, and every corner all three indices.
+//! Reads an OBJ file's vertices and faces.
 
-use std::collections::HashMap;
-use std::fmt::Write;
-use std::path::Path;
+use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::materials::Library;
-use super::statement::{Statement, each_statement};
+use super::color;
+use super::statement::Statement;
 use crate::diagnostic::excerpt;
-use crate::files::{Files, sibling};
-use crate::three::check_triangle_count;
+use crate::three::polygon::triangulate;
+use crate::three::{Vertex, check_triangle_count};
 
 const MAX_CORNERS: usize = 10_000;
 const KINDS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 
 #[derive(Default)]
-pub struct Regular {
-    pub text: String,
-    /// For each material in `text`, which names them by number, its index in the library. The first is none.
-    pub materials: Vec<Option<usize>>,
-    /// The value of a vertex colour's channel at its brightest: 1, or 255 if the file has greater ones.
-    pub full_color: f32,
-    /// How many of each of `KINDS` there have been.
-    counts: [i64; 3],
-    triangles: usize,
-    positions: Vec<DVec3>,
+pub struct Geometry {
+    positions: Vec<Vec3>,
+    colors: Vec<Option<Vec3>>,
+    /// Whether vertex colours run up to 255, rather than to 1.
+    has_byte_colors: bool,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    /// Those of all faces, one face after another.
+    corners: Vec<Corner>,
+    pub triangle_count: usize,
     /// The smoothing group in force, or 0.
     group: u64,
     /// For corners without a normal: each vertex's normal in each smoothing group, as an index of `smooth_normals`.
-    smoothed: FxHashMap<(i64, u64), usize>,
+    smoothed: FxHashMap<(u32, u64), u32>,
     smooth_normals: Vec<DVec3>,
 }
 
-/// Reads the file `name`, and into `library` the material files that it names.
-pub fn regularise(files: &Files, name: &Path, library: &mut Library) -> Result<Regular> {
-    let mut regular = Regular { materials: vec![None], full_color: 1.0, ..Regular::default() };
-    let mut slots: HashMap<String, usize> = HashMap::new();
-    let mut first_uses = Vec::new();
-    each_statement(files, name, |statement| match statement.keyword {
-        "v" => regular.add_vertex(statement),
-        "vt" => {
-            let uv = statement.numbers(1..=3)?;
-            regular.counts[1] += 1;
-            Ok(writeln!(regular.text, "vt {} {}", uv[0], uv.get(1).unwrap_or(&0.0))?)
-        }
-        "vn" => {
-            statement.numbers(3..=3)?;
-            regular.counts[2] += 1;
-            Ok(writeln!(regular.text, "vn {}", statement.rest)?)
-        }
-        "s" => {
-            regular.group = statement.rest.parse().unwrap_or(statement.rest.eq_ignore_ascii_case("on").into());
-            Ok(())
-        }
-        "f" => regular.add_face(statement),
-        "mtllib" => file_names(statement.rest).try_for_each(|file| library.read(files, &sibling(name, file))),
-        "usemtl" => {
-            let slot = *slots.entry(statement.rest.to_owned()).or_insert_with(|| {
-                first_uses.push((statement.rest.to_owned(), statement.line));
-                first_uses.len()
-            });
-            Ok(writeln!(regular.text, "usemtl {slot}")?)
-        }
-        _ => Ok(()),
-    })?;
-    let path = files.path(name);
-    ensure!(
-        regular.triangles > 0,
-        "{}: the file has no faces ('f' lines), so there is nothing to draw",
-        path.display()
-    );
-    for (material, line) in first_uses {
-        regular
-            .materials
-            .push(library.find(&material).map_err(|fault| fault.context(format!("{}:{line}", path.display())))?);
-    }
-    // The first texture coordinate and the first normal stand in for those that a corner leaves out.
-    let mut header = "mtllib slots\nvt 0 0\nvn 0 0 0\n".to_owned();
-    for normal in regular.smooth_normals.iter().map(|sum| sum.normalize_or_zero().as_vec3()) {
-        writeln!(header, "vn {} {} {}", normal.x, normal.y, normal.z)?;
-    }
-    regular.text.insert_str(0, &header);
-    Ok(regular)
+/// Which of the corners it has.
+pub type Face = Range<usize>;
+
+#[derive(Clone, Copy)]
+struct Corner {
+    vertex: u32,
+    uv: Option<u32>,
+    normal: Normal,
 }
 
-impl Regular {
-    /// What tobj needs to tell the materials in `text` apart.
-    pub fn material_slots<Map: FromIterator<(String, usize)>>(&self) -> (Vec<tobj::Material>, Map) {
-        (Vec::new(), (0..self.materials.len()).map(|slot| (slot.to_string(), slot)).collect())
+#[derive(Clone, Copy)]
+enum Normal {
+    OfFace,
+    Given(u32),
+    Smooth(u32),
+}
+
+impl Geometry {
+    /// Passes over a statement that is not about vertices.
+    pub fn read(&mut self, statement: &Statement) -> Result<()> {
+        match statement.keyword {
+            "v" => self.add_vertex(statement)?,
+            "vt" => {
+                let uv = statement.numbers(1..=3)?;
+                self.uvs.push(Vec2::new(uv[0], uv.get(1).copied().unwrap_or(0.0)));
+            }
+            "vn" => self.normals.push(Vec3::from_slice(&statement.numbers(3..=3)?)),
+            "s" => self.group = statement.rest.parse().unwrap_or(statement.rest.eq_ignore_ascii_case("on").into()),
+            _ => {}
+        }
+        Ok(())
     }
 
     fn add_vertex(&mut self, statement: &Statement) -> Result<()> {
-        self.counts[0] += 1;
         let numbers = statement.numbers(3..=7)?;
-        self.positions.push(Vec3::from_slice(&numbers).as_dvec3());
-        match numbers[..] {
-            [_, _, _] => writeln!(self.text, "v {} 255 255 255", statement.rest)?,
-            // The fourth number is a weight, which only curves use.
-            [x, y, z, _] => writeln!(self.text, "v {x} {y} {z} 255 255 255")?,
-            [x, y, z, r, g, b, ..] => {
-                if r.max(g).max(b) >= 2.0 {
-                    self.full_color = 255.0;
-                }
-                writeln!(self.text, "v {x} {y} {z} {r} {g} {b}")?
-            }
+        let color = match numbers[3..] {
+            // A fourth number is a weight, which only curves use.
+            [] | [_] => None,
+            [r, g, b, ..] => Some(Vec3::new(r, g, b)),
             _ => bail!("a vertex is x y z, or x y z r g b, not 5 numbers"),
-        }
+        };
+        self.has_byte_colors |= color.is_some_and(|color| color.max_element() >= 2.0);
+        self.positions.push(Vec3::from_slice(&numbers));
+        self.colors.push(color);
         Ok(())
     }
 
-    fn add_face(&mut self, statement: &Statement) -> Result<()> {
+    pub fn add_face(&mut self, statement: &Statement) -> Result<Face> {
         let size = statement.rest.split_whitespace().count();
         ensure!((3..=MAX_CORNERS).contains(&size), "a face needs from 3 to {MAX_CORNERS} corners, not {size}");
-        self.triangles += size - 2;
-        check_triangle_count(self.triangles)?;
-        let corners = statement.rest.split_whitespace().map(|corner| self.indices(corner));
-        let corners: SmallVec<[_; 4]> = corners.collect::<Result<_>>()?;
-        let offset =
-            |corner: &[i64; 3]| self.positions[corner[0] as usize - 1] - self.positions[corners[0][0] as usize - 1];
+        self.triangle_count += size - 2;
+        check_triangle_count(self.triangle_count)?;
+        let face = self.corners.len()..self.corners.len() + size;
+        for corner in statement.rest.split_whitespace() {
+            self.corners.push(self.corner(corner)?);
+        }
+        if self.group != 0 {
+            self.smooth(face.clone());
+        }
+        Ok(face)
+    }
+
+    /// Has the face's corners that lack a normal share one with the faces around them, each weighed by its area.
+    fn smooth(&mut self, face: Face) {
+        let corners = &mut self.corners[face];
+        let position = |corner: &Corner| self.positions[corner.vertex as usize].as_dvec3();
+        let offset = |corner: &Corner| position(corner) - position(&corners[0]);
         let area: DVec3 = corners[1..].windows(2).map(|pair| offset(&pair[0]).cross(offset(&pair[1]))).sum();
-        self.text.push('f');
-        for [vertex, uv, normal] in corners {
-            let normal = match (normal, self.group) {
-                (0, 0) => 1,
-                (0, group) => {
-                    let index = *self.smoothed.entry((vertex, group)).or_insert(self.smooth_normals.len());
-                    self.smooth_normals.resize(self.smoothed.len(), DVec3::ZERO);
-                    self.smooth_normals[index] += area;
-                    index as i64 + 2
-                }
-                // Counted back, since an unknown number of smooth normals will come before the file's own.
-                _ => normal - 1 - self.counts[2],
-            };
-            write!(self.text, " {vertex}/{}/{normal}", uv + 1)?;
+        for corner in corners.iter_mut().filter(|corner| matches!(corner.normal, Normal::OfFace)) {
+            let index = *self.smoothed.entry((corner.vertex, self.group)).or_insert(self.smooth_normals.len() as u32);
+            self.smooth_normals.resize(self.smoothed.len(), DVec3::ZERO);
+            self.smooth_normals[index as usize] += area;
+            corner.normal = Normal::Smooth(index);
         }
-        self.text.push('\n');
-        Ok(())
     }
 
-    /// A corner's index for each of `KINDS`, from 1; 0 for one that it leaves out.
-    fn indices(&self, corner: &str) -> Result<[i64; 3]> {
-        let malformed = || anyhow!("'{}' is not a face's corner, such as 1, 1/2, 1//3 or 1/2/3", excerpt(corner));
-        let mut indices = [0; 3];
-        for (kind, word) in corner.split('/').enumerate().filter(|&(kind, word)| kind == 0 || !word.is_empty()) {
-            let (index, &count) = word.parse::<i64>().ok().zip(self.counts.get(kind)).ok_or_else(malformed)?;
-            indices[kind] = if index < 0 { count + 1 + index } else { index };
-            let exists = (1..=count).contains(&indices[kind]);
-            ensure!(exists, "there is no {} {index}: they count from 1, and the file has {count} so far", KINDS[kind]);
+    fn corner(&self, written: &str) -> Result<Corner> {
+        let malformed = || anyhow!("'{}' is not a face's corner, such as 1, 1/2, 1//3 or 1/2/3", excerpt(written));
+        let counts = [self.positions.len(), self.uvs.len(), self.normals.len()].map(|count| count as i64);
+        let mut indices = [None; 3];
+        for (kind, word) in written.split('/').enumerate().filter(|(_, word)| !word.is_empty()) {
+            let (number, &count) = word.parse::<i64>().ok().zip(counts.get(kind)).ok_or_else(malformed)?;
+            let index = if number < 0 { count + number } else { number - 1 };
+            let exists = (0..count).contains(&index);
+            ensure!(exists, "there is no {} {number}: they count from 1, and the file has {count} so far", KINDS[kind]);
+            indices[kind] = Some(index as u32);
         }
-        Ok(indices)
+        let [vertex, uv, normal] = indices;
+        Ok(Corner { vertex: vertex.ok_or_else(malformed)?, uv, normal: normal.map_or(Normal::OfFace, Normal::Given) })
     }
-}
 
-/// The files of a `mtllib` statement. Spaces part them only after ".mtl", since names have spaces too.
-fn file_names(list: &str) -> impl Iterator<Item = &str> {
-    let lower = list.to_ascii_lowercase().replace('\t', " ");
-    let mut ends: Vec<usize> = lower.match_indices(".mtl ").map(|(at, found)| at + found.len()).collect();
-    ends.push(list.len());
-    let names = ends.into_iter().scan(0, |start, end| Some(&list[std::mem::replace(start, end)..end]));
-    names.map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty())
+    pub fn triangles(&self, faces: &[Face]) -> Result<Vec<[Vertex; 3]>> {
+        let mut triangles = Vec::with_capacity(faces.iter().map(|face| face.len() - 2).sum());
+        let mut vertices = Vec::new();
+        for face in faces {
+            vertices.clear();
+            vertices.extend(self.corners[face.clone()].iter().map(|corner| self.vertex(corner)));
+            triangulate(&vertices, &mut triangles)?;
+        }
+        Ok(triangles)
+    }
+
+    fn vertex(&self, corner: &Corner) -> Vertex {
+        let full = if self.has_byte_colors { 255.0 } else { 1.0 };
+        Vertex {
+            position: self.positions[corner.vertex as usize],
+            normal: match corner.normal {
+                Normal::OfFace => Vec3::ZERO,
+                Normal::Given(index) => self.normals[index as usize],
+                Normal::Smooth(index) => self.smooth_normals[index as usize].normalize_or_zero().as_vec3(),
+            },
+            uv: corner.uv.map_or(Vec2::ZERO, |index| self.uvs[index as usize]),
+            color: color(self.colors[corner.vertex as usize].map_or(Vec3::ONE, |rgb| rgb / full), 1.0),
+        }
+    }
+
+    pub fn byte_size(&self) -> usize {
+        let smoothing =
+            self.smoothed.capacity() * size_of::<((u32, u64), u32)>() + size_of_val(&self.smooth_normals[..]);
+        let vertices = size_of_val(&self.positions[..]) + size_of_val(&self.colors[..]);
+        vertices
+            + size_of_val(&self.uvs[..])
+            + size_of_val(&self.normals[..])
+            + size_of_val(&self.corners[..])
+            + smoothing
+    }
 }

@@ -1,82 +1,115 @@
 //! Reads MTL files.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
-use glam::Vec2;
+use anyhow::{Result, ensure};
+use glam::{Vec2, Vec3};
 
-use super::statement::{each_statement, finite, first_word};
+use super::statement::{Statement, each_statement, finite, first_word};
+use crate::budget::Budget;
 use crate::diagnostic::unknown;
-use crate::files::{Files, sibling};
+use crate::files::Files;
+
+const MAX_MATERIALS: usize = 10_000;
 
 /// The materials of all the files that a model names.
 #[derive(Default)]
 pub struct Library {
-    pub materials: Vec<(tobj::Material, Option<TextureMap>)>,
+    materials: Vec<Rc<Mtl>>,
     files: Vec<PathBuf>,
+    /// Whether a file could not be read, so that any material may have been in it.
+    is_incomplete: bool,
+}
+
+/// A material as its file gives it.
+#[derive(Default)]
+pub struct Mtl {
+    name: String,
+    pub diffuse: Option<Vec3>,
+    pub specular: Option<Vec3>,
+    pub shininess: Option<f32>,
+    pub illumination: Option<u8>,
+    dissolve: Option<f32>,
+    transparency: Option<f32>,
+    pub map: Option<TextureMap>,
 }
 
 pub struct TextureMap {
-    pub file: PathBuf,
+    /// As it is written in `library`.
+    pub file: String,
+    pub library: PathBuf,
     pub scale: Vec2,
     pub offset: Vec2,
     /// The file and line that name it.
     pub place: String,
 }
 
+impl Mtl {
+    /// Exporters disagree on which way Tr counts, so it yields to d.
+    pub fn opacity(&self) -> f32 {
+        self.dissolve.unwrap_or(1.0 - self.transparency.unwrap_or(0.0))
+    }
+}
+
 impl Library {
-    pub fn read(&mut self, files: &Files, name: &Path) -> Result<()> {
+    pub fn read(&mut self, files: &Files, name: &Path, budget: &Budget) -> Result<()> {
         if self.files.iter().any(|file| file == name) {
             return Ok(());
         }
         self.files.push(name.to_owned());
         let shown = files.path(name).display().to_string();
-        let (mut text, mut maps, mut has_opacity) = (String::new(), Vec::new(), false);
-        each_statement(files, name, |statement| {
-            match (statement.keyword, maps.last_mut()) {
+        let mut materials: Vec<Mtl> = Vec::new();
+        let read = each_statement(files, name, budget, |statement| {
+            let number = || statement.numbers(1..=1).map(|numbers| Some(numbers[0]));
+            match (statement.keyword, materials.last_mut()) {
                 ("newmtl", _) => {
-                    maps.push(None);
-                    has_opacity = false;
-                    writeln!(text, "newmtl {}", if statement.rest.is_empty() { "(null)" } else { statement.rest })?;
+                    let count = self.materials.len() + materials.len();
+                    ensure!(count < MAX_MATERIALS, "the model has more than the limit of {MAX_MATERIALS} materials");
+                    materials.push(Mtl { name: name_in(statement).to_owned(), ..Mtl::default() });
                 }
-                (keyword @ ("kd" | "ks"), Some(_)) => {
-                    let numbers = statement.numbers(1..=4)?;
-                    ensure!(numbers.len() != 2, "a colour is 1 number or 3, not 2");
-                    let [r, g, b] = [0, 1, 2].map(|channel| numbers[channel % numbers.len()]);
-                    writeln!(text, "K{} {r} {g} {b}", &keyword[1..])?;
-                }
-                ("ns", Some(_)) => writeln!(text, "Ns {}", statement.numbers(1..=1)?[0])?,
-                ("illum", Some(_)) => writeln!(text, "illum {}", statement.numbers(1..=1)?[0] as u8)?,
-                ("d", Some(_)) => {
-                    has_opacity = true;
-                    writeln!(text, "d {}", statement.numbers(1..=1)?[0])?;
-                }
-                // Exporters disagree on which way Tr counts, so it yields to d.
-                ("tr", Some(_)) if !has_opacity => writeln!(text, "d {}", 1.0 - statement.numbers(1..=3)?[0])?,
-                ("map_kd", Some(map)) => {
-                    *map = texture_map(name, statement.rest, format!("{shown}:{}", statement.line))?
+                ("kd", Some(material)) => material.diffuse = Some(color(statement)?),
+                ("ks", Some(material)) => material.specular = Some(color(statement)?),
+                ("ns", Some(material)) => material.shininess = number()?,
+                ("illum", Some(material)) => material.illumination = number()?.map(|model| model as u8),
+                ("d", Some(material)) => material.dissolve = number()?,
+                ("tr", Some(material)) => material.transparency = Some(statement.numbers(1..=3)?[0]),
+                ("map_kd", Some(material)) => {
+                    material.map = texture_map(name, statement.rest, format!("{shown}:{}", statement.line))?
                 }
                 _ => {}
             }
             Ok(())
-        })?;
-        let (materials, _) = tobj::load_mtl_buf(&mut text.as_bytes()).context(shown)?;
-        self.materials.extend(materials.into_iter().zip(maps));
-        Ok(())
+        });
+        self.is_incomplete |= read.is_err();
+        self.materials.extend(materials.into_iter().map(Rc::new));
+        read
     }
 
-    /// The index of a material. `None` if the model has no materials, or for a name that exporters write for none.
-    pub fn find(&self, name: &str) -> Result<Option<usize>> {
-        let names = || self.materials.iter().map(|(material, _)| &material.name);
-        let found = names().rposition(|known| known == name);
-        let found = found.or_else(|| names().rposition(|known| known.eq_ignore_ascii_case(name)));
-        let means_none = ["", "none", "(null)", "default", "off"].contains(&name.to_lowercase().as_str());
-        if found.is_none() && !means_none && !self.materials.is_empty() {
-            return Err(unknown("material", name, names()));
+    /// A plain material if the model has none, or for a name that exporters write for none.
+    pub fn find(&self, name: &str) -> Result<Rc<Mtl>> {
+        if name.is_empty() {
+            return Ok(Rc::default());
         }
-        Ok(found)
+        let found = self.materials.iter().rfind(|known| known.name == name);
+        let found = found.or_else(|| self.materials.iter().rfind(|known| known.name.eq_ignore_ascii_case(name)));
+        let means_none = ["none", "(null)", "default", "off"].contains(&name.to_lowercase().as_str());
+        if found.is_none() && !means_none && !self.materials.is_empty() && !self.is_incomplete {
+            return Err(unknown("material", name, self.materials.iter().map(|known| &known.name)));
+        }
+        Ok(found.cloned().unwrap_or_default())
     }
+}
+
+/// Blender writes a material with no name, and then uses it as "(null)".
+fn name_in<'a>(statement: &Statement<'a>) -> &'a str {
+    if statement.rest.is_empty() { "(null)" } else { statement.rest }
+}
+
+fn color(statement: &Statement) -> Result<Vec3> {
+    let numbers = statement.numbers(1..=4)?;
+    ensure!(numbers.len() != 2, "a colour is 1 number or 3, not 2");
+    Ok([0, 1, 2].map(|channel| numbers[channel % numbers.len()]).into())
 }
 
 /// Reads the options of a `map_Kd`, of which only scale and offset matter here, and then its file's name.
@@ -106,5 +139,11 @@ fn texture_map(library: &Path, mut rest: &str, place: String) -> Result<Option<T
         *target = Vec2::new(numbers[0], numbers.get(1).copied().unwrap_or(target.y));
     }
     let file = rest.trim_matches('"');
-    Ok((!file.is_empty()).then(|| TextureMap { file: sibling(library, file), scale, offset, place }))
+    Ok((!file.is_empty()).then(|| TextureMap {
+        file: file.to_owned(),
+        library: library.to_owned(),
+        scale,
+        offset,
+        place,
+    }))
 }

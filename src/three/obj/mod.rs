@@ -1,24 +1,34 @@
 //! Wavefront OBJ models and their MTL materials.
-//!
-//! tobj reports no line, and misreads or panics on some forms that real files have, such as faces of which only some
-//! have normals. So each file is first checked and written again in the one form that it reads right.
 
 mod geometry;
 mod materials;
 mod statement;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use glam::{Vec2, Vec3};
+use anyhow::{Context, Result, ensure};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
 
-use self::materials::{Library, TextureMap};
-use super::polygon::triangulate;
+use self::geometry::{Face, Geometry};
+use self::materials::{Library, Mtl, TextureMap};
+use self::statement::each_statement;
 use super::{Material, Mesh, Vertex};
-use crate::files::Files;
+use crate::budget::{Budget, Charge};
+use crate::files::{Files, is_missing};
 use crate::pixels::{Color, Texture};
+use crate::reference;
+
+/// What a triangle takes while its mesh is made from it.
+const TRIANGLE_BYTES: usize = 2 * size_of::<[Vertex; 3]>() + size_of::<Face>();
+
+#[derive(Debug)]
+pub struct Model {
+    pub parts: Vec<Part>,
+    /// The error for each file of materials or texture that is not there, and that the parts do without.
+    pub missing: Vec<String>,
+}
 
 /// The faces of a model that have one material.
 #[derive(Clone, Debug)]
@@ -30,65 +40,138 @@ pub struct Part {
     pub shininess: f32,
 }
 
-/// Reads a model. `load_texture` gets the name, as `files` takes it, of each texture that a face uses.
+/// The faces that name one material.
+#[derive(Default)]
+struct Group {
+    material: String,
+    /// Where the material is first named.
+    line: usize,
+    faces: Vec<Face>,
+}
+
+/// Reads a model, or refuses one that does not fit the budget. `load_texture` gets the name, as `files` takes it, of
+/// each texture that a face uses.
 pub fn load_obj(
     files: &Files,
     name: &Path,
-    load_texture: &mut dyn FnMut(&Path) -> Result<Arc<Texture>>,
-) -> Result<Vec<Part>> {
-    let shown = files.path(name).display().to_string();
-    let mut library = Library::default();
-    let regular = geometry::regularise(files, name, &mut library)?;
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let (models, _) = tobj::load_obj_buf(&mut regular.text.as_bytes(), &options, |_| Ok(regular.material_slots()))
-        .with_context(|| shown.clone())?;
-
-    let mut by_material: BTreeMap<usize, Vec<[Vertex; 3]>> = BTreeMap::new();
-    for model in models.iter().filter(|model| !model.mesh.indices.is_empty()) {
-        let triangles = by_material.entry(model.mesh.material_id.unwrap_or(0)).or_default();
-        add_faces(&model.mesh, regular.full_color, triangles).with_context(|| shown.clone())?;
+    budget: &Budget,
+    load_texture: &dyn Fn(&Path) -> Result<Arc<Texture>>,
+) -> Result<Model> {
+    let mut reader = Reader {
+        files,
+        name,
+        shown: files.path(name).display().to_string(),
+        budget,
+        charge: budget.charge(0)?,
+        load_texture,
+        geometry: Geometry::default(),
+        library: Library::default(),
+        textures: FxHashMap::default(),
+        missing: Vec::new(),
+    };
+    let mut parts = Vec::new();
+    for group in reader.read()? {
+        let material =
+            reader.library.find(&group.material).with_context(|| format!("{}:{}", reader.shown, group.line))?;
+        if !group.faces.is_empty() {
+            parts.push(reader.part(&group.faces, &material)?);
+        }
     }
-    let part = |(slot, mut triangles): (usize, Vec<[Vertex; 3]>)| {
-        let plain = Default::default();
-        let (material, map) = regular.materials[slot].map_or(&plain, |index| &library.materials[index]);
-        let (scale, offset) = map.as_ref().map_or((Vec2::ONE, Vec2::ZERO), |map| (map.scale, map.offset));
+    ensure!(!parts.is_empty(), "{}: the file has no faces ('f' lines), so there is nothing to draw", reader.shown);
+    Ok(Model { parts, missing: reader.missing })
+}
+
+struct Reader<'a> {
+    files: &'a Files,
+    name: &'a Path,
+    shown: String,
+    budget: &'a Budget,
+    charge: Charge,
+    load_texture: &'a dyn Fn(&Path) -> Result<Arc<Texture>>,
+    geometry: Geometry,
+    library: Library,
+    /// `None` for one that is missing.
+    textures: FxHashMap<PathBuf, Option<Arc<Texture>>>,
+    missing: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// The groups, in the order in which they are first named. The first has no material.
+    fn read(&mut self) -> Result<Vec<Group>> {
+        let mut groups = vec![Group::default()];
+        let mut numbers = FxHashMap::default();
+        let mut current = 0;
+        each_statement(self.files, self.name, self.budget, |statement| {
+            match statement.keyword {
+                "f" => groups[current].faces.push(self.geometry.add_face(statement)?),
+                "mtllib" => file_names(statement.rest).try_for_each(|file| self.read_library(file, statement.line))?,
+                "usemtl" => {
+                    current = *numbers.entry(statement.rest.to_owned()).or_insert_with(|| {
+                        groups.push(Group { material: statement.rest.to_owned(), line: statement.line, faces: vec![] });
+                        groups.len() - 1
+                    });
+                }
+                _ => self.geometry.read(statement)?,
+            }
+            let made = self.geometry.triangle_count * TRIANGLE_BYTES + groups.len() * 2 * size_of::<Group>();
+            self.charge.resize(self.geometry.byte_size() + made)
+        })?;
+        Ok(groups)
+    }
+
+    fn read_library(&mut self, file: &str, line: usize) -> Result<()> {
+        match self.library.read(self.files, &reference::resolve(self.files, self.name, file), self.budget) {
+            Err(fault) if is_missing(&fault) => self.missing.push(format!("{}:{line}: {fault:#}", self.shown)),
+            read => read?,
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, faces: &[Face], material: &Mtl) -> Result<Part> {
+        let mut triangles = self.geometry.triangles(faces).with_context(|| self.shown.clone())?;
         for vertex in triangles.as_flattened_mut() {
-            let uv = vertex.uv * scale + offset;
+            let uv = material.map.as_ref().map_or(vertex.uv, |map| vertex.uv * map.scale + map.offset);
             // In the file v counts from the bottom.
             vertex.uv = uv.with_y(1.0 - uv.y);
         }
-        let load = |map: &TextureMap| load_texture(&map.file).with_context(|| map.place.clone());
-        let texture = map.as_ref().map(load).transpose()?;
+        let texture = material.map.as_ref().map(|map| self.texture(map)).transpose()?.flatten();
         // Some exporters write black for a colour that the texture replaces.
-        let diffuse = material.diffuse.filter(|&diffuse| texture.is_none() || diffuse != [0.0; 3]);
-        let has_highlights = material.illumination_model.is_none_or(|model| model >= 2);
+        let diffuse = material.diffuse.filter(|&diffuse| material.map.is_none() || diffuse != Vec3::ZERO);
+        let has_highlights = material.illumination.is_none_or(|model| model >= 2);
         let specular = material.specular.filter(|_| has_highlights && material.shininess != Some(0.0));
         Ok(Part {
-            mesh: Arc::new(Mesh::from_triangles(triangles).with_context(|| shown.clone())?),
-            color: color(diffuse.map_or(Vec3::ONE, Vec3::from), material.dissolve.unwrap_or(1.0)),
+            mesh: Arc::new(Mesh::from_triangles(triangles).with_context(|| self.shown.clone())?),
+            color: color(diffuse.unwrap_or(Vec3::ONE), material.opacity()),
             texture,
-            specular: specular.map_or(0.0, |color| Vec3::from(color).max_element().clamp(0.0, 1.0)),
+            specular: specular.map_or(0.0, |color| color.max_element().clamp(0.0, 1.0)),
             shininess: material.shininess.unwrap_or(Material::default().shininess),
         })
-    };
-    by_material.into_iter().map(part).collect()
+    }
+
+    fn texture(&mut self, map: &TextureMap) -> Result<Option<Arc<Texture>>> {
+        let file = reference::resolve(self.files, &map.library, &map.file);
+        if let Some(known) = self.textures.get(&file) {
+            return Ok(known.clone());
+        }
+        let texture = match (self.load_texture)(&file).with_context(|| map.place.clone()) {
+            Err(fault) if is_missing(&fault) => {
+                self.missing.push(format!("{fault:#}"));
+                None
+            }
+            loaded => Some(loaded?),
+        };
+        self.textures.insert(file, texture.clone());
+        Ok(texture)
+    }
 }
 
-fn add_faces(mesh: &tobj::Mesh, full_color: f32, triangles: &mut Vec<[Vertex; 3]>) -> Result<()> {
-    let vertex = |index: usize| Vertex {
-        position: Vec3::from_slice(&mesh.positions[3 * index..]),
-        normal: Vec3::from_slice(&mesh.normals[3 * index..]),
-        uv: Vec2::from_slice(&mesh.texcoords[2 * index..]),
-        color: color(Vec3::from_slice(&mesh.vertex_color[3 * index..]) / full_color, 1.0),
-    };
-    let mut sizes = mesh.face_arities.iter().map(|&size| size as usize);
-    let (mut indices, mut corners) = (&mesh.indices[..], Vec::new());
-    while let Some(face) = indices.split_off(..sizes.next().unwrap_or(3)) {
-        corners.clear();
-        corners.extend(face.iter().map(|&index| vertex(index as usize)));
-        triangulate(&corners, triangles)?;
-    }
-    Ok(())
+/// The files of a `mtllib` statement. Spaces part them only after ".mtl", since names have spaces too.
+fn file_names(list: &str) -> impl Iterator<Item = &str> {
+    let lower = list.to_ascii_lowercase().replace('\t', " ");
+    let mut ends: Vec<usize> = lower.match_indices(".mtl ").map(|(at, found)| at + found.len()).collect();
+    ends.push(list.len());
+    let names = ends.into_iter().scan(0, |start, end| Some(&list[std::mem::replace(start, end)..end]));
+    names.map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty())
 }
 
 fn color(rgb: Vec3, alpha: f32) -> Color {

@@ -1,11 +1,13 @@
 //! The syntax that OBJ and MTL share.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use smallvec::SmallVec;
 
+use crate::budget::Budget;
 use crate::diagnostic::excerpt;
 use crate::files::Files;
 
@@ -18,23 +20,39 @@ pub struct Statement<'a> {
 }
 
 /// Calls `read` for each statement of a file, and adds the file and the line to its error.
-pub fn each_statement(files: &Files, name: &Path, mut read: impl FnMut(&Statement) -> Result<()>) -> Result<()> {
-    let text = files.read_text(name)?;
-    let mut lines = text.lines().map(without_comment).zip(1..);
+pub fn each_statement(
+    files: &Files,
+    name: &Path,
+    budget: &Budget,
+    mut read: impl FnMut(&Statement) -> Result<()>,
+) -> Result<()> {
+    let file = files.pin(name)?;
+    let shown = file.shown();
+    let _charge = budget.charge(file.size() as usize).with_context(|| format!("cannot load {shown}"))?;
+    let bytes = files.read(name)?;
+    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+    ensure!(!is_utf16, "{shown}: the file is UTF-16 text; save it as UTF-8");
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    let mut lines = bytes.split(|&byte| byte == line_end).map(text_of).zip(1..);
     let (mut whole, mut keyword) = (String::new(), String::new());
     while let Some((first, line)) = lines.next() {
-        first.clone_into(&mut whole);
+        without_comment(&first).clone_into(&mut whole);
         while whole.ends_with('\\') {
             whole.replace_range(whole.len() - 1.., " ");
-            whole.push_str(lines.next().map_or("", |(next, _)| next));
+            whole.push_str(without_comment(&lines.next().unwrap_or_default().0));
         }
         let (word, rest) = first_word(&whole);
         word.clone_into(&mut keyword);
         keyword.make_ascii_lowercase();
-        read(&Statement { keyword: &keyword, rest, line })
-            .with_context(|| format!("{}:{line}", files.path(name).display()))?;
+        read(&Statement { keyword: &keyword, rest, line }).with_context(|| format!("{shown}:{line}"))?;
     }
     Ok(())
+}
+
+/// The formats name no encoding. Taking other bytes than UTF-8 for Latin-1 keeps apart the names that differ in them.
+fn text_of(line: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(line).map_or_else(|_| line.iter().copied().map(char::from).collect(), Cow::from)
 }
 
 /// Names such as "Material #25" are common, so after a name only a `#` that stands alone starts a comment.

@@ -32,7 +32,7 @@ fn a_closed_solid_seen_from_inside_has_no_cracks_where_it_is_clipped() {
             0 => solids::cuboid(Vec3::splat(4.0)),
             1 => solids::ball(2.0, steps),
             2 => solids::cone(3.0, 4.0, steps),
-            _ => solids::rod(&[Vec3::X * -900.0, Vec3::X * 900.0], 2.0, steps),
+            _ => solids::rod(&[Vec3::X * -900.0, Vec3::X * 900.0], 2.0, steps, &plenty()),
         };
         let mut room = solid(mesh, HALF_WHITE);
         room.material.double_sided = true;
@@ -60,7 +60,7 @@ fn an_antialiased_edge_has_the_share_of_the_pixel_that_it_covers() {
 }
 
 fn clutter(random: &mut fastrand::Rng, count: usize) -> World {
-    let shapes = [solids::ball(1.0, 40), solids::cuboid(Vec3::ONE), solids::spiral(1.0, 2.0, 2.0, 0.2, 8)];
+    let shapes = [solids::ball(1.0, 40), solids::cuboid(Vec3::ONE), solids::spiral(1.0, 2.0, 2.0, 0.2, 8, &plenty())];
     let (shapes, map) = (shapes.map(|mesh| solid(mesh, Color::WHITE)), quarters());
     let thing = |index: usize| Solid {
         transform: Affine3A::from_translation(random_point(random) * 4.0) * Affine3A::from_rotation_x(index as f32),

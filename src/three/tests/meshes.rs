@@ -26,8 +26,8 @@ fn solids_are_closed_and_have_their_volumes_and_outward_normals() {
         ("box", solids::cuboid(vec3(1.0, -2.0, 3.0)), 6.0),
         ("ball", solids::ball(2.0, 99), 4.0 / 3.0 * PI * 8.0),
         ("cone", solids::cone(2.0, 3.0, 99), PI * 4.0),
-        ("rod", solids::rod(&[Vec3::ZERO, Vec3::ZERO, vec3(0.0, -3.0, 4.0)], 0.5, 99), PI * 0.25 * 5.0),
-        ("spiral", solids::spiral(2.0, 3.0, -2.5, 0.2, 60), PI * 0.04 * (2.5 * TAU * 2.0).hypot(3.0)),
+        ("rod", solids::rod(&[Vec3::ZERO, Vec3::ZERO, vec3(0.0, -3.0, 4.0)], 0.5, 99, &plenty()), PI * 0.25 * 5.0),
+        ("spiral", solids::spiral(2.0, 3.0, -2.5, 0.2, 60, &plenty()), PI * 0.04 * (2.5 * TAU * 2.0).hypot(3.0)),
         ("outline", solids::extruded(&frame_with_bar(), 2.0), 2.0 * 13.0),
     ] {
         let mesh = mesh.unwrap();
@@ -47,7 +47,7 @@ fn every_solid_wears_a_texture_upright_and_unmirrored() {
         ("plane", solids::plane(4.0, 4.0)),
         ("ball", solids::ball(3.0, 16)),
         ("cone", solids::cone(4.0, 8.0, 16)),
-        ("rod", solids::rod(&[Vec3::Y * -2.0, Vec3::Y * 2.0], 3.0, 16)),
+        ("rod", solids::rod(&[Vec3::Y * -2.0, Vec3::Y * 2.0], 3.0, 16, &plenty())),
         ("outline", solids::extruded(&outline, 0.0)),
     ] {
         let mut solid = solid(mesh, Color::WHITE);
@@ -61,7 +61,7 @@ fn every_solid_wears_a_texture_upright_and_unmirrored() {
 #[test]
 fn a_rod_has_round_corners_however_sharp() {
     for end in [vec3(0.0, 4.0, 0.0), vec3(0.0, 0.1, 0.0), Vec3::ZERO] {
-        let rod = solid(solids::rod(&[Vec3::ZERO, Vec3::X * 4.0, end], 0.5, 32), RED);
+        let rod = solid(solids::rod(&[Vec3::ZERO, Vec3::X * 4.0, end], 0.5, 32, &plenty()), RED);
         assert!((rod.bounds().unwrap().1.x - 4.5).abs() < 0.02, "{end}: {:?}", rod.bounds());
     }
 }
@@ -118,9 +118,9 @@ fn bad_numbers_and_sizes_past_the_limit_are_refused() {
     assert_error(Mesh::grid(usize::MAX, 2, Vec::new()), "the limit is 4000000");
     assert_error(solids::ball(f32::NAN, 8), "r must be a finite number");
     assert_error(solids::cone(1.0, 1.0, 2), "steps must be from 3");
-    assert_error(solids::spiral(1.0, 1.0, 1e30, 0.1, 8), "the limit is 4000000");
-    assert_error(solids::rod(&[Vec3::X], 1.0, 8), "at least 2 points");
-    assert_error(solids::rod(&[Vec3::MIN, Vec3::MAX], f32::MAX, 8), "too large");
+    assert_error(solids::spiral(1.0, 1.0, 1e30, 0.1, 8, &plenty()), "the limit is 4000000");
+    assert_error(solids::rod(&[Vec3::X], 1.0, 8, &plenty()), "at least 2 points");
+    assert_error(solids::rod(&[Vec3::MIN, Vec3::MAX], f32::MAX, 8, &plenty()), "too large");
     assert_error(Route::new(vec![Vec3::X, Vec3::X], true), "2 different points");
     assert_error(Route::new(vec![Vec3::X, Vec3::NAN], true), "point 2");
     assert_eq!(solids::ball(0.0, 8).unwrap().triangle_count(), 0);

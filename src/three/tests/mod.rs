@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use super::*;
+use crate::budget::Budget;
 use crate::pixels::{Color, Surface, Texture};
 
 const RED: Color = Color::new(255, 0, 0, 255);
@@ -18,6 +19,10 @@ const BLUE: Color = Color::new(0, 0, 255, 255);
 /// In a picture of 100x100, a unit in the plane z = 0 is 10 pixels, and the origin is at (50, 50).
 const CAMERA: Camera =
     Camera { position: vec3(0.0, 0.0, 5.0), target: Vec3::ZERO, up: Vec3::Y, fov: 90.0, ortho: None };
+
+fn plenty() -> Budget {
+    Budget::new(1 << 30)
+}
 
 fn world(solids: impl Into<Vec<Solid>>) -> World {
     World { camera: CAMERA, ambient: Vec3::ONE, lights: Vec::new(), solids: solids.into(), antialias: false }

@@ -10,15 +10,23 @@ const OBJ: &str = "mtllib my art.mtl\nv -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nvt
                    usemtl Material #2\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
 const MTL: &str = "newmtl Material #2\nKd 1 1 1\nmap_Kd maps/four colours.png\n";
 
-/// Loads a model from a folder below the scene's, where the one texture is `quarters`.
+/// Loads a model from a folder below the scene's, where every texture is `quarters`.
 fn load(obj: impl AsRef<[u8]>, mtl: impl AsRef<[u8]>) -> Result<Vec<Part>> {
+    let model = load_model(obj, mtl)?;
+    anyhow::ensure!(model.missing.is_empty(), model.missing.concat());
+    Ok(model.parts)
+}
+
+fn load_model(obj: impl AsRef<[u8]>, mtl: impl AsRef<[u8]>) -> Result<Model> {
     let folder = tempfile::tempdir().unwrap();
     let files = Files::new(folder.path());
     std::fs::create_dir_all(files.path("models/maps")).unwrap();
-    for (name, bytes) in [("a.obj", obj.as_ref()), ("my art.mtl", mtl.as_ref()), ("maps/four colours.png", b"")] {
+    for (name, bytes) in
+        [("a.obj", obj.as_ref()), ("my art.mtl", mtl.as_ref()), ("maps/four colours.png", b""), ("wood.png", b"")]
+    {
         std::fs::write(files.path("models").join(name), bytes).unwrap();
     }
-    load_obj(&files, Path::new("models/a.obj"), &mut |name| files.read(name).map(|_| quarters()))
+    load_obj(&files, Path::new("models/a.obj"), &plenty(), &|name| files.read(name).map(|_| quarters()))
 }
 
 fn triangles(parts: &[Part]) -> Vec<[Vertex; 3]> {
@@ -31,7 +39,7 @@ fn the_corpus_loads_with_its_triangle_counts() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let parts = load_obj(&Files::new(&folder), Path::new(&row[0]), &mut |_| Ok(quarters())).unwrap();
+        let parts = load_obj(&Files::new(&folder), Path::new(&row[0]), &plenty(), &|_| Ok(quarters())).unwrap().parts;
         assert_eq!(triangles(&parts).len().to_string(), row[1], "{}", row[0]);
         assert!(parts.iter().any(|part| part.color == RED));
     }
@@ -49,7 +57,11 @@ fn a_texture_shows_the_right_way_up() {
 #[test]
 fn other_ways_to_write_a_model_give_the_same_one() {
     let clean = triangles(&load(OBJ, MTL).unwrap());
-    let variants: [fn(&str) -> String; 10] = [
+    let variants: [fn(&str) -> String; 14] = [
+        |text| text.replace('\n', "\r"),
+        |text| text.replace("maps/four colours.png", "C:\\art\\wood.png"),
+        |text| text.replace("maps/four colours.png", "/Users/artist/wood.png"),
+        |text| text.replace("my art.mtl", "D:\\exports\\my art.mtl").replace("maps/four colours", "textures/wood"),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
         |text| text.replace('\n', " # note\n\n  \t"),
         |text| text.replace("v ", "V\t").replace("usemtl ", "UseMtl\t").replace("map_Kd", "map_kd"),
@@ -65,6 +77,29 @@ fn other_ways_to_write_a_model_give_the_same_one() {
         let parts = load(variant(OBJ), variant(MTL)).unwrap();
         assert_eq!(triangles(&parts), clean, "variant {index}");
         assert!(parts[0].texture.is_some() && parts[0].color == Color::WHITE, "variant {index}");
+    }
+}
+
+#[test]
+fn latin_1_is_harmless_in_comments_and_names() {
+    let latin_1 = |text: String| text.chars().map(|letter| letter as u8).collect::<Vec<_>>();
+    let obj = format!("# créé par André\n{}", OBJ.replace("Material #2", "café"));
+    let mtl = "# © 1999\nnewmtl café\nKd 1 0 0 # rosé\nnewmtl cafè\nKd 0 0 1\n";
+    let parts = load(latin_1(obj), latin_1(mtl.into())).unwrap();
+    assert_eq!((triangles(&parts), parts[0].color), (triangles(&load(OBJ, MTL).unwrap()), RED));
+    assert_error(load(b"\xff\xfev\0", MTL), "a.obj: the file is UTF-16");
+}
+
+#[test]
+fn a_model_does_without_the_files_that_are_missing() {
+    for (from, to, place, color) in [
+        ("my art.mtl", "gone.mtl", "a.obj:1: cannot read", Color::WHITE),
+        ("maps/four colours.png", "gone.png", "my art.mtl:3: cannot read", RED),
+    ] {
+        let model = load_model(OBJ.replace(from, to), MTL.replace("1 1 1", "1 0 0").replace(from, to)).unwrap();
+        assert!(model.missing.len() == 1 && model.missing[0].contains(place), "{:?}", model.missing);
+        assert_eq!((triangles(&model.parts).len(), model.parts[0].color), (2, color));
+        assert!(model.parts[0].texture.is_none());
     }
 }
 
