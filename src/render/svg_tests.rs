@@ -5,6 +5,7 @@ use std::path::Path;
 use kurbo::Affine;
 
 use super::render;
+use crate::budget::Budget;
 use crate::display::svg::Svg;
 use crate::files::Files;
 use crate::pixels::{self, LoadOptions, Surface};
@@ -15,6 +16,10 @@ const CLEAR: [u8; 4] = [0; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+fn plenty() -> Budget {
+    Budget::new(1 << 30)
+}
 
 fn draw(svg: &Svg, width: u32, height: u32, transform: Affine) -> Surface {
     let mut surface = Surface::new(width, height);
@@ -28,8 +33,8 @@ fn load(body: &str) -> Svg {
     let text = format!("<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100'>{body}</svg>");
     std::fs::write(folder.path().join("a.svg"), text).unwrap();
     image::save_buffer(folder.path().join("two.png"), &[RED, BLUE].concat(), 2, 1, image::ColorType::Rgba8).unwrap();
-    let svg = Svg::load(&Files::new(folder.path()), Path::new("a.svg")).unwrap();
-    assert_eq!(svg.unsupported, [""; 0]);
+    let svg = Svg::load(&Files::new(folder.path()), Path::new("a.svg"), &plenty()).unwrap();
+    assert_eq!(svg.omissions, [""; 0]);
     svg
 }
 
@@ -61,17 +66,16 @@ fn the_corpus_matches_its_references() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let svg = Svg::load(&Files::new(&folder), Path::new(&row[0])).unwrap();
+        let svg = Svg::load(&Files::new(&folder), Path::new(&row[0]), &plenty()).unwrap();
         let bytes = std::fs::read(folder.join(&row[0]).with_extension("png")).unwrap();
-        let image =
-            pixels::decode(&bytes, &row[0], LoadOptions::default(), &crate::budget::Budget::new(usize::MAX)).unwrap();
+        let image = pixels::decode(&bytes, &row[0], LoadOptions::default(), &plenty()).unwrap();
         let reference = image.to_surface(image.area());
         let drawn = draw(&svg, image.width(), image.height(), Affine::scale(f64::from(image.width()) / svg.size.width));
         let [drawn, reference] = [&drawn, &reference].map(|surface| bytemuck::cast_slice::<u32, u8>(&surface.pixels));
         let error: f64 = drawn.iter().zip(reference).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
         let mean = error / drawn.len() as f64;
         println!("{}: mean error {mean:.3}", row[0]);
-        assert!(mean < 2.0 && svg.unsupported.is_empty(), "{}: {mean}, {:?}", row[0], svg.unsupported);
+        assert!(mean < 2.0 && svg.omissions.is_empty(), "{}: {mean}, {:?}", row[0], svg.omissions);
     }
 }
 
@@ -217,4 +221,55 @@ fn filters_composite() {
             format!("<feFlood flood-color='blue' x='40'/><feComposite in='SourceGraphic' operator='{operator}'/>");
         check(&filtered(&primitives), &[(30, 40, source_only), (50, 40, both), (70, 40, flood_only)]);
     }
+}
+
+#[test]
+fn a_filters_image_fills_its_own_region() {
+    let image = "<feImage href='two.png' x='30' y='40' width='40' height='20' image-rendering='optimizeSpeed'/>";
+    check(&filtered(image), &[(29, 50, CLEAR), (31, 41, RED), (69, 59, BLUE), (50, 61, CLEAR)]);
+}
+
+#[test]
+fn transfer_functions_may_curve_and_fill_what_is_empty() {
+    let transfer = |functions: &str| filtered(&format!("<feComponentTransfer>{functions}</feComponentTransfer>"));
+    let grey = |filtered: String| filtered.replace("'red'", "'#808080'");
+    let curves = "<feFuncR type='gamma' exponent='2'/><feFuncG type='table' tableValues='0 0.8 0'/>\
+        <feFuncB type='discrete' tableValues='0 0.2 1'/>";
+    check(&grey(transfer(curves)), &[(40, 40, [64, 203, 51, 255]), (70, 70, CLEAR)]);
+    check(&transfer("<feFuncA type='table' tableValues='1 0'/>"), &[(40, 40, CLEAR), (70, 70, BLACK), (95, 5, CLEAR)]);
+    let flooding = "<feColorMatrix values='1 0 0 0 0  0 0 0 0 0  0 0 0 -1 1  0 0 0 0 1'/>";
+    check(&filtered(flooding), &[(40, 40, RED), (70, 70, BLUE)]);
+}
+
+/// Half of the light is 188 in sRGB.
+#[test]
+fn colours_mix_in_linear_light_where_the_file_asks() {
+    let linear = |primitives: &str| filtered(primitives).replace("sRGB", "linearRGB");
+    // Red has 0.213 of white's light.
+    check(&linear("<feColorMatrix type='saturate' values='0'/>"), &[(40, 40, [127, 127, 127, 255])]);
+    let halved = "<feComponentTransfer><feFuncR type='linear' slope='0.5'/></feComponentTransfer>";
+    check(&linear(halved), &[(40, 40, [188, 0, 0, 255])]);
+    let veil = "<feFlood flood-color='blue' flood-opacity='0.5' result='veil'/>";
+    for over in [
+        "<feComposite in2='SourceGraphic'/>",
+        "<feBlend in2='SourceGraphic'/>",
+        "<feMerge><feMergeNode in='SourceGraphic'/><feMergeNode in='veil'/></feMerge>",
+    ] {
+        check(&linear(&format!("{veil}{over}")), &[(40, 40, [188, 0, 188, 255])]);
+    }
+    check(
+        "<filter id='f'><feGaussianBlur stdDeviation='9'/></filter><g filter='url(#f)'>\
+        <rect width='100' height='100' fill='blue'/><rect width='50.5' height='100' fill='red'/></g>",
+        &[(50, 50, [188, 0, 188, 255])],
+    );
+    check(
+        "<linearGradient id='g' color-interpolation='linearRGB' x2='101' gradientUnits='userSpaceOnUse'>\
+        <stop/><stop offset='1' stop-color='red'/></linearGradient><rect width='100' height='100' fill='url(#g)'/>",
+        &[(50, 5, [188, 0, 0, 255]), (2, 5, [44, 0, 0, 255])],
+    );
+    check(
+        "<mask id='m' color-interpolation='linearRGB'><rect width='100' height='100' fill='#bcbcbc'/></mask>\
+        <rect width='100' height='100' mask='url(#m)'/>",
+        &[(50, 5, [0, 0, 0, 128])],
+    );
 }

@@ -1,7 +1,7 @@
 //! Textures that are made only once they are needed, and made again if they were dropped meanwhile.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use kurbo::{Rect, Size};
@@ -31,6 +31,7 @@ pub fn charged_texture(
 pub struct Deferred {
     size: (u32, u32),
     texture: Cached<Texture>,
+    is_opaque: OnceLock<bool>,
     locate: Locate,
     make: Box<dyn Fn() -> Result<Surface> + Send + Sync>,
     /// Given for a picture that has detail at any scale.
@@ -51,7 +52,14 @@ impl Deferred {
         locate: Locate,
         make: impl Fn() -> Result<Surface> + Send + Sync + 'static,
     ) -> Self {
-        Self { size, texture: Cached::new(budget), locate, make: Box::new(make), draw_part: None }
+        Self {
+            size,
+            texture: Cached::new(budget),
+            is_opaque: OnceLock::new(),
+            locate,
+            make: Box::new(make),
+            draw_part: None,
+        }
     }
 
     /// A picture that has detail at any scale. Where it is magnified, the part that shows is drawn afresh.
@@ -85,6 +93,12 @@ impl Deferred {
     pub fn load(&self) -> Result<Arc<Texture>> {
         let make = || charged_texture(self.texture.budget(), self.size, &self.make);
         self.texture.get_or_make(self.byte_size(), make).map_err(&*self.locate)
+    }
+
+    /// Loads it to find out, the first time. One that fails to load is not.
+    pub fn is_opaque(&self) -> bool {
+        let find_out = || self.load().is_ok_and(|texture| *self.is_opaque.get_or_init(|| texture.is_opaque()));
+        self.is_opaque.get().copied().unwrap_or_else(find_out)
     }
 
     /// Fails, at this picture's place, unless `bytes` more fit the budget.

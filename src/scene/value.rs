@@ -31,7 +31,7 @@ pub enum Value {
     Image(Rc<Picture>),
     Sheet(Rc<Sheet>),
     Font(FontId),
-    Svg(Rc<Charged<Svg>>),
+    Svg(Rc<Svg>),
     List(ListId),
     Commands(Commands),
     Sprites(Rc<Charged<Vec<Sprite>>>),

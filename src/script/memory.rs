@@ -43,7 +43,7 @@ impl Cx<'_> {
     }
 
     /// Tries again, once all that nothing uses is gone, if `attempt` was refused memory.
-    pub fn with_room<T>(self, attempt: impl Fn() -> T) -> Result<T> {
+    pub fn with_room<T>(self, mut attempt: impl FnMut() -> T) -> Result<T> {
         let budget = &self.rt.resources.budget;
         let refusals = budget.refusals();
         let outcome = attempt();
@@ -67,7 +67,7 @@ impl Cx<'_> {
     }
 
     /// Reads or decodes a file: not in the script's time, and with all the memory that can be freed for it.
-    pub fn load<T>(self, load: impl Fn() -> Result<T>) -> Result<T> {
+    pub fn load<T>(self, load: impl FnMut() -> Result<T>) -> Result<T> {
         while_loading(|| self.with_room(load))?
     }
 }

@@ -4,14 +4,18 @@ use anyhow::{Result, ensure};
 use kurbo::{Affine, Rect};
 use usvg::{BlendMode, ImageKind, ImageRendering, Node};
 
+use super::light::{converted, to_linear};
 use super::notes::Notes;
 use super::rasters::Rasters;
+use crate::budget::Charge;
 use crate::display::{Draw, Effects, Item, Mask, Source};
 use crate::pixels::{Blend, Color};
 
 /// Patterns and filters copy what they are given, beyond the elements that the document was counted to have.
 const MAX_ITEMS: usize = 1_000_000;
 const MAX_DEPTH: usize = 400;
+/// About what an item takes with its outline or its group, less the points of a path.
+const ITEM_BYTES: usize = 320;
 
 pub(super) struct Converter<'a> {
     pub notes: &'a Notes,
@@ -19,17 +23,19 @@ pub(super) struct Converter<'a> {
     items: usize,
     depth: usize,
     rasters: &'a Rasters,
+    /// For all that has been made so far.
+    pub charge: Charge,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(notes: &'a Notes, rasters: &'a Rasters) -> Self {
-        Self { notes, items: 0, depth: 0, rasters }
+    pub fn new(notes: &'a Notes, rasters: &'a Rasters, charge: Charge) -> Self {
+        Self { notes, items: 0, depth: 0, rasters, charge }
     }
 
     pub fn count(&mut self, items: usize) -> Result<()> {
         self.items = self.items.saturating_add(items);
         ensure!(self.items <= MAX_ITEMS, "with every copy counted, the SVG has more than {MAX_ITEMS} things to draw");
-        Ok(())
+        self.charge.grow(items * ITEM_BYTES)
     }
 
     pub fn tree(&mut self, tree: &usvg::Tree, transform: Affine) -> Result<Item> {
@@ -69,10 +75,11 @@ impl<'a> Converter<'a> {
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             let luminance = mask.kind() == usvg::MaskType::Luminance;
+            let mut item = self.group(mask.root(), transform)?;
             if luminance && mask.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
-                self.notes.add("a mask in linearRGB (it is drawn in sRGB)");
+                item = converted(item, to_linear);
             }
-            masks.push(Mask { item: self.group(mask.root(), transform)?, luminance });
+            masks.push(Mask { item, luminance });
             masks.push(region(rect(mask.rect()), transform));
         }
         self.depth -= 1;

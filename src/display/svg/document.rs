@@ -1,8 +1,8 @@
 //! From a file to usvg's tree, with every file that it refers to read through [`Files`].
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use kurbo::{Affine, Size};
@@ -10,10 +10,11 @@ use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree, roxmltree};
 
 use super::audit::audit;
 use super::convert::Converter;
-use super::expansion::{MAX_ELEMENTS, expanded_size};
+use super::expansion::{MAX_ELEMENTS, References};
 use super::fonts::SvgFonts;
 use super::notes::Notes;
 use super::rasters::Rasters;
+use crate::budget::{Budget, Charge};
 use crate::diagnostic::excerpt;
 use crate::display::Item;
 use crate::files::{self, Files};
@@ -25,6 +26,9 @@ const MAX_COMPRESSED_BYTES: usize = 4 << 20;
 const MAX_EMBEDDING: usize = 4;
 /// usvg recurses with large frames, deeper than the caller's thread may allow.
 const STACK_BYTES: usize = 64 << 20;
+/// About what the XML and usvg's two trees take together: for each byte of the text, and for each element.
+const PARSED_BYTES_PER_BYTE: usize = 4;
+const ELEMENT_BYTES: usize = 768;
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Debug)]
@@ -33,22 +37,34 @@ pub struct Svg {
     /// In the SVG's own pixels, clipped to its viewport.
     pub item: Item,
     /// What the file asks for that is left out or only approximated, each as a phrase for a message.
-    pub unsupported: Vec<String>,
+    pub omissions: Vec<String>,
+    /// What may surprise, although a browser would draw the same.
+    pub warnings: Vec<String>,
+    _charge: Charge,
 }
 
 impl Svg {
     /// Reads an SVG or SVGZ file.
-    pub fn load(files: &Files, name: &Path) -> Result<Self> {
-        let (bytes, shown) = (files.read(name)?, files.path(name).display().to_string());
+    pub fn load(files: &Files, name: &Path, budget: &Budget) -> Result<Self> {
+        let (bytes, shown) = (read(files, name, budget)?, files.path(name).display().to_string());
         let load = || {
-            let (notes, rasters) = (Notes::default(), Rasters::default());
-            let (fonts, elements) = (SvgFonts::new(&notes), AtomicUsize::new(0));
-            let tree =
-                Loader { files, name, notes: &notes, rasters: &rasters, fonts, elements }.parse(&bytes, &shown, 0)?;
-            let item = Converter::new(&notes, &rasters).tree(&tree, Affine::IDENTITY);
-            let item = item.map_err(|fault| anyhow!("{shown}: {fault}"))?;
+            let (notes, rasters) = (&Notes::default(), &Rasters::default());
+            let loader = Loader {
+                files,
+                name,
+                notes,
+                fonts: SvgFonts::new(notes),
+                rasters,
+                elements: AtomicUsize::new(0),
+                budget,
+                charge: Mutex::new(budget.charge(0)?),
+            };
+            let tree = loader.parse(&bytes, &shown, 0)?;
+            notes.check()?;
+            let mut converter = Converter::new(notes, rasters, budget.charge(0)?);
+            let item = converter.tree(&tree, Affine::IDENTITY).map_err(|fault| anyhow!("{shown}: {fault}"))?;
             let size = Size::new(tree.size().width().into(), tree.size().height().into());
-            Ok(Self { size, item, unsupported: notes.into_list() })
+            Ok(Self { size, item, omissions: notes.omissions(), warnings: notes.warnings(), _charge: converter.charge })
         };
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, load)?;
@@ -65,15 +81,28 @@ struct Loader<'a> {
     rasters: &'a Rasters,
     /// Counted over the document and all that it embeds.
     elements: AtomicUsize,
+    budget: &'a Budget,
+    /// For all that is parsed, which is dropped once the items are made.
+    charge: Mutex<Charge>,
 }
 
 impl Loader<'_> {
+    fn count(&self, bytes: usize, shown: &str) -> Result<()> {
+        let charge = &mut self.charge.lock().unwrap_or_else(PoisonError::into_inner);
+        charge.grow(bytes).with_context(|| format!("cannot load {shown}"))
+    }
+
     fn parse(&self, bytes: &[u8], shown: &str, embedding: usize) -> Result<Tree> {
         ensure!(embedding <= MAX_EMBEDDING, "{shown}: SVG images are nested more than {MAX_EMBEDDING} deep");
-        let inflated =
-            bytes.starts_with(&GZIP).then(|| inflate(bytes)).transpose().with_context(|| shown.to_owned())?;
+        let inflated = bytes
+            .starts_with(&GZIP)
+            .then(|| inflate(bytes, self.budget))
+            .transpose()
+            .with_context(|| shown.to_owned())?;
         let bytes = inflated.as_deref().unwrap_or(bytes);
         ensure!(bytes.len() <= MAX_BYTES, "{shown}: it is larger than the limit of {} MiB", MAX_BYTES >> 20);
+        let tags = bytes.iter().filter(|&&byte| byte == b'<').count();
+        self.count(PARSED_BYTES_PER_BYTE * bytes.len() + tags * ELEMENT_BYTES / 4, shown)?;
         let text = files::text(bytes, shown)?;
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let xml = roxmltree::Document::parse_with_options(text, options).map_err(|fault| {
@@ -86,14 +115,17 @@ impl Loader<'_> {
         let at = |node: roxmltree::Node| format!("{shown}:{}", xml.text_pos_at(node.range().start).row);
         let root_name = root.tag_name().name();
         ensure!(root_name == "svg", "{}: not an SVG file: it starts with <{}>", at(root), excerpt(root_name));
-        let size = expanded_size(&xml, self.notes).map_err(|(node, cause)| anyhow!("{}: {cause}", at(node)))?;
+        let references = References::of(&xml);
+        let size =
+            references.expanded_size(root, self.notes).map_err(|(node, cause)| anyhow!("{}: {cause}", at(node)))?;
         let before = self.elements.fetch_add(size, Ordering::Relaxed);
         ensure!(before + size <= MAX_ELEMENTS, "{shown}: with its images it has more than {MAX_ELEMENTS} elements");
-        audit(&xml, self.notes);
+        self.count(size * ELEMENT_BYTES, shown)?;
+        audit(&xml, &references, self.notes);
 
         let image_href = ImageHrefResolver {
-            resolve_data: Box::new(|_, data, _, _| self.noted(self.image(data, "an embedded image", embedding))),
-            resolve_string: Box::new(|href, _, _| self.noted(self.linked_image(href, embedding))),
+            resolve_data: Box::new(|_, data, _, _| self.image(data, "an embedded image", embedding)),
+            resolve_string: Box::new(|href, _, _| self.linked_image(href, &xml, shown, embedding)),
         };
         let options = Options { font_family: DEFAULT_FAMILY.to_owned(), font_size: 16.0, ..Options::default() };
         Tree::from_xmltree(&xml, &options, &Resolvers { image_href, font: &self.fonts }).map_err(|fault| match fault {
@@ -102,29 +134,64 @@ impl Loader<'_> {
         })
     }
 
-    fn noted(&self, image: Result<ImageKind>) -> Option<ImageKind> {
-        image.inspect_err(|fault| self.notes.add(format!("<image> ({fault:#})"))).ok()
+    fn linked_image(&self, href: &str, xml: &roxmltree::Document, shown: &str, embedding: usize) -> Option<ImageKind> {
+        let line = || {
+            let link = xml.descendants().flat_map(|node| node.attributes()).find(|link| link.value() == href)?;
+            Some(xml.text_pos_at(link.range().start).row).filter(|_| embedding == 0)
+        };
+        let name = excerpt(href);
+        let cause = match path_in(href) {
+            // As in browsers, which also rules out a file that shows itself.
+            _ if embedding > 0 => format!("{name}: an SVG that is shown as an image cannot refer to files"),
+            None => format!("{name}: only files are read, not addresses"),
+            Some(path) => match read(self.files, &files::sibling(self.name, &path), self.budget) {
+                Ok(bytes) => return self.image(Arc::new(bytes), &name, embedding),
+                Err(fault) if files::is_missing(&fault) => format!("{fault:#}"),
+                Err(fault) => {
+                    self.notes.refuse(fault.context(format!("{shown}:{}", line().unwrap_or(1))));
+                    return None;
+                }
+            },
+        };
+        self.notes.add_at(format!("<image> ({cause})"), line);
+        None
     }
 
-    fn linked_image(&self, href: &str, embedding: usize) -> Result<ImageKind> {
-        let shown = excerpt(href);
-        // As in browsers, which also rules out a file that shows itself.
-        ensure!(embedding == 0, "{shown}: an SVG that is shown as an image cannot refer to files");
-        let reference = href.trim().strip_prefix("file://").unwrap_or(href.trim());
-        ensure!(!reference.contains("://"), "{shown}: only files are read, not addresses");
-        let bytes = self.files.read(files::sibling(self.name, &percent_decoded(reference)))?;
-        self.image(Arc::new(bytes), &shown, embedding)
-    }
-
-    fn image(&self, bytes: Arc<Vec<u8>>, shown: &str, embedding: usize) -> Result<ImageKind> {
-        if bytes.starts_with(&GZIP) || files::text(&bytes, shown).is_ok_and(|text| text.trim_start().starts_with('<')) {
-            return Ok(ImageKind::SVG(self.parse(&bytes, shown, embedding + 1)?));
+    fn image(&self, bytes: Arc<Vec<u8>>, shown: &str, embedding: usize) -> Option<ImageKind> {
+        let refusals = self.budget.refusals();
+        let is_xml = files::text(&bytes, shown).is_ok_and(|text| text.trim_start().starts_with('<'));
+        let image = if is_xml || bytes.starts_with(&GZIP) {
+            self.parse(&bytes, shown, embedding + 1).map(ImageKind::SVG)
+        } else {
+            self.rasters.stand_in(bytes, shown, self.budget)
+        };
+        match image {
+            Ok(image) => return Some(image),
+            Err(fault) if self.budget.refusals() > refusals => self.notes.refuse(fault),
+            Err(fault) => self.notes.add(format!("<image> ({fault:#})")),
         }
-        self.rasters.stand_in(bytes, shown)
+        None
     }
 }
 
-fn inflate(bytes: &[u8]) -> Result<Vec<u8>> {
+fn read(files: &Files, name: &Path, budget: &Budget) -> Result<Vec<u8>> {
+    let file = files.pin(name)?;
+    budget.admit(file.size() as usize).with_context(|| format!("cannot load {}", file.shown()))?;
+    files.read(name)
+}
+
+/// The path in a reference or in a `file:` URL. `None` for any other URL.
+fn path_in(href: &str) -> Option<String> {
+    let href = href.trim();
+    let Some((_, rest)) = href.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file")) else {
+        return (!href.contains("://")).then(|| percent_decoded(href));
+    };
+    let path = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
+    let has_drive = matches!(path.as_bytes(), [b'/', _, b':', ..]);
+    Some(percent_decoded(if has_drive { &path[1..] } else { path }))
+}
+
+fn inflate(bytes: &[u8], budget: &Budget) -> Result<Vec<u8>> {
     let stated = bytes.last_chunk().map_or(0, |size| u32::from_le_bytes(*size) as usize);
     ensure!(
         bytes.len() <= MAX_COMPRESSED_BYTES && stated <= MAX_BYTES,
@@ -132,6 +199,7 @@ fn inflate(bytes: &[u8]) -> Result<Vec<u8>> {
         MAX_COMPRESSED_BYTES >> 20,
         MAX_BYTES >> 20
     );
+    budget.admit(stated)?;
     usvg::decompress_svgz(bytes).map_err(|_| anyhow!("its gzip compression is damaged"))
 }
 

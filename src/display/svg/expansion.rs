@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 use usvg::roxmltree::{Document, Node, NodeId};
 
-use super::audit::{declarations, properties, rules, style_sheets};
+use super::css::{declarations, element_keys, properties, rules, selector_key, style_sheets};
 use super::notes::Notes;
-use crate::diagnostic::excerpt;
 
 pub(super) const MAX_ELEMENTS: usize = 500_000;
 const MAX_DEPTH: usize = 200;
@@ -21,37 +20,72 @@ struct Extent {
     vertices: usize,
 }
 
-struct Walk<'a> {
+/// What the elements of a document refer to.
+pub(super) struct References<'a> {
     by_id: FxHashMap<&'a str, Node<'a, 'a>>,
     /// The properties with a reference that style sheets give to a tag, class or id. Other conditions are taken as met.
     styled: FxHashMap<&'a str, Vec<(&'a str, &'a str)>>,
+}
+
+pub(super) struct Reference<'a> {
+    pub property: &'a str,
+    pub value: &'a str,
+    /// What the value names.
+    pub address: &'a str,
+    /// `None` if that is not in the document.
+    pub target: Option<Node<'a, 'a>>,
+}
+
+impl<'a> References<'a> {
+    pub fn of(xml: &'a Document<'a>) -> Self {
+        let by_id = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+        let mut styled = FxHashMap::<_, Vec<_>>::default();
+        for (selectors, body) in style_sheets(xml).flat_map(|(_, sheet)| rules(sheet)) {
+            for key in selectors.split(',').map(selector_key) {
+                styled.entry(key).or_default().extend(declarations(body).filter(|(_, value)| value.contains("url(")));
+            }
+        }
+        Self { by_id, styled }
+    }
+
+    pub fn from(&self, node: Node<'a, 'a>) -> Vec<Reference<'a>> {
+        let tag = node.tag_name().name();
+        let styled = element_keys(node).filter_map(|key| self.styled.get(key)).flatten().copied();
+        let references = properties(node).chain(styled).filter_map(|(property, value)| {
+            let address = match property {
+                "href" if tag == "a" || (matches!(tag, "image" | "feImage") && !value.starts_with('#')) => return None,
+                "href" => value.trim(),
+                "cursor" => return None,
+                _ => value.split_once("url(")?.1.split(')').next()?.trim_matches([' ', '"', '\'']),
+            };
+            let target = address.strip_prefix('#').and_then(|id| self.by_id.get(id)).copied();
+            Some(Reference { property, value, address, target })
+        });
+        references.collect()
+    }
+
+    /// The number of elements, with every copy counted. Notes the references that lead in a circle.
+    pub fn expanded_size(&self, root: Node<'a, 'a>, notes: &Notes) -> Result<usize, Refusal<'a>> {
+        Ok(Walk { references: self, extents: FxHashMap::default(), notes }.measure(root, 0)?.elements)
+    }
+}
+
+struct Walk<'a, 'w> {
+    references: &'w References<'a>,
     /// `None` while the element is being measured.
     extents: FxHashMap<NodeId, Option<Extent>>,
-    notes: &'a Notes,
+    notes: &'w Notes,
 }
 
-/// The number of elements, with every copy counted. Notes the references that lead nowhere or in a circle.
-pub(super) fn expanded_size<'a>(xml: &'a Document<'a>, notes: &'a Notes) -> Result<usize, Refusal<'a>> {
-    let by_id = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    let mut styled = FxHashMap::<_, Vec<_>>::default();
-    for (selectors, body) in style_sheets(xml).flat_map(|(_, sheet)| rules(sheet)) {
-        for selector in selectors.split(',') {
-            let subject = selector.split([':', '[']).next().unwrap_or_default().trim();
-            let key = subject.rsplit([' ', '>', '+', '.', '#']).next().unwrap_or_default();
-            styled.entry(key).or_default().extend(declarations(body).filter(|(_, value)| value.contains("url(")));
-        }
-    }
-    Ok(Walk { by_id, styled, extents: FxHashMap::default(), notes }.measure(xml.root_element(), 0)?.elements)
-}
-
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
     fn measure(&mut self, node: Node<'a, 'a>, depth: usize) -> Result<Extent, Refusal<'a>> {
         let too_deep = || (node, format!("elements and references are nested more than {MAX_DEPTH} deep"));
         match self.extents.get(&node.id()) {
             Some(Some(known)) if depth + known.depth > MAX_DEPTH => return Err(too_deep()),
             Some(Some(known)) => return Ok(*known),
             Some(None) => {
-                self.note(node, format!("a circular reference to '#{}'", node.attribute("id").unwrap_or_default()));
+                let what = format!("a circular reference to '#{}'", node.attribute("id").unwrap_or_default());
+                self.notes.add_for(node, what);
                 return Ok(Extent::default());
             }
             None if depth >= MAX_DEPTH => return Err(too_deep()),
@@ -61,7 +95,8 @@ impl<'a> Walk<'a> {
         let numbers = data.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty()).count();
         let mut extent = Extent { elements: 1, depth: 1, vertices: numbers / 2 + 1 };
         let children = node.children().filter(|child| child.is_element() && !child.has_tag_name("stop"));
-        for (inner, property) in children.map(|child| (child, "")).chain(self.references(node)) {
+        let targets = self.references.from(node).into_iter().filter_map(|to| Some((to.target?, to.property)));
+        for (inner, property) in children.map(|child| (child, "")).chain(targets) {
             let inner = self.measure(inner, depth + 1)?;
             let copies = if matches!(property, "marker" | "marker-mid") { extent.vertices } else { 1 };
             extent.elements = extent.elements.saturating_add(inner.elements.saturating_mul(copies));
@@ -75,30 +110,5 @@ impl<'a> Walk<'a> {
         }
         self.extents.insert(node.id(), Some(extent));
         Ok(extent)
-    }
-
-    /// What an element refers to, each with the property that does.
-    fn references(&self, node: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, &'a str)> {
-        let tag = node.tag_name().name();
-        let classes = node.attribute("class").unwrap_or_default().split_whitespace();
-        let keys = classes.chain(node.attribute("id")).chain([tag, "*"]);
-        let styled = keys.filter_map(|key| self.styled.get(key)).flatten().copied();
-        let targets = properties(node).chain(styled).filter_map(|(property, value)| {
-            let target = match property {
-                "href" if tag == "a" || (matches!(tag, "image" | "feImage") && !value.starts_with('#')) => return None,
-                "href" => value.trim(),
-                _ => value.split_once("url(")?.1.split(')').next()?.trim_matches([' ', '"', '\'']),
-            };
-            let found = target.strip_prefix('#').and_then(|id| self.by_id.get(id));
-            if found.is_none() {
-                self.note(node, format!("a reference to '{}', which is not in the file,", excerpt(target)));
-            }
-            Some((*found?, property))
-        });
-        targets.collect()
-    }
-
-    fn note(&self, node: Node, what: String) {
-        self.notes.add_at(what, || Some(node.document().text_pos_at(node.range().start).row));
     }
 }

@@ -6,7 +6,8 @@ use kurbo::{Affine, Rect, Vec2};
 use usvg::filtra_types::{self as fe, ColorMatrix, CompositeOperator, Input, Primitive, TransferFunction};
 
 use super::convert::{Converter, blend_named, filled, gather, isolated, masked, rect, region, weight};
-use crate::display::{Draw, Effects, Filter, Item, Mask, Paint};
+use super::light::{converted, table, to_linear, to_srgb};
+use crate::display::{Draw, Effects, Filter, Item, Mask, Paint, Shared, Source};
 use crate::pixels::{Blend, Color};
 
 const MAX_PRIMITIVES: usize = 64;
@@ -40,59 +41,72 @@ impl Converter<'_> {
             });
             let inputs: Vec<Item> = inputs.collect();
             self.count(inputs.iter().map(weight).sum())?;
-            let result = self.primitive(node, inputs, space)?;
             let area =
                 Rect::from_origin_size((f64::from(area.x), f64::from(area.y)), (area.width.into(), area.height.into()));
+            let result = self.primitive(node, inputs, space, area)?;
             let whole = area.inflate(1e-3, 1e-3).contains_rect(space.region);
             results.push(if whole { result } else { masked(result, vec![region(area, space.transform)]) });
         }
         Ok(masked(results.pop().unwrap_or(source), vec![region(space.region, space.transform)]))
     }
 
-    fn primitive(&mut self, node: &fe::Node<usvg::Group>, inputs: Vec<Item>, space: Space) -> Result<Item> {
+    /// `area` is the primitive's own part of the filter's region.
+    fn primitive(&mut self, node: &fe::Node<usvg::Group>, inputs: Vec<Item>, space: Space, area: Rect) -> Result<Item> {
         let linear = node.color_interpolation == fe::ColorInterpolation::LinearRgb;
-        let in_srgb = |name: &str| self.notes.add(format!("<{name}> in linearRGB (it is drawn in sRGB)"));
         let input =
             |index: usize| inputs.get(index).cloned().unwrap_or_else(|| gather(Vec::new(), space.transform, None));
-        let recolored = |name: &str, matrix: [f32; 20]| {
-            let exact = if linear { from_linear(matrix) } else { Some(matrix) };
-            if exact.is_none() {
-                in_srgb(name);
-            }
-            // A matrix that adds alpha also colours the empty parts of the region.
-            let empty = (matrix[19] > 0.0).then(|| filled(space.region, Color::TRANSPARENT, space.transform));
-            let picture = gather(empty.into_iter().chain([input(0)]).collect(), space.transform, None);
-            with_filter(picture, Filter::Matrix(exact.unwrap_or(matrix)))
+        // Eight bits of linear light are coarse in the dark, so they are used only where colours really mix.
+        let stacked = |layers: Vec<Item>, mixes: bool, stack: &dyn Fn(Vec<Item>) -> Item| {
+            let mut seen = None;
+            let is_one_color = layers.iter().all(|layer| is_one_color(layer, &mut seen));
+            let shows_through = !is_one_color && !layers.iter().skip(1).all(is_solid);
+            if linear && (mixes || shows_through) { in_linear_light(layers, stack) } else { stack(layers) }
         };
+        let merged = |layers: Vec<Item>| isolated(layers, space.transform);
         let result = match &node.primitive {
             Primitive::GaussianBlur(blur) => {
-                if linear && !is_one_color(&input(0), &mut None) {
-                    in_srgb("feGaussianBlur");
-                }
-                self.blurred(input(0), blur.std_dev_x, blur.std_dev_y)
+                let blurred = |mut inputs: Vec<Item>| self.blurred(inputs.remove(0), blur.std_dev_x, blur.std_dev_y);
+                let mixes = blur.std_dev_x.max(blur.std_dev_y) > 0.0 && !is_one_color(&input(0), &mut None);
+                stacked(vec![input(0)], mixes, &blurred)
             }
             Primitive::Offset(offset) => space.moved(&input(0), offset.dx, offset.dy),
             // Not `Filter::Shadow`, whose offset does not turn with its group.
             Primitive::DropShadow(shadow) => {
                 let shape =
                     silhouette(space.moved(&input(0), shadow.dx, shadow.dy), color(shadow.color, shadow.opacity));
-                isolated(vec![self.blurred(shape, shadow.std_dev_x, shadow.std_dev_y), input(0)], space.transform)
+                stacked(vec![self.blurred(shape, shadow.std_dev_x, shadow.std_dev_y), input(0)], false, &merged)
             }
             Primitive::Flood(flood) => filled(space.region, color(flood.color, flood.opacity), space.transform),
-            Primitive::ColorMatrix(matrix) => recolored("feColorMatrix", color_matrix(matrix)),
+            Primitive::ColorMatrix(matrix) => {
+                let matrix = color_matrix(matrix);
+                let recolored = |item: Item, matrix: [f32; 20]| {
+                    let of_nothing = [4, 9, 14, 19].map(|index| (matrix[index] * 255.0).round() as u8);
+                    space.recolored(item, Filter::Matrix(matrix), of_nothing.into())
+                };
+                match if linear { from_linear(matrix) } else { Some(matrix) } {
+                    Some(matrix) => recolored(input(0), matrix),
+                    None => in_linear_light(vec![input(0)], &|mut inputs| recolored(inputs.remove(0), matrix)),
+                }
+            }
             Primitive::ComponentTransfer(transfer) => {
-                recolored("feComponentTransfer", transfer_matrix(transfer).unwrap_or(ColorMatrix::IDENTITY))
+                let tables = transfer_tables(transfer, linear);
+                space.recolored(input(0), Filter::Transfer(Shared::new(tables)), tables.map(|table| table[0]).into())
             }
             Primitive::Blend(blend) => {
                 let mode = blend_named(blend.mode.keyword()).unwrap_or_default();
-                if linear && mode != Blend::Over {
-                    in_srgb("feBlend");
-                }
-                space.stacked(input(0), input(1), mode)
+                let blended = |layers: Vec<Item>| space.stacked(layers[1].clone(), layers[0].clone(), mode);
+                stacked(vec![input(1), input(0)], mode != Blend::Over, &blended)
             }
-            Primitive::Composite(composite) => space.composited(input(0), input(1), composite.operator),
-            Primitive::Image(image) => self.group(image, space.transform)?,
-            _ => isolated(inputs, space.transform),
+            Primitive::Composite(fe::Composite { operator }) => {
+                let composited = |layers: Vec<Item>| space.composited(layers[1].clone(), layers[0].clone(), *operator);
+                let layers = vec![input(1), input(0)];
+                match operator {
+                    CompositeOperator::In | CompositeOperator::Out => composited(layers),
+                    _ => stacked(layers, matches!(operator, CompositeOperator::Lighter), &composited),
+                }
+            }
+            Primitive::Image(image) => self.group(image, space.transform.pre_translate(area.origin().to_vec2()))?,
+            _ => stacked(inputs.clone(), false, &merged),
         };
         // In a group of the filter's own space, by which the next primitive scales its lengths.
         Ok(gather(vec![result], space.transform, None))
@@ -110,9 +124,6 @@ impl Converter<'_> {
 /// The name of a primitive that cannot be drawn.
 fn lacking(primitive: &Primitive<usvg::Group>) -> Option<&'static str> {
     Some(match primitive {
-        Primitive::ComponentTransfer(transfer) if transfer_matrix(transfer).is_none() => {
-            "a curved <feComponentTransfer>"
-        }
         Primitive::Composite(fe::Composite { operator: CompositeOperator::Arithmetic { .. } }) => {
             "an arithmetic <feComposite>"
         }
@@ -146,6 +157,18 @@ impl Space {
         isolated(vec![lower, Item { blend, ..isolated(vec![upper], self.transform) }], self.transform)
     }
 
+    /// The item with a filter for each pixel. That leaves out empty pixels, which are to be the colour `of_nothing`.
+    fn recolored(self, item: Item, filter: Filter, of_nothing: Color) -> Item {
+        let recolored = with_filter(item.clone(), filter);
+        if of_nothing.a == 0 {
+            return recolored;
+        }
+        let all_or_nothing = [[0; 256], [0; 256], [0; 256], table(f32::ceil)];
+        let taken = with_filter(item, Filter::Transfer(Shared::new(all_or_nothing)));
+        let rest = self.composited(filled(self.region, of_nothing, self.transform), taken, CompositeOperator::Out);
+        isolated(vec![rest, recolored], self.transform)
+    }
+
     fn composited(self, upper: Item, lower: Item, operator: CompositeOperator) -> Item {
         let inside =
             |item: &Item, other: &Item| masked(item.clone(), vec![Mask { item: other.clone(), luminance: false }]);
@@ -165,7 +188,12 @@ impl Space {
     }
 }
 
-fn with_filter(item: Item, filter: Filter) -> Item {
+/// What `make` gives for the same items in linear light.
+fn in_linear_light(inputs: Vec<Item>, make: &dyn Fn(Vec<Item>) -> Item) -> Item {
+    converted(make(inputs.into_iter().map(|input| converted(input, to_linear)).collect()), to_srgb)
+}
+
+pub(super) fn with_filter(item: Item, filter: Filter) -> Item {
     let transform = item.transform;
     gather(vec![item], transform, Some(Effects { filters: vec![filter], masks: Vec::new() }))
 }
@@ -188,19 +216,36 @@ fn is_one_color(item: &Item, seen: &mut Option<[u8; 3]>) -> bool {
             Some(Filter::Matrix(matrix)) if (0..3).all(|row| matrix[5 * row..][..4] == [0.0; 4]) => {
                 [4, 9, 14].map(|index| (matrix[index] * 255.0).round() as u8)
             }
-            _ => return group.items.iter().all(|item| is_one_color(item, seen)),
+            None | Some(Filter::Blur { .. }) => return group.items.iter().all(|item| is_one_color(item, seen)),
+            _ => return false,
         },
         _ => return false,
     };
     *seen.get_or_insert(color) == color
 }
 
+/// Whether an item hides what is under it wherever it draws, but for its edges.
+fn is_solid(item: &Item) -> bool {
+    let is_opaque = match &item.draw {
+        Draw::Rect { color, .. } | Draw::Path { paint: Paint::Solid(color), .. } => color.a == 255,
+        Draw::Path { paint: Paint::Gradient(gradient), .. } => gradient.stops.iter().all(|(_, color)| color.a == 255),
+        Draw::Image { source: Source::Ready(texture), .. } => texture.is_opaque(),
+        Draw::Group(group) => {
+            let keeps_alpha = |effects: &Effects| {
+                effects.filters.is_empty() && effects.masks.iter().all(|mask| !mask.luminance && is_solid(&mask.item))
+            };
+            group.effects.as_ref().is_none_or(keeps_alpha) && group.items.iter().all(is_solid)
+        }
+        _ => false,
+    };
+    is_opaque && item.opacity == 255
+}
+
 /// The same matrix for sRGB, which exists where each colour is kept or set outright and alpha depends on no colour.
 fn from_linear(mut matrix: [f32; 20]) -> Option<[f32; 20]> {
     for (row, identity) in matrix.chunks_mut(5).zip(ColorMatrix::IDENTITY.chunks(5)).take(3) {
         if row[..4] == [0.0; 4] {
-            let light = row[4].clamp(0.0, 1.0);
-            row[4] = if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+            row[4] = to_srgb(row[4].clamp(0.0, 1.0));
         } else if row != identity {
             return None;
         }
@@ -228,21 +273,27 @@ fn color_matrix(matrix: &ColorMatrix) -> [f32; 20] {
     })
 }
 
-/// `None` unless every channel's function is a straight line.
-fn transfer_matrix(transfer: &fe::ComponentTransfer) -> Option<[f32; 20]> {
-    let mut matrix = [0.0; 20];
-    for (row, function) in [&transfer.red, &transfer.green, &transfer.blue, &transfer.alpha].into_iter().enumerate() {
-        (matrix[6 * row], matrix[5 * row + 4]) = match function {
-            TransferFunction::Identity => (1.0, 0.0),
-            TransferFunction::Linear { slope, intercept } => (*slope, *intercept),
-            TransferFunction::Table(values) => match values[..] {
-                [] => (1.0, 0.0),
-                [only] => (0.0, only),
-                [low, high] => (high - low, low),
-                _ => return None,
-            },
-            _ => return None,
-        };
-    }
-    Some(matrix)
+/// The tables for channels in sRGB, of functions that may be meant for linear light.
+fn transfer_tables(transfer: &fe::ComponentTransfer, linear: bool) -> [[u8; 256]; 4] {
+    let of_color = |function: &TransferFunction| match linear {
+        true => table(|value| to_srgb(transferred(function, to_linear(value)))),
+        false => table(|value| transferred(function, value)),
+    };
+    let alpha = table(|alpha| transferred(&transfer.alpha, alpha));
+    [of_color(&transfer.red), of_color(&transfer.green), of_color(&transfer.blue), alpha]
+}
+
+fn transferred(function: &TransferFunction, value: f32) -> f32 {
+    let entry = |values: &[f32], place: f32| values[(place as usize).min(values.len() - 1)];
+    let result = match function {
+        TransferFunction::Linear { slope, intercept } => slope * value + intercept,
+        TransferFunction::Gamma { amplitude, exponent, offset } => amplitude * value.powf(*exponent) + offset,
+        TransferFunction::Discrete(values) if !values.is_empty() => entry(values, value * values.len() as f32),
+        TransferFunction::Table(values) if !values.is_empty() => {
+            let place = value * (values.len() - 1) as f32;
+            entry(values, place) + (entry(values, place + 1.0) - entry(values, place)) * place.fract()
+        }
+        _ => value,
+    };
+    result.clamp(0.0, 1.0)
 }

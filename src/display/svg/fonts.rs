@@ -34,16 +34,23 @@ impl<'a> SvgFonts<'a> {
 impl FontResolver for SvgFonts<'_> {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
         let mut fonts = lock(&self.fonts);
-        let found = font.families().iter().enumerate().find_map(|(choice, family)| {
-            let name = if let FontFamily::Named(name) = family { name.clone() } else { family.to_string() };
-            let found = fonts.family(&name).ok();
-            if found.is_none() && choice == 0 {
-                self.notes.add(format!("the font '{}' (it is not installed)", excerpt(&name)));
-            }
-            found
-        });
+        let name = |family: &FontFamily| match family {
+            FontFamily::Named(name) => name.clone(),
+            generic => generic.to_string(),
+        };
+        let names: Vec<_> = font.families().iter().map(name).collect();
+        let found = names.iter().find_map(|name| Some((name, fonts.family(name).ok()?)));
+        match (names.first(), found) {
+            (Some(first), None) => self.notes.add(format!("the font '{}' (it is not installed)", excerpt(first))),
+            (Some(first), Some((name, _))) if name != first => self.notes.warn(format!(
+                "the font '{}' is not installed, so '{}' is used",
+                excerpt(first),
+                excerpt(name)
+            )),
+            _ => {}
+        }
         let italic = font.style() != FontStyle::Normal;
-        let file = fonts.file(found.unwrap_or(FontId::DEFAULT), font.weight().into(), italic)?;
+        let file = fonts.file(found.map_or(FontId::DEFAULT, |(_, font)| font), font.weight().into(), italic)?;
         if italic && !file.italic {
             self.notes.add("italic text (its font has no italic)");
         }

@@ -2,10 +2,12 @@
 
 mod audit;
 mod convert;
+mod css;
 mod document;
 mod expansion;
 mod filters;
 mod fonts;
+mod light;
 mod notes;
 mod paint;
 mod pattern;

@@ -6,6 +6,7 @@ use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{LineCap, LineJoin, Opacity, PaintOrder, SpreadMethod};
 
 use super::convert::{Converter, affine};
+use super::light::linear_stops;
 use crate::display::{Draw, Gradient, GradientShape, Item, Outline, Paint, Shared, Spread, Trace};
 use crate::pixels::Color;
 
@@ -15,6 +16,7 @@ const DOT: f64 = 1e-3;
 
 impl Converter<'_> {
     pub fn path(&mut self, path: &usvg::Path, transform: Affine, items: &mut Vec<Item>) -> Result<()> {
+        self.charge.grow(path.data().len() * size_of::<PathEl>())?;
         let shape = Shared::new(bez_path(path.data()));
         let fill = path.fill().map(|fill| {
             let trace = if fill.rule() == usvg::FillRule::EvenOdd { Trace::EvenOdd } else { Trace::NonZero };
@@ -32,13 +34,13 @@ impl Converter<'_> {
                 usvg::Paint::Color(solid) => Some(painted(Paint::Solid(color(*solid, opacity)))),
                 usvg::Paint::LinearGradient(linear) => {
                     let (from, to) = (point(linear.x1(), linear.y1()), point(linear.x2(), linear.y2()));
-                    Some(painted(self.gradient(linear, GradientShape::Linear { from, to }, opacity)))
+                    Some(painted(self.gradient(linear, GradientShape::Linear { from, to }, opacity)?))
                 }
                 usvg::Paint::RadialGradient(radial) => {
                     let (center, focus) = (point(radial.cx(), radial.cy()), point(radial.fx(), radial.fy()));
                     let (radius, focus_radius) = (radial.r().get().into(), radial.fr().get().into());
                     let shape = GradientShape::Radial { center, radius, focus, focus_radius };
-                    Some(painted(self.gradient(radial, shape, opacity)))
+                    Some(painted(self.gradient(radial, shape, opacity)?))
                 }
                 usvg::Paint::Pattern(pattern) => {
                     let tiled = self.tiled(pattern, painted(Paint::Solid(Color::BLACK)), outline.reach)?;
@@ -85,24 +87,25 @@ impl Converter<'_> {
         Outline::new(dotted.map_or_else(|| shape.clone(), Shared::new), Trace::Stroke(Box::new(pen)))
     }
 
-    fn gradient(&self, gradient: &usvg::BaseGradient, shape: GradientShape, opacity: Opacity) -> Paint {
-        if gradient.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
-            self.notes.add("a gradient in linearRGB (it is drawn in sRGB)");
-        }
+    fn gradient(&mut self, gradient: &usvg::BaseGradient, shape: GradientShape, opacity: Opacity) -> Result<Paint> {
         let stop = |stop: &usvg::Stop| (stop.offset().get().into(), color(stop.color(), stop.opacity() * opacity));
-        let stops: Vec<(f64, Color)> = gradient.stops().iter().map(stop).collect();
+        let mut stops: Vec<(f64, Color)> = gradient.stops().iter().map(stop).collect();
+        if gradient.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
+            stops = linear_stops(&stops);
+        }
         let spread = match gradient.spread_method() {
             SpreadMethod::Pad => Spread::Pad,
             SpreadMethod::Reflect => Spread::Reflect,
             SpreadMethod::Repeat => Spread::Repeat,
         };
-        match (shape, stops.last()) {
+        self.charge.grow(size_of_val(&stops[..]))?;
+        Ok(match (shape, stops.last()) {
             (_, None) => Paint::Solid(Color::TRANSPARENT),
             (GradientShape::Linear { from, to }, Some(last)) if from == to => Paint::Solid(last.1),
             _ => {
                 Paint::Gradient(Shared::new(Gradient { shape, stops, spread, placement: affine(gradient.transform()) }))
             }
-        }
+        })
     }
 }
 

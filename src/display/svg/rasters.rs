@@ -7,11 +7,11 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use usvg::ImageKind;
 
+use crate::budget::{Budget, Charge};
 use crate::display::Shared;
 use crate::pixels::{self, LoadOptions, Texture};
+use crate::resources::charged_texture;
 
-/// For all of a document's images together.
-const MAX_BYTES: usize = 512 << 20;
 const PNG_UP_TO_SIZE: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
 
 #[derive(Default)]
@@ -20,25 +20,20 @@ pub(super) struct Rasters(Mutex<Decoded>);
 #[derive(Default)]
 struct Decoded {
     textures: Vec<Shared<Texture>>,
-    /// So that an image is decoded once, however often it is used.
-    numbers: FxHashMap<Arc<Vec<u8>>, usize>,
-    bytes: usize,
+    /// By the file's bytes, so that an image is decoded once, however often it is used.
+    numbers: FxHashMap<Arc<Vec<u8>>, (usize, Charge)>,
 }
 
 impl Rasters {
-    pub fn stand_in(&self, file: Arc<Vec<u8>>, name: &str) -> Result<ImageKind> {
+    pub fn stand_in(&self, file: Arc<Vec<u8>>, name: &str, budget: &Budget) -> Result<ImageKind> {
         let mut decoded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let number = decoded.numbers.get(&file).copied().unwrap_or(decoded.textures.len());
+        let number = decoded.numbers.get(&file).map_or(decoded.textures.len(), |(number, _)| *number);
         if number == decoded.textures.len() {
-            let image = pixels::decode(
-                &file,
-                name,
-                LoadOptions::default(),
-                &crate::budget::Budget::new(MAX_BYTES.saturating_sub(decoded.bytes)),
-            )?;
-            decoded.bytes += image.byte_size();
-            decoded.textures.push(Shared::new(Texture::new(image.to_surface(image.area()))));
-            decoded.numbers.insert(file, number);
+            let charge = budget.charge(file.len())?;
+            let image = pixels::decode(&file, name, LoadOptions::default(), budget)?;
+            let texture = charged_texture(budget, (image.width(), image.height()), || Ok(image.into_surface()))?;
+            decoded.textures.push(Shared::new(texture));
+            decoded.numbers.insert(file, (number, charge));
         }
         let surface = decoded.textures[number].surface();
         let parts =

@@ -4,6 +4,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Svg;
+use crate::budget::Budget;
 use crate::display::{Draw, Item};
 use crate::files::Files;
 
@@ -16,7 +17,7 @@ fn document(body: &str) -> String {
 fn load(bytes: impl AsRef<[u8]>) -> Result<Svg> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.svg"), bytes).unwrap();
-    Svg::load(&Files::new(folder.path()), Path::new("a.svg"))
+    Svg::load(&Files::new(folder.path()), Path::new("a.svg"), &Budget::new(1 << 30))
 }
 
 fn leaves(item: &Item) -> usize {
@@ -38,7 +39,7 @@ fn reads_files_as_they_are_saved() {
     let bare = format!("<svg viewBox=\"0 0 40 20\">{SQUARE}</svg>");
     for bytes in [plain.into_bytes(), gzip.finish().unwrap(), decorated.into_bytes(), bare.into_bytes()] {
         let svg = load(bytes).unwrap();
-        assert_eq!((svg.size, leaves(&svg.item), svg.unsupported.len()), ((40.0, 20.0).into(), 1, 0));
+        assert_eq!((svg.size, leaves(&svg.item), svg.omissions.len()), ((40.0, 20.0).into(), 1, 0));
         assert!(svg.item.gathered().is_some(), "what lies within the viewport needs no mask");
     }
 }
@@ -81,9 +82,11 @@ fn names_what_is_not_drawn() {
     for (body, expected) in [
         ("<foreignObject><p/></foreignObject>", "<foreignObject> at line 2"),
         ("<g>\n<animateTransform/></g>", "<animateTransform> at line 3"),
-        ("<script/>", "<script>"),
-        ("<style>@keyframes a { to { opacity: 0 } }</style>", "@keyframes"),
-        ("<style>.a { fill: var(--b) }</style>", "'var(--b)' of 'fill'"),
+        ("<style>@keyframes a { to { opacity: 0 } } g { animation: a 1s }</style><g/>", "'animation'"),
+        ("<style>@media (min-width: 9px) { g { fill: red } }</style>", "@media"),
+        ("<defs><g id='a'><video/></g></defs><use href='#a'/>", "<video>"),
+        ("<flowRoot><flowPara>a</flowPara></flowRoot>", "<flowRoot>"),
+        ("<style>.a { fill: var(--b) }</style><g class='a'/>", "'var(--b)' of 'fill'"),
         ("<path style='vector-effect: non-scaling-stroke'/>", "'vector-effect'"),
         ("<path d='M0 0H5V5 X'/>", "the rest of a path's data"),
         ("<rect width='-1' height='5'/>", "'-1' of 'width'"),
@@ -91,7 +94,7 @@ fn names_what_is_not_drawn() {
         ("<rect fill='url(#gone)'/>", "'#gone'"),
         ("<use href='other.svg#a'/>", "'other.svg#a'"),
         ("<g id='a'><use href='#a'/></g>", "a circular reference to '#a'"),
-        ("<image href='gone.png'/>", "gone.png: no such file"),
+        ("<image href='gone.png'/>", "gone.png: no such file) at line 2"),
         ("<image href='a.svg'/>", "cannot refer to files"),
         ("<image href='data:image/png;base64,AAAA'/>", "an embedded image"),
         ("<text font-family='No Such Face'>a</text>", "the font 'No Such Face'"),
@@ -102,10 +105,10 @@ fn names_what_is_not_drawn() {
             "'#p'",
         ),
         (&filtered("<feTurbulence/>"), "<feTurbulence>"),
-        (&filtered("<feColorMatrix type='saturate' values='0'/>"), "linearRGB"),
+        (&filtered("<feGaussianBlur stdDeviation='0 5'/>"), "differs across and down"),
     ] {
-        let unsupported = load(document(body)).unwrap().unsupported;
-        assert!(unsupported.len() == 1 && unsupported[0].contains(expected), "{body}: {unsupported:?}");
+        let omissions = load(document(body)).unwrap().omissions;
+        assert!(omissions.len() == 1 && omissions[0].contains(expected), "{body}: {omissions:?}");
     }
 }
 
@@ -115,23 +118,30 @@ fn says_nothing_of_what_editors_add() {
         <style>/* a: b */ .a { fill: #fff !important; stroke: currentColor }</style>
         <a href="next.html"><rect width="50%" height="1em" style="vector-effect:none;direction:ltr;"/></a>
         <text x="1 2" y="15">Hi</text>"#;
-    assert_eq!(load(document(body)).unwrap().unsupported, [""; 0]);
+    assert_eq!(load(document(body)).unwrap().omissions, [""; 0]);
 }
 
 #[test]
-fn linked_files_obey_the_root() {
-    let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().join("root");
-    std::fs::create_dir_all(root.join("art")).unwrap();
-    std::fs::write(folder.path().join("outside.svg"), document(SQUARE)).unwrap();
-    std::fs::write(root.join("art/my part.svg"), document(SQUARE)).unwrap();
-    std::fs::write(root.join("art/a.svg"), document("<image href='my%20part.svg'/><image href='../../outside.svg'/>"))
-        .unwrap();
-    let load = |files: &Files| Svg::load(files, Path::new("art/a.svg")).unwrap();
-    assert_eq!(leaves(&load(&Files::new(&root)).item), 2);
-    let confined = load(&Files::new(&root).with_rules(Some(&root), false, None).unwrap());
-    assert_eq!(leaves(&confined.item), 1);
-    assert!(confined.unsupported[0].contains("outside --root"));
+fn what_does_not_change_the_picture_is_no_omission() {
+    for body in [
+        "<defs><g><video/><rect fill='url(#gone)'/></g></defs><filter><feTurbulence in='FillPaint'/></filter>",
+        "<g style='display:none'><foreignObject>a</foreignObject><image href='gone.png'/></g>",
+        "<switch><foreignObject>a</foreignObject><text y='9'>a</text></switch>",
+        "<flowRoot><flowRegion><rect width='5' height='5'/></flowRegion><flowPara> </flowPara></flowRoot>",
+        "<text style='inline-size:9;shape-inside:url(#gone)'><tspan x='0' y='9'>a</tspan></text>",
+        "<rect width='5' height='5' fill='url(#gone) red' stroke-dasharray='null' transform=''/>",
+        "<style>:root { --a: red } .unused { fill: var(--a) } g:hover { scale: 2 }</style><g/>",
+        "<style>@font-face { font-family: a } @keyframes a { to { scale: 2 } } @media print { g { fill: red } }</style>",
+    ] {
+        let svg = load(document(body)).unwrap();
+        assert_eq!((svg.omissions, svg.warnings), (vec![], vec![]), "{body}");
+    }
+    for (body, expected) in
+        [("<script/>", "<script>"), ("<text font-family='No Such Face, Inter'>a</text>", "so 'Inter' is used")]
+    {
+        let svg = load(document(body)).unwrap();
+        assert!(svg.omissions.is_empty() && svg.warnings[0].contains(expected), "{body}");
+    }
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod indexed;
 mod jpeg;
 mod profile;
 #[cfg(test)]
+mod profile_tests;
+#[cfg(test)]
 mod tests;
 mod whole;
 

@@ -60,13 +60,22 @@ impl Profile {
     }
 
     fn convert_8bit(&self, rgba: &mut [u8]) -> Result<()> {
-        let transform = self.0.create_transform_8bit(self.layout(), &ColorProfile::new_srgb(), Layout::Rgba, options());
+        let transform = self.0.create_transform_8bit(
+            self.layout(),
+            &ColorProfile::new_srgb(),
+            Layout::Rgba,
+            TransformOptions::default(),
+        );
         transform.and_then(|transform| self.apply(&*transform, rgba)).map_err(unusable)
     }
 
     pub fn convert_16bit(&self, rgba: &mut [u16]) -> Result<()> {
-        let transform =
-            self.0.create_transform_16bit(self.layout(), &ColorProfile::new_srgb(), Layout::Rgba, options());
+        let transform = self.0.create_transform_16bit(
+            self.layout(),
+            &ColorProfile::new_srgb(),
+            Layout::Rgba,
+            TransformOptions::default(),
+        );
         transform.and_then(|transform| self.apply(&*transform, rgba)).map_err(unusable)
     }
 
@@ -87,11 +96,6 @@ impl Profile {
         }
         Ok(())
     }
-}
-
-/// Fixed point is off by several levels in dark colours.
-fn options() -> TransformOptions {
-    TransformOptions { prefer_fixed_point: false, ..TransformOptions::default() }
 }
 
 fn unusable(fault: CmsError) -> anyhow::Error {

@@ -35,11 +35,11 @@ impl Image {
     }
 
     /// What some items draw within an area.
-    pub fn drawn(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Lua> {
+    pub fn drawn(cx: Cx<'_>, mut items: Vec<Item>, area: Area) -> Result<Lua> {
         check_size(area.width().into(), area.height().into())?;
-        let _textures = cx.load_textures(items, area)?;
+        let _textures = cx.load_textures(&mut items, area)?;
         cx.make_room(4 * area.pixel_count() as usize)?;
-        Self::adopt(cx, pixels::Image::from_owned_surface(render_area(items, area)))
+        Self::adopt(cx, pixels::Image::from_owned_surface(render_area(&items, area)))
     }
 }
 
@@ -144,9 +144,9 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     })?;
     methods.add("draw", |cx, a| {
         let (picture, commands) = (this(cx, &a)?, cx.record(&a.read(1, "fn", args::function)?, ())?);
-        let items = cx.with_room(|| cx.rt.scene.borrow().items_of(&commands))??;
+        let mut items = cx.with_room(|| cx.rt.scene.borrow().items_of(&commands))??;
         let touched = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(picture.area());
-        let _textures = cx.load_textures(&items, picture.area())?;
+        let _textures = cx.load_textures(&mut items, picture.area())?;
         let _premultiplied = cx.reserve(4 * touched.pixel_count() as usize)?;
         picture.edit(|image| draw_into(&items, image)).map(|()| a.get(0).clone())
     })?;

@@ -1,5 +1,6 @@
 //! The values that a field may name by their file, and the loading of their pixels.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -37,7 +38,7 @@ impl Cx<'_> {
     }
 
     /// The deferred pictures that items show in an area, to be held while they are drawn.
-    pub fn load_textures(self, items: &[Item], area: Area) -> Result<Textures> {
+    pub fn load_textures(self, items: &mut Vec<Item>, area: Area) -> Result<Textures> {
         self.load(|| {
             let (textures, outcome) = Textures::load(items, area);
             outcome.map(|()| textures)
@@ -45,13 +46,13 @@ impl Cx<'_> {
     }
 
     /// The same for a frame, which in the window is drawn even without a picture that is at fault.
-    pub fn load_frame(self, items: &[Item], area: Area) -> Result<Textures> {
+    pub fn load_frame(self, items: &mut Vec<Item>, area: Area) -> Result<Textures> {
         let (textures, outcome) = self.with_room(|| Textures::load(items, area))?;
         self.survive(outcome).map(|()| textures)
     }
 
     /// Finds the faults that [`Self::load_frame`] would, and those of pictures that were named but are never drawn.
-    pub fn check_frame(self, items: &[Item], area: Area) -> Result<()> {
+    pub fn check_frame(self, items: &mut Vec<Item>, area: Area) -> Result<()> {
         let check = || self.rt.resources.check_pictures().and_then(|()| Textures::check(items, area));
         self.survive(self.with_room(check)?)
     }
@@ -75,15 +76,14 @@ impl Cx<'_> {
 
     pub fn svg(self, name: &str) -> Result<Value> {
         let resources = &self.rt.resources;
-        let load = || {
-            let svg = Svg::load(&resources.files, std::path::Path::new(name))?;
-            let bytes = 512 * svg.item.leaf_count();
-            resources.budget.hold(svg, bytes)
-        };
+        let load = || Svg::load(&resources.files, Path::new(name), &resources.budget).map(Rc::new);
         let svg = self.load(|| resources.cached(name, load))?;
-        if !svg.unsupported.is_empty() {
-            let cause = format!("{} uses what is not supported: {}", resources.shown(name), svg.unsupported.join("; "));
-            self.warn(self.place(), &cause);
+        for warning in &svg.warnings {
+            self.warn(self.place(), &format!("{}: {warning}", resources.shown(name)));
+        }
+        if !svg.omissions.is_empty() {
+            let cause = format!("{} has what cannot be drawn: {}", resources.shown(name), svg.omissions.join("; "));
+            self.missing(self.place(), &cause)?;
         }
         Ok(Value::Svg(svg))
     }

@@ -3,6 +3,8 @@
 //! A deferred picture can fail to load, and can be dropped. The renderer deals with neither: whoever calls it first
 //! loads the pictures that are in sight with [`Textures::load`], and holds them until the drawing is done.
 
+mod covered;
+
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -64,8 +66,9 @@ impl Textures {
         Self(pictures.iter().filter_map(|picture| Some((picture.address(), picture.get()?))).collect())
     }
 
-    /// Those that show in `viewport`, and the first fault that left one out.
-    pub fn load(items: &[Item], viewport: Area) -> (Self, Result<()>) {
+    /// Those that show in `viewport`, and the first fault that left one out. Hides the items of those that are covered.
+    pub fn load(items: &mut Vec<Item>, viewport: Area) -> (Self, Result<()>) {
+        covered::hide_covered(items, viewport);
         let pictures = deferred_pictures(items, Some(viewport));
         // What is in memory is held first, or it might be dropped to make room for the rest.
         let mut textures = Self::in_memory(&pictures);
@@ -79,8 +82,9 @@ impl Textures {
         (textures, outcome)
     }
 
-    /// Fails if those that show in `viewport` do not fit in memory together. Makes none of them.
-    pub fn check(items: &[Item], viewport: Area) -> Result<()> {
+    /// Fails if those that show in `viewport` do not fit in memory together. Draws no world.
+    pub fn check(items: &mut Vec<Item>, viewport: Area) -> Result<()> {
+        covered::hide_covered(items, viewport);
         let pictures = deferred_pictures(items, Some(viewport));
         let held = Self::in_memory(&pictures);
         let mut bytes = 0;
