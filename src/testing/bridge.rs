@@ -41,7 +41,7 @@ impl Crossing<'_> {
         let (from, to) = (self.from, self.to);
         let stand_in = |object| to.object(Remote { scene: self.scene.clone(), object });
         if let Some(image) = args::object::<Image>(value) {
-            return Image::adopt(to, image.0.image().clone());
+            return Image::adopt(to, from.pixels(&image.0)?.clone());
         }
         match (value, node_in(value), args::object::<Remote>(value)) {
             (Lua::Nil | Lua::Boolean(_) | Lua::Integer(_) | Lua::Number(_), ..) => Ok(value.clone()),

@@ -34,7 +34,7 @@ impl Goldens {
     fn expect_frame(&self, cx: Cx<'_>, a: &Args) -> Result<()> {
         let frame = match (args::object::<Played>(a.get(0)), args::object::<Image>(a.get(0))) {
             (Some(scene), _) => scene.read(|frame| Ok(frame.clone()))?,
-            (_, Some(image)) => image.0.texture().surface().clone(),
+            (_, Some(image)) => image.0.load_image()?.to_surface(image.0.area()),
             _ => bail!(args::expected("a scene or an image", a.get(0))),
         };
         let name = a.read(1, "file", args::text)?;

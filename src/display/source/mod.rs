@@ -30,13 +30,6 @@ impl Source {
         }
     }
 
-    pub fn texture(&self) -> Arc<Texture> {
-        match self {
-            Self::Ready(texture) => texture.to_arc(),
-            Self::Deferred(deferred) => deferred.load().expect("the picture loads"),
-        }
-    }
-
     /// What a scalable picture is drawn with, and what identifies it.
     #[inline]
     pub fn draw_part(&self) -> Option<(&Shared<Deferred>, &DrawPart)> {

@@ -1,8 +1,11 @@
 //! Converts the colours of a file that has an ICC profile to sRGB, in which everything is drawn.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow};
 use image::ImageDecoder;
-use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, TransformExecutor, TransformOptions};
+use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor, TransformOptions};
 
 use super::jpeg::Jpeg;
 use crate::pixels::Image;
@@ -12,25 +15,49 @@ use crate::pixels::image::Content;
 const SRGB_TOLERANCE: u8 = 2;
 const PIXELS_AT_ONCE: usize = 4096;
 
+thread_local! {
+    /// The profile that was last met, by its bytes. A folder of pictures mostly has one, and its tables are slow to make.
+    static LAST: RefCell<(Vec<u8>, Option<Profile>)> = const { RefCell::new((Vec::new(), None)) };
+}
+
 /// A profile that changes the colours of its file.
-pub struct Profile(ColorProfile);
+#[derive(Clone)]
+pub struct Profile {
+    space: DataColorSpace,
+    transform: Arc<Transform16BitExecutor>,
+}
 
 impl Profile {
     /// `None` for sRGB. As in browsers, that is also taken for a profile that is damaged or not for such pixels.
     pub fn of(decoder: &mut impl ImageDecoder) -> Option<Self> {
-        let profile = Self(ColorProfile::new_from_slice(&decoder.icc_profile().ok()??).ok()?);
-        let changes = match profile.0.color_space {
-            DataColorSpace::Gray if decoder.color_type().has_color() => false,
-            DataColorSpace::Rgb | DataColorSpace::Gray => !profile.is_srgb(),
-            DataColorSpace::Cmyk => true,
-            _ => false,
+        let bytes = decoder.icc_profile().ok()??;
+        let profile = LAST.with_borrow_mut(|(last_bytes, last)| {
+            if *last_bytes != bytes {
+                *last = Self::parse(&bytes).filter(|profile| profile.is_cmyk() || !profile.is_srgb());
+                *last_bytes = bytes;
+            }
+            last.clone()
+        });
+        profile.filter(|profile| profile.space != DataColorSpace::Gray || !decoder.color_type().has_color())
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let profile = ColorProfile::new_from_slice(bytes).ok()?;
+        let layout = match profile.color_space {
+            DataColorSpace::Gray => Layout::GrayAlpha,
+            // moxcms takes four inks in the layout of four channels.
+            DataColorSpace::Rgb | DataColorSpace::Cmyk => Layout::Rgba,
+            _ => return None,
         };
-        changes.then_some(profile)
+        let options = TransformOptions { prefer_fixed_point: false, ..TransformOptions::default() };
+        let transform =
+            profile.create_transform_16bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, options).ok()?;
+        Some(Self { space: profile.color_space, transform })
     }
 
     /// Whether it is for a printer's four inks.
     pub fn is_cmyk(&self) -> bool {
-        self.0.color_space == DataColorSpace::Cmyk
+        self.space == DataColorSpace::Cmyk
     }
 
     /// Judged by what it does to a spread of colours, since a name proves nothing.
@@ -38,7 +65,7 @@ impl Profile {
         let greys = (0..=255).map(|level| [level, level, level, 255]);
         let levels = [48, 112, 176, 240];
         let colors = (0..64).map(|at| [levels[at % 4], levels[at / 4 % 4], levels[at / 16], 255]);
-        let has_colors = self.0.color_space == DataColorSpace::Rgb;
+        let has_colors = self.space == DataColorSpace::Rgb;
         let before: Vec<u8> = greys.chain(colors.filter(|_| has_colors)).flatten().collect();
         let mut after = before.clone();
         self.convert_8bit(&mut after).is_ok()
@@ -59,45 +86,24 @@ impl Profile {
         self.convert_8bit(rgba)
     }
 
+    /// By way of 16 bits, since moxcms's tables for 8 often round to the wrong level.
     fn convert_8bit(&self, rgba: &mut [u8]) -> Result<()> {
-        let transform = self.0.create_transform_8bit(
-            self.layout(),
-            &ColorProfile::new_srgb(),
-            Layout::Rgba,
-            TransformOptions::default(),
-        );
-        transform.and_then(|transform| self.apply(&*transform, rgba)).map_err(unusable)
-    }
-
-    pub fn convert_16bit(&self, rgba: &mut [u16]) -> Result<()> {
-        let transform = self.0.create_transform_16bit(
-            self.layout(),
-            &ColorProfile::new_srgb(),
-            Layout::Rgba,
-            TransformOptions::default(),
-        );
-        transform.and_then(|transform| self.apply(&*transform, rgba)).map_err(unusable)
-    }
-
-    /// moxcms takes four inks in the layout of four channels.
-    fn layout(&self) -> Layout {
-        if self.0.color_space == DataColorSpace::Gray { Layout::GrayAlpha } else { Layout::Rgba }
-    }
-
-    fn apply<T: Copy + Default>(&self, transform: &dyn TransformExecutor<T>, rgba: &mut [T]) -> Result<(), CmsError> {
-        let mut source = Vec::new();
+        let mut deep = Vec::new();
         for pixels in rgba.chunks_mut(4 * PIXELS_AT_ONCE) {
-            source.clear();
-            match self.layout() {
-                Layout::GrayAlpha => source.extend(pixels.chunks(4).flat_map(|pixel| [pixel[0], pixel[3]])),
-                _ => source.extend_from_slice(pixels),
-            }
-            transform.transform(&source, pixels)?;
+            deep.clear();
+            deep.extend(pixels.iter().map(|&channel| u16::from(channel) * 257));
+            self.convert_16bit(&mut deep)?;
+            pixels.iter_mut().zip(&deep).for_each(|(channel, &deep)| *channel = ((u32::from(deep) + 128) / 257) as u8);
         }
         Ok(())
     }
-}
 
-fn unusable(fault: CmsError) -> anyhow::Error {
-    anyhow!("its colour profile cannot be applied ({fault}); save it in sRGB")
+    pub fn convert_16bit(&self, rgba: &mut [u16]) -> Result<()> {
+        let source: Vec<u16> = match self.space {
+            DataColorSpace::Gray => rgba.chunks(4).flat_map(|pixel| [pixel[0], pixel[3]]).collect(),
+            _ => rgba.to_vec(),
+        };
+        let converted = self.transform.transform(&source, rgba);
+        converted.map_err(|fault| anyhow!("its colour profile cannot be applied ({fault}); save it in sRGB"))
+    }
 }

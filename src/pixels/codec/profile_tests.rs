@@ -34,7 +34,12 @@ fn first_color(file: &[u8], options: LoadOptions) -> [u8; 4] {
 #[track_caller]
 fn assert_shows(file: &[u8], expected: [u8; 4]) {
     let shown = first_color(file, LoadOptions::default());
-    assert!(shown.iter().zip(expected).all(|(got, wanted)| got.abs_diff(wanted) <= 1), "{shown:?}, not {expected:?}");
+    // A JPEG file is a level off before it is converted.
+    let tolerance = if file.starts_with(b"\xff\xd8") { 2 } else { 1 };
+    assert!(
+        shown.iter().zip(expected).all(|(got, wanted)| got.abs_diff(wanted) <= tolerance),
+        "{shown:?}, not {expected:?}"
+    );
 }
 
 fn adobe_rgb() -> Vec<u8> {
@@ -94,7 +99,7 @@ fn palettes_and_animations_are_converted_and_a_key_is_the_files_own_colour() {
 
 /// A press on which cyan prints as the grey of lightness 50, and the other inks print nothing.
 fn press_profile() -> Vec<u8> {
-    let straight = |channels: usize| LutStore::Store8(Vec::from_iter(0..=255).repeat(channels));
+    let straight = |channels: usize| LutStore::Store16([0, 0xffff].repeat(channels));
     let mut profile = ColorProfile::default();
     profile.profile_class = ProfileClass::OutputDevice;
     profile.color_space = DataColorSpace::Cmyk;
@@ -104,12 +109,14 @@ fn press_profile() -> Vec<u8> {
         num_output_channels: 3,
         num_clut_grid_points: 2,
         matrix: Matrix3d::IDENTITY,
-        num_input_table_entries: 256,
-        num_output_table_entries: 256,
+        num_input_table_entries: 2,
+        num_output_table_entries: 2,
         input_table: straight(4),
-        clut_table: LutStore::Store8([[255, 128, 128].repeat(8), [127, 128, 128].repeat(8)].concat()),
+        clut_table: LutStore::Store16(
+            [[0xff00, 0x8000, 0x8000].repeat(8), [0x7f80, 0x8000, 0x8000].repeat(8)].concat(),
+        ),
         output_table: straight(3),
-        lut_type: LutType::Lut8,
+        lut_type: LutType::Lut16,
     }));
     profile.encode().unwrap()
 }

@@ -6,9 +6,8 @@ use anyhow::{Context, Result, ensure};
 use mlua::{IntoLua, MultiValue, Value as Lua};
 
 use super::Members;
-use crate::display::Item;
 use crate::pixels::{self, Area, Color, LoadOptions, Pixel, check_size};
-use crate::render::{draw_into, render_area};
+use crate::render::draw_into;
 use crate::resources::Picture;
 use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
@@ -32,14 +31,6 @@ impl Image {
     pub fn decoded(cx: Cx<'_>, bytes: &[u8], name: &str, options: LoadOptions) -> Result<Lua> {
         let resources = &cx.rt.resources;
         Self::adopt(cx, cx.load(|| pixels::decode(bytes, &resources.shown(name), options, &resources.budget))?)
-    }
-
-    /// What some items draw within an area.
-    pub fn drawn(cx: Cx<'_>, mut items: Vec<Item>, area: Area) -> Result<Lua> {
-        check_size(area.width().into(), area.height().into())?;
-        let _textures = cx.load_textures(&mut items, area)?;
-        cx.make_room(4 * area.pixel_count() as usize)?;
-        Self::adopt(cx, pixels::Image::from_owned_surface(render_area(&items, area)))
     }
 }
 
@@ -143,8 +134,8 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         picture.edit(|image| image.write(&bytes.as_bytes()))
     })?;
     methods.add("draw", |cx, a| {
-        let (picture, commands) = (this(cx, &a)?, cx.record(&a.read(1, "fn", args::function)?, ())?);
-        let mut items = cx.with_room(|| cx.rt.scene.borrow().items_of(&commands))??;
+        let mut items = cx.items_of(&a.read(1, "fn", args::function)?)?;
+        let picture = this(cx, &a)?;
         let touched = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(picture.area());
         let _textures = cx.load_textures(&mut items, picture.area())?;
         let _premultiplied = cx.reserve(4 * touched.pixel_count() as usize)?;

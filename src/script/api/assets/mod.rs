@@ -80,7 +80,10 @@ fn without_collecting<T>(cx: Cx<'_>, build: impl FnOnce() -> T) -> T {
 }
 
 fn load_image(cx: Cx<'_>, request: &Request) -> Result<Lua> {
-    request.with_bytes(cx, |bytes| Image::decoded(cx, bytes, &request.name, LoadOptions::default()))
+    match &request.bytes {
+        Some(bytes) => Image::decoded(cx, &bytes.as_bytes(), &request.name, LoadOptions::default()),
+        None => Image::load(cx, &request.name, LoadOptions::default()),
+    }
 }
 
 fn load_sound(cx: Cx<'_>, request: &Request) -> Result<Lua> {
@@ -100,7 +103,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         (IMAGE_EXTENSIONS, load_image),
         (&FONT_EXTENSIONS, |cx, request| cx.object(Opaque(Value::Font(cx.rt.resources.font(request.file(cx)?)?)))),
         (&["svg", "svgz"], |cx, request| cx.object(Opaque(cx.svg(request.file(cx)?)?))),
-        (&["obj"], |cx, request| cx.object(Opaque(Value::Model(cx.rt.resources.model(request.file(cx)?)?)))),
+        (&["obj"], |cx, request| cx.object(Opaque(cx.model(request.file(cx)?)?))),
         (SOUND_EXTENSIONS, load_sound),
         (&["json"], json::load),
         (TABLE_EXTENSIONS, csv::load),
