@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::kernels::{Kernels, Recolor, look_up};
 use super::palette::{Matcher, table_of};
-use super::{Area, Color, Surface, check_size};
+use super::{Area, Color, Surface, Texture, check_size};
+use crate::budget::Budget;
 
 /// What a pixel holds, or is to be set to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,6 +207,12 @@ impl Image {
         let Content::Rgba(mut pixels) = self.content else { return self.to_surface(self.area()) };
         in_place(&mut pixels, |out, source| Kernels::best().premultiply(out, source));
         Surface { width: self.width, height: self.height, pixels }
+    }
+
+    /// A texture that counts against the budget for as long as it lives.
+    pub fn into_texture(self, budget: &Budget) -> Result<Texture> {
+        let charge = budget.charge(Texture::byte_size(self.width, self.height))?;
+        Ok(Texture::new(self.into_surface()).charged(charge))
     }
 
     /// Lets `draw` change `to_surface(area)`, and takes back only the pixels that it changed: the rest keep their

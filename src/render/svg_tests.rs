@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::display::svg::Svg;
 use crate::files::Files;
 use crate::pixels::{self, LoadOptions, Surface};
+use crate::reference::Reader;
 use crate::test_support::{corpus, expected_rows};
 
 /// Premultiplied, as all the expected pixels here are.
@@ -33,7 +34,7 @@ fn load(body: &str) -> Svg {
     let text = format!("<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100'>{body}</svg>");
     std::fs::write(folder.path().join("a.svg"), text).unwrap();
     image::save_buffer(folder.path().join("two.png"), &[RED, BLUE].concat(), 2, 1, image::ColorType::Rgba8).unwrap();
-    let svg = Svg::load(&Files::new(folder.path()), Path::new("a.svg"), &plenty()).unwrap();
+    let svg = Svg::load(&Reader::new(&Files::new(folder.path()), &plenty()), Path::new("a.svg")).unwrap();
     assert_eq!(svg.omissions, [""; 0]);
     svg
 }
@@ -66,7 +67,7 @@ fn the_corpus_matches_its_references() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let svg = Svg::load(&Files::new(&folder), Path::new(&row[0]), &plenty()).unwrap();
+        let svg = Svg::load(&Reader::new(&Files::new(&folder), &plenty()), Path::new(&row[0])).unwrap();
         let bytes = std::fs::read(folder.join(&row[0]).with_extension("png")).unwrap();
         let image = pixels::decode(&bytes, &row[0], LoadOptions::default(), &plenty()).unwrap();
         let reference = image.to_surface(image.area());

@@ -11,9 +11,10 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::image_file::{self, ImageFile};
-use super::{Budget, Changes, Charged, Locate, Picture, Sheet, charged_texture};
+use super::{Budget, Changes, Charged, Locate, Picture, Sheet};
 use crate::files::Files;
 use crate::pixels::{self, Image, LoadOptions};
+use crate::reference::{Inputs, Reader};
 use crate::text::Fonts;
 use crate::three::{self, Model};
 
@@ -32,6 +33,7 @@ struct Loaded {
     value: Rc<dyn Any>,
     /// That of the file that it was loaded from.
     revision: u64,
+    inputs: Inputs,
     is_droppable: bool,
 }
 
@@ -44,11 +46,12 @@ impl Resources {
     /// What `load` gives. It is called when a name is first asked for as that type, and once the scene has written
     /// that file anew.
     pub fn once<T: 'static>(&self, name: &str, load: impl FnOnce() -> Result<Rc<T>>) -> Result<Rc<T>> {
-        self.recall(name, false, load)
+        self.recall(name, false, |_| load())
     }
 
     /// Like [`Self::once`], for what never changes, and so may be dropped while nothing uses it and be loaded again.
-    pub fn cached<T: 'static>(&self, name: &str, load: impl FnOnce() -> Result<Rc<T>>) -> Result<Rc<T>> {
+    /// It is also loaded again once the scene has written any other file that was read for it.
+    pub fn cached<T: 'static>(&self, name: &str, load: impl FnOnce(&Reader) -> Result<Rc<T>>) -> Result<Rc<T>> {
         self.recall(name, true, load)
     }
 
@@ -56,16 +59,19 @@ impl Resources {
         &self,
         name: &str,
         is_droppable: bool,
-        load: impl FnOnce() -> Result<Rc<T>>,
+        load: impl FnOnce(&Reader) -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
         let (key, revision) = ((TypeId::of::<T>(), name.to_owned()), self.files.revision(name));
         if let Some(known) = self.loaded.borrow().get(&key).filter(|known| known.revision == revision)
+            && known.inputs.are_current(&self.files)
             && let Ok(value) = known.value.clone().downcast()
         {
             return Ok(value);
         }
-        let value = load()?;
-        self.loaded.borrow_mut().insert(key, Loaded { value: value.clone(), revision, is_droppable });
+        let reader = Reader::new(&self.files, &self.budget);
+        let value = load(&reader)?;
+        let inputs = reader.into_inputs();
+        self.loaded.borrow_mut().insert(key, Loaded { value: value.clone(), revision, inputs, is_droppable });
         Ok(value)
     }
 
@@ -120,8 +126,8 @@ impl Resources {
     }
 
     pub fn sheet(&self, name: &str) -> Result<Rc<Sheet>> {
-        self.cached(name, || {
-            let (pages, layout) = pixels::load_sheet(&self.files, Path::new(name), &self.budget)?;
+        self.cached(name, |reader| {
+            let (pages, layout) = pixels::load_sheet(reader, Path::new(name))?;
             Sheet::new(pages.into_iter().map(|page| self.adopt(page)).collect::<Result<_>>()?, layout, &self.budget)
         })
     }
@@ -131,12 +137,8 @@ impl Resources {
     }
 
     pub fn model(&self, name: &str) -> Result<Rc<Charged<Model>>> {
-        self.cached(name, || {
-            let model = three::load_obj(&self.files, Path::new(name), &self.budget, &|file| {
-                let image = self.load_image(file, LoadOptions::default())?;
-                charged_texture(&self.budget, (image.width(), image.height()), || Ok(image.into_surface()))
-                    .map(Arc::new)
-            })?;
+        self.cached(name, |reader| {
+            let model = three::load_obj(reader, Path::new(name))?;
             let bytes = model.parts.iter().map(|part| part.mesh.byte_size()).sum();
             self.budget.hold(model, bytes)
         })

@@ -107,7 +107,7 @@ impl Golden<'_> {
         // What an earlier failure left would only mislead.
         for stale in [&actual_file, &difference_file] {
             if resources.files.path(stale).exists() {
-                std::fs::remove_file(resources.files.writable(stale)?)?;
+                resources.files.remove(stale)?;
             }
         }
         // A picture that cannot be saved must not hide the mismatch.

@@ -69,3 +69,16 @@ fn a_refused_file_is_never_taken_for_a_missing_one() {
         project.run("check scene.lua --root ..").passes();
     }
 }
+
+#[test]
+fn a_file_is_loaded_anew_once_the_scene_has_written_one_that_it_refers_to() {
+    let project = Project::new(format!(
+        "{STAGE} timer.frame(function()
+           image.new(1, 1):map(function() return 10 + stage.frame, 0, 0 end):save('a.png')
+           draw.svg 'a.svg'
+         end)"
+    ));
+    project.write("a.svg", svg("<image href='a.png' width='4' height='4'/>"));
+    let ran = project.run("render scene.lua --frames 0-1 -o -").passes();
+    assert_eq!([ran.bytes[20], ran.bytes[84]], [10, 11]);
+}

@@ -1,4 +1,4 @@
-//! From a file to usvg's tree, with every file that it refers to read through [`Files`].
+//! From a file to usvg's tree, with every file that it refers to read through a [`Reader`].
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,7 +17,8 @@ use super::rasters::Rasters;
 use crate::budget::{Budget, Charge};
 use crate::diagnostic::excerpt;
 use crate::display::Item;
-use crate::files::{self, Files};
+use crate::files;
+use crate::reference::Reader;
 use crate::text::DEFAULT_FAMILY;
 
 const MAX_BYTES: usize = 64 << 20;
@@ -45,18 +46,18 @@ pub struct Svg {
 
 impl Svg {
     /// Reads an SVG or SVGZ file.
-    pub fn load(files: &Files, name: &Path, budget: &Budget) -> Result<Self> {
-        let (bytes, shown) = (read(files, name, budget)?, files.path(name).display().to_string());
+    pub fn load(reader: &Reader, name: &Path) -> Result<Self> {
+        let (bytes, shown) = (reader.read(name)?, reader.shown(name));
+        let budget = reader.budget;
         let load = || {
             let (notes, rasters) = (&Notes::default(), &Rasters::default());
             let loader = Loader {
-                files,
+                reader,
                 name,
                 notes,
                 fonts: SvgFonts::new(notes),
                 rasters,
                 elements: AtomicUsize::new(0),
-                budget,
                 charge: Mutex::new(budget.charge(0)?),
             };
             let tree = loader.parse(&bytes, &shown, 0)?;
@@ -74,14 +75,13 @@ impl Svg {
 }
 
 struct Loader<'a> {
-    files: &'a Files,
+    reader: &'a Reader<'a>,
     name: &'a Path,
     notes: &'a Notes,
     fonts: SvgFonts<'a>,
     rasters: &'a Rasters,
     /// Counted over the document and all that it embeds.
     elements: AtomicUsize,
-    budget: &'a Budget,
     /// For all that is parsed, which is dropped once the items are made.
     charge: Mutex<Charge>,
 }
@@ -96,7 +96,7 @@ impl Loader<'_> {
         ensure!(embedding <= MAX_EMBEDDING, "{shown}: SVG images are nested more than {MAX_EMBEDDING} deep");
         let inflated = bytes
             .starts_with(&GZIP)
-            .then(|| inflate(bytes, self.budget))
+            .then(|| inflate(bytes, self.reader.budget))
             .transpose()
             .with_context(|| shown.to_owned())?;
         let bytes = inflated.as_deref().unwrap_or(bytes);
@@ -144,8 +144,8 @@ impl Loader<'_> {
             // As in browsers, which also rules out a file that shows itself.
             _ if embedding > 0 => format!("{name}: an SVG that is shown as an image cannot refer to files"),
             None => format!("{name}: only files are read, not addresses"),
-            Some(path) => match read(self.files, &files::sibling(self.name, &path), self.budget) {
-                Ok(bytes) => return self.image(Arc::new(bytes), &name, embedding),
+            Some(path) => match self.reader.read(&files::sibling(self.name, &path)) {
+                Ok(bytes) => return self.image(Arc::new(bytes.into_inner()), &name, embedding),
                 Err(fault) if files::is_missing(&fault) => format!("{fault:#}"),
                 Err(fault) => {
                     self.notes.refuse(fault.context(format!("{shown}:{}", line().unwrap_or(1))));
@@ -158,26 +158,20 @@ impl Loader<'_> {
     }
 
     fn image(&self, bytes: Arc<Vec<u8>>, shown: &str, embedding: usize) -> Option<ImageKind> {
-        let refusals = self.budget.refusals();
+        let refusals = self.reader.budget.refusals();
         let is_xml = files::text(&bytes, shown).is_ok_and(|text| text.trim_start().starts_with('<'));
         let image = if is_xml || bytes.starts_with(&GZIP) {
             self.parse(&bytes, shown, embedding + 1).map(ImageKind::SVG)
         } else {
-            self.rasters.stand_in(bytes, shown, self.budget)
+            self.rasters.stand_in(bytes, shown, self.reader.budget)
         };
         match image {
             Ok(image) => return Some(image),
-            Err(fault) if self.budget.refusals() > refusals => self.notes.refuse(fault),
+            Err(fault) if self.reader.budget.refusals() > refusals => self.notes.refuse(fault),
             Err(fault) => self.notes.add(format!("<image> ({fault:#})")),
         }
         None
     }
-}
-
-fn read(files: &Files, name: &Path, budget: &Budget) -> Result<Vec<u8>> {
-    let file = files.pin(name)?;
-    budget.admit(file.size() as usize).with_context(|| format!("cannot load {}", file.shown()))?;
-    files.read(name)
 }
 
 /// The path in a reference or in a `file:` URL. `None` for any other URL.

@@ -10,7 +10,6 @@ use usvg::ImageKind;
 use crate::budget::{Budget, Charge};
 use crate::display::Shared;
 use crate::pixels::{self, LoadOptions, Texture};
-use crate::resources::charged_texture;
 
 const PNG_UP_TO_SIZE: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
 
@@ -31,7 +30,7 @@ impl Rasters {
         if number == decoded.textures.len() {
             let charge = budget.charge(file.len())?;
             let image = pixels::decode(&file, name, LoadOptions::default(), budget)?;
-            let texture = charged_texture(budget, (image.width(), image.height()), || Ok(image.into_surface()))?;
+            let texture = image.into_texture(budget)?;
             decoded.textures.push(Shared::new(texture));
             decoded.numbers.insert(file, (number, charge));
         }

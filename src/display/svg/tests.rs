@@ -7,6 +7,7 @@ use super::Svg;
 use crate::budget::Budget;
 use crate::display::{Draw, Item};
 use crate::files::Files;
+use crate::reference::Reader;
 
 const SQUARE: &str = r#"<rect width="10" height="10"/>"#;
 
@@ -17,7 +18,7 @@ fn document(body: &str) -> String {
 fn load(bytes: impl AsRef<[u8]>) -> Result<Svg> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.svg"), bytes).unwrap();
-    Svg::load(&Files::new(folder.path()), Path::new("a.svg"), &Budget::new(1 << 30))
+    Svg::load(&Reader::new(&Files::new(folder.path()), &Budget::new(1 << 30)), Path::new("a.svg"))
 }
 
 fn leaves(item: &Item) -> usize {

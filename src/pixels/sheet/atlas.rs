@@ -12,12 +12,10 @@ use serde_json::Value;
 
 use super::layout::check_count;
 use super::{Cell, SheetLayout, Tag};
-use crate::budget::Budget;
 use crate::diagnostic::{choose, excerpt, json_cause, unknown};
-use crate::files::Files;
 use crate::pixels::image::check_region;
 use crate::pixels::{Area, Image, LoadOptions, check_size, decode};
-use crate::reference;
+use crate::reference::Reader;
 
 const MAX_JSON_BYTES: usize = 64 << 20;
 /// About what is kept of the JSON that exporters write, with the cells that are made from it.
@@ -99,27 +97,28 @@ struct FrameTag {
     repeat: Option<Value>,
 }
 
-pub fn load(files: &Files, name: &Path, json: &str, budget: &Budget) -> Result<(Vec<Image>, SheetLayout)> {
-    let shown = files.path(name).display().to_string();
+pub fn load(reader: &Reader, name: &Path, json: &str) -> Result<(Vec<Image>, SheetLayout)> {
+    let shown = reader.shown(name);
     ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
-    let _charge = budget.charge(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
+    let _charge =
+        reader.budget.charge(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
     let atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
         anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
     })?;
-    atlas.load(files, name, budget).map_err(|fault| anyhow!("{shown}: {fault:#}"))
+    atlas.load(reader, name).map_err(|fault| anyhow!("{shown}: {fault:#}"))
 }
 
 impl Atlas {
-    fn load(mut self, files: &Files, name: &Path, budget: &Budget) -> Result<(Vec<Image>, SheetLayout)> {
+    fn load(mut self, reader: &Reader, name: &Path) -> Result<(Vec<Image>, SheetLayout)> {
         if let Some(frames) = self.frames {
             self.textures = vec![Page { image: self.meta.image, frames }];
         }
         ensure!(!self.textures.is_empty(), "it has no \"frames\", so it is not an Aseprite or TexturePacker sheet");
         check_count(self.textures.iter().map(|page| page.frames.0.len()).sum())?;
         let (mut pages, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
-        let mut charge = budget.charge(0)?;
+        let mut charge = reader.budget.charge(0)?;
         for page in self.textures.iter().filter(|page| !page.frames.0.is_empty()) {
-            let image = load_page(files, name, page.image.as_deref(), budget)?;
+            let image = load_page(reader, name, page.image.as_deref())?;
             for (key, frame) in &page.frames.0 {
                 let name = frame.filename.as_deref().unwrap_or(key);
                 let cell = frame.cell(pages.len(), &image);
@@ -134,14 +133,12 @@ impl Atlas {
     }
 }
 
-fn load_page(files: &Files, json: &Path, image: Option<&str>, budget: &Budget) -> Result<Image> {
+fn load_page(reader: &Reader, json: &Path, image: Option<&str>) -> Result<Image> {
     let name = match image.filter(|image| !image.is_empty()) {
         None => json.with_extension("png"),
-        Some(image) => reference::resolve(files, json, image),
+        Some(image) => reader.resolve(json, image),
     };
-    let file = files.pin(&name)?;
-    let _charge = budget.charge(file.size() as usize)?;
-    decode(&files.read(&name)?, &file.shown(), LoadOptions::default(), budget)
+    decode(&reader.read(&name)?, &reader.shown(&name), LoadOptions::default(), reader.budget)
 }
 
 impl Frame {

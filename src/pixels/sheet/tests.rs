@@ -2,11 +2,15 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::budget::Budget;
+use crate::files::Files;
 use crate::pixels::kernels::reference::random_image;
 use crate::pixels::{Area, Blit, BlitMode, Color, Pixel};
 use crate::test_support::{corpus, expected_rows};
 
-const ROOM: usize = 16 << 20;
+fn load_in(folder: &Path, name: &Path) -> Result<(Vec<Image>, SheetLayout)> {
+    load_sheet(&Reader::new(&Files::new(folder), &Budget::new(16 << 20)), name)
+}
 
 /// A folder with `page` in it as `sheet.png`.
 struct Folder(tempfile::TempDir);
@@ -20,7 +24,7 @@ impl Folder {
 
     fn load(&self, json: impl AsRef<[u8]>) -> Result<(Vec<Image>, SheetLayout)> {
         std::fs::write(self.0.path().join("sheet.json"), json).unwrap();
-        load_sheet(&Files::new(self.0.path()), Path::new("sheet.json"), &Budget::new(ROOM))
+        load_in(self.0.path(), Path::new("sheet.json"))
     }
 }
 
@@ -46,7 +50,7 @@ fn aseprite() -> Value {
 fn corpus_cells_are_the_pixels_that_their_json_names() {
     let Some(folder) = corpus("sheets") else { return };
     for row in expected_rows(&folder) {
-        let (pages, layout) = load_sheet(&Files::new(&folder), Path::new(&row[0]), &Budget::new(ROOM)).unwrap();
+        let (pages, layout) = load_in(&folder, Path::new(&row[0])).unwrap();
         assert_eq!(layout.cells.len().to_string(), row[1]);
         assert_eq!(layout.tags.iter().map(|tag| &tag.name[..]).collect::<Vec<_>>().join(","), row[2]);
         let json: Value = serde_json::from_slice(&std::fs::read(folder.join(&row[0])).unwrap()).unwrap();
@@ -204,8 +208,7 @@ fn grids_and_regions_cut_rows_first_and_stay_indexed() {
 
 #[test]
 fn a_still_image_is_one_cell() {
-    let (pages, layout) =
-        load_sheet(&Files::new(strip().0.path()), Path::new("sheet.png"), &Budget::new(ROOM)).unwrap();
+    let (pages, layout) = load_in(strip().0.path(), Path::new("sheet.png")).unwrap();
     assert_eq!(
         layout.cells.iter().map(|cell| (cell.cut(&pages[0]), cell.seconds)).collect::<Vec<_>>(),
         [(pages[0].clone(), None)]

@@ -9,6 +9,7 @@ use mlua::Value as Lua;
 use crate::display::svg::Svg;
 use crate::display::{Item, Textures};
 use crate::pixels::Area;
+use crate::reference::Reader;
 use crate::resources::{LoadedImage, Picture, Sheet};
 use crate::scene::Value;
 use crate::script::api::{Image, SheetObject};
@@ -76,7 +77,7 @@ impl Cx<'_> {
 
     pub fn svg(self, name: &str) -> Result<Value> {
         let resources = &self.rt.resources;
-        let load = || Svg::load(&resources.files, Path::new(name), &resources.budget).map(Rc::new);
+        let load = |reader: &Reader| Svg::load(reader, Path::new(name)).map(Rc::new);
         let svg = self.load(|| resources.cached(name, load))?;
         for warning in &svg.warnings {
             self.warn(self.place(), &format!("{}: {warning}", resources.shown(name)));

@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3};
 
 use super::statement::{Statement, each_statement, finite, first_word};
-use crate::budget::Budget;
 use crate::diagnostic::unknown;
-use crate::files::Files;
+use crate::reference::Reader;
 
 const MAX_MATERIALS: usize = 10_000;
 
@@ -53,14 +52,14 @@ impl Mtl {
 }
 
 impl Library {
-    pub fn read(&mut self, files: &Files, name: &Path, budget: &Budget) -> Result<()> {
+    pub fn read(&mut self, reader: &Reader, name: &Path) -> Result<()> {
         if self.files.iter().any(|file| file == name) {
             return Ok(());
         }
         self.files.push(name.to_owned());
-        let shown = files.path(name).display().to_string();
+        let shown = reader.shown(name);
         let mut materials: Vec<Mtl> = Vec::new();
-        let read = each_statement(files, name, budget, |statement| {
+        let read = each_statement(reader, name, |statement| {
             let number = || statement.numbers(1..=1).map(|numbers| Some(numbers[0]));
             match (statement.keyword, materials.last_mut()) {
                 ("newmtl", _) => {

@@ -15,10 +15,10 @@ use self::geometry::{Face, Geometry};
 use self::materials::{Library, Mtl, TextureMap};
 use self::statement::each_statement;
 use super::{Material, Mesh, Vertex};
-use crate::budget::{Budget, Charge};
-use crate::files::{Files, is_missing};
-use crate::pixels::{Color, Texture};
-use crate::reference;
+use crate::budget::Charge;
+use crate::files::is_missing;
+use crate::pixels::{self, Color, LoadOptions, Texture};
+use crate::reference::Reader;
 
 /// What a triangle takes while its mesh is made from it.
 const TRIANGLE_BYTES: usize = 2 * size_of::<[Vertex; 3]>() + size_of::<Face>();
@@ -49,45 +49,35 @@ struct Group {
     faces: Vec<Face>,
 }
 
-/// Reads a model, or refuses one that does not fit the budget. `load_texture` gets the name, as `files` takes it, of
-/// each texture that a face uses.
-pub fn load_obj(
-    files: &Files,
-    name: &Path,
-    budget: &Budget,
-    load_texture: &dyn Fn(&Path) -> Result<Arc<Texture>>,
-) -> Result<Model> {
-    let mut reader = Reader {
-        files,
+/// Reads a model with its materials, and the textures that its faces use.
+pub fn load_obj(reader: &Reader, name: &Path) -> Result<Model> {
+    let mut loader = Loader {
+        reader,
         name,
-        shown: files.path(name).display().to_string(),
-        budget,
-        charge: budget.charge(0)?,
-        load_texture,
+        shown: reader.shown(name),
+        charge: reader.budget.charge(0)?,
         geometry: Geometry::default(),
         library: Library::default(),
         textures: FxHashMap::default(),
         missing: Vec::new(),
     };
     let mut parts = Vec::new();
-    for group in reader.read()? {
+    for group in loader.read()? {
         let material =
-            reader.library.find(&group.material).with_context(|| format!("{}:{}", reader.shown, group.line))?;
+            loader.library.find(&group.material).with_context(|| format!("{}:{}", loader.shown, group.line))?;
         if !group.faces.is_empty() {
-            parts.push(reader.part(&group.faces, &material)?);
+            parts.push(loader.part(&group.faces, &material)?);
         }
     }
-    ensure!(!parts.is_empty(), "{}: the file has no faces ('f' lines), so there is nothing to draw", reader.shown);
-    Ok(Model { parts, missing: reader.missing })
+    ensure!(!parts.is_empty(), "{}: the file has no faces ('f' lines), so there is nothing to draw", loader.shown);
+    Ok(Model { parts, missing: loader.missing })
 }
 
-struct Reader<'a> {
-    files: &'a Files,
+struct Loader<'a> {
+    reader: &'a Reader<'a>,
     name: &'a Path,
     shown: String,
-    budget: &'a Budget,
     charge: Charge,
-    load_texture: &'a dyn Fn(&Path) -> Result<Arc<Texture>>,
     geometry: Geometry,
     library: Library,
     /// `None` for one that is missing.
@@ -95,13 +85,13 @@ struct Reader<'a> {
     missing: Vec<String>,
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// The groups, in the order in which they are first named. The first has no material.
     fn read(&mut self) -> Result<Vec<Group>> {
         let mut groups = vec![Group::default()];
         let mut numbers = FxHashMap::default();
         let mut current = 0;
-        each_statement(self.files, self.name, self.budget, |statement| {
+        each_statement(self.reader, self.name, |statement| {
             match statement.keyword {
                 "f" => groups[current].faces.push(self.geometry.add_face(statement)?),
                 "mtllib" => file_names(statement.rest).try_for_each(|file| self.read_library(file, statement.line))?,
@@ -120,7 +110,7 @@ impl Reader<'_> {
     }
 
     fn read_library(&mut self, file: &str, line: usize) -> Result<()> {
-        match self.library.read(self.files, &reference::resolve(self.files, self.name, file), self.budget) {
+        match self.library.read(self.reader, &self.reader.resolve(self.name, file)) {
             Err(fault) if is_missing(&fault) => self.missing.push(format!("{}:{line}: {fault:#}", self.shown)),
             read => read?,
         }
@@ -149,11 +139,11 @@ impl Reader<'_> {
     }
 
     fn texture(&mut self, map: &TextureMap) -> Result<Option<Arc<Texture>>> {
-        let file = reference::resolve(self.files, &map.library, &map.file);
+        let file = self.reader.resolve(&map.library, &map.file);
         if let Some(known) = self.textures.get(&file) {
             return Ok(known.clone());
         }
-        let texture = match (self.load_texture)(&file).with_context(|| map.place.clone()) {
+        let texture = match self.load_texture(&file).with_context(|| map.place.clone()) {
             Err(fault) if is_missing(&fault) => {
                 self.missing.push(format!("{fault:#}"));
                 None
@@ -162,6 +152,12 @@ impl Reader<'_> {
         };
         self.textures.insert(file, texture.clone());
         Ok(texture)
+    }
+
+    fn load_texture(&self, name: &Path) -> Result<Arc<Texture>> {
+        let budget = self.reader.budget;
+        let image = pixels::decode(&self.reader.read(name)?, &self.reader.shown(name), LoadOptions::default(), budget)?;
+        image.into_texture(budget).map(Arc::new)
     }
 }
 

@@ -7,9 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use smallvec::SmallVec;
 
-use crate::budget::Budget;
 use crate::diagnostic::excerpt;
-use crate::files::Files;
+use crate::reference::Reader;
 
 pub struct Statement<'a> {
     /// In lower case.
@@ -20,16 +19,8 @@ pub struct Statement<'a> {
 }
 
 /// Calls `read` for each statement of a file, and adds the file and the line to its error.
-pub fn each_statement(
-    files: &Files,
-    name: &Path,
-    budget: &Budget,
-    mut read: impl FnMut(&Statement) -> Result<()>,
-) -> Result<()> {
-    let file = files.pin(name)?;
-    let shown = file.shown();
-    let _charge = budget.charge(file.size() as usize).with_context(|| format!("cannot load {shown}"))?;
-    let bytes = files.read(name)?;
+pub fn each_statement(reader: &Reader, name: &Path, mut read: impl FnMut(&Statement) -> Result<()>) -> Result<()> {
+    let (bytes, shown) = (reader.read(name)?, reader.shown(name));
     let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     ensure!(!is_utf16, "{shown}: the file is UTF-16 text; save it as UTF-8");
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::*;
 use crate::files::Files;
+use crate::reference::Reader;
 use crate::test_support::{corpus, expected_rows};
 
 const OBJ: &str = "mtllib my art.mtl\nv -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\n\
@@ -21,12 +22,12 @@ fn load_model(obj: impl AsRef<[u8]>, mtl: impl AsRef<[u8]>) -> Result<Model> {
     let folder = tempfile::tempdir().unwrap();
     let files = Files::new(folder.path());
     std::fs::create_dir_all(files.path("models/maps")).unwrap();
-    for (name, bytes) in
-        [("a.obj", obj.as_ref()), ("my art.mtl", mtl.as_ref()), ("maps/four colours.png", b""), ("wood.png", b"")]
-    {
+    let texture = crate::pixels::Image::from_surface(quarters().surface()).encode("png").unwrap();
+    let textures = ["maps/four colours.png", "wood.png"].map(|name| (name, &texture[..]));
+    for (name, bytes) in [("a.obj", obj.as_ref()), ("my art.mtl", mtl.as_ref())].into_iter().chain(textures) {
         std::fs::write(files.path("models").join(name), bytes).unwrap();
     }
-    load_obj(&files, Path::new("models/a.obj"), &plenty(), &|name| files.read(name).map(|_| quarters()))
+    load_obj(&Reader::new(&files, &plenty()), Path::new("models/a.obj"))
 }
 
 fn triangles(parts: &[Part]) -> Vec<[Vertex; 3]> {
@@ -39,7 +40,7 @@ fn the_corpus_loads_with_its_triangle_counts() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let parts = load_obj(&Files::new(&folder), Path::new(&row[0]), &plenty(), &|_| Ok(quarters())).unwrap().parts;
+        let parts = load_obj(&Reader::new(&Files::new(&folder), &plenty()), Path::new(&row[0])).unwrap().parts;
         assert_eq!(triangles(&parts).len().to_string(), row[1], "{}", row[0]);
         assert!(parts.iter().any(|part| part.color == RED));
     }
