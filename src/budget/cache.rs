@@ -74,6 +74,10 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.entries().bytes
+    }
+
     pub fn idle_bytes(&self) -> usize {
         self.entries().by_key.values().filter(|entry| entry.is_idle()).map(|entry| entry.bytes).sum()
     }

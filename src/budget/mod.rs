@@ -40,6 +40,11 @@ impl Budget {
         self.0.charged.load(Relaxed)
     }
 
+    /// What is charged, less the cache, which depends on what has been drawn.
+    pub fn uncached(&self) -> usize {
+        self.charged().saturating_sub(self.0.cache.bytes())
+    }
+
     /// The part of what is charged that is only cached, and so gives way to anything else.
     pub fn droppable(&self) -> usize {
         self.0.cache.idle_bytes()

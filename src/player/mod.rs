@@ -229,13 +229,16 @@ impl Player {
 
     /// Puts the frame together without drawing it, which finds what errors drawing would.
     pub fn check(&self) -> Result<()> {
-        self.vm.items(self.launch.settings.scale).map(drop)
+        let (mut items, _) = self.vm.items(self.launch.settings.scale)?;
+        self.vm.cx().check_frame(&mut items, self.surface().area())
     }
 
     /// Brings [`Self::surface`] up to date, and returns the regions that changed.
     pub fn draw(&mut self) -> Result<Vec<Area>> {
         let began = Instant::now();
-        let (items, background, room) = self.vm.items(self.launch.settings.scale)?;
+        let (mut items, background) = self.vm.items(self.launch.settings.scale)?;
+        let _textures = self.vm.cx().load_frame(&mut items, self.surface().area())?;
+        let room = self.vm.cx().rt.resources.budget.unused();
         let regions = self.renderer.draw(items, background, room);
         self.frame_time = self.script_time + began.elapsed();
         self.redrawn = regions.iter().map(|region| region.pixel_count()).sum();

@@ -61,9 +61,10 @@ fn filtered(primitives: &str) -> String {
     )
 }
 
+#[test_with::path(../shared/corpus/svg)]
 #[test]
 fn the_corpus_matches_its_references() {
-    let Some(folder) = corpus("svg") else { return };
+    let folder = corpus("svg").unwrap();
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {

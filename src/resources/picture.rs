@@ -174,10 +174,6 @@ impl Picture {
         Some(Arc::new(Deferred::new(&self.budget, (area.width(), area.height()), locate.clone(), cut)))
     }
 
-    pub fn image(&self) -> LoadedImage<'_> {
-        self.load_image().expect("the picture loads")
-    }
-
     pub fn texture(&self) -> Arc<Texture> {
         self.load_texture().expect("the picture loads")
     }

@@ -129,8 +129,4 @@ impl Sheet {
         *uses |= page.channel;
         page.deferred(page.area()).filter(|_| self.layout.cells[index].is_whole(page.area()))
     }
-
-    pub fn texture(&self, index: usize, uses: &mut Uses) -> Arc<Texture> {
-        self.load_texture(index, uses).expect("the cell loads")
-    }
 }

@@ -8,7 +8,7 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use super::capture::Baked;
 use super::walk::{Cost, Fault, Space, State, Subject, Walker};
 use super::{Command, Element, Field, Move, Role, Scene, Value, build};
-use crate::display::{Draw, Effects, Item, Mask, Paint, Source, Strokes, extent, sin_cos_degrees};
+use crate::display::{Draw, Effects, Item, Mask, Paint, Strokes, extent, sin_cos_degrees};
 use crate::pixels::{Blend, Color, mul255};
 use crate::resources::Uses;
 
@@ -326,8 +326,7 @@ pub(super) fn masks(walker: &mut Walker<'_>, element: &Element, state: &State<Fl
     });
     let mask = match element.get(Field::Mask) {
         Some(Value::Image(picture)) => {
-            walker.uses |= picture.channel;
-            let source = Source::Ready(picture.texture().into());
+            let source = build::source(picture, picture.area(), &mut walker.uses)?;
             Some(Item::new(0, own, Draw::Image { source, tint: Color::WHITE, smooth: true }))
         }
         Some(Value::List(list)) => {

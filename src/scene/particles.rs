@@ -132,7 +132,7 @@ impl Painter {
             Some(Value::Image(picture)) => {
                 walker.uses |= picture.channel;
                 let smooth = self.state.style.flag(Field::Smooth);
-                self.sprites(walker, run, picture.texture(), 1.0, smooth)
+                self.sprites(walker, run, picture.load_texture()?, 1.0, smooth)
             }
             _ if self.magnification(run) > DOT_DETAIL => self.circles(walker, run),
             _ => self.sprites(walker, run, DOT.clone(), 1.0 / DOT_DETAIL, true),

@@ -125,8 +125,13 @@ impl Scene {
     /// Sets the stage's size, which a world that was measured before may have taken for its own.
     pub fn resize(&mut self, size: Size) {
         self.size = size;
+        self.forget_drawings();
+    }
+
+    /// Drops what was built for each node, and with that the pictures that only hidden ones hold.
+    pub fn forget_drawings(&mut self) {
         for node in self.nodes.values_mut() {
-            node.forget_item();
+            *node.kept.get_mut() = None;
             *node.element.built.get_mut() = None;
         }
     }

@@ -51,6 +51,9 @@ impl Cx<'_> {
             return Ok(outcome);
         }
         drop(outcome);
+        if let Ok(mut scene) = self.rt.scene.try_borrow_mut() {
+            scene.forget_drawings();
+        }
         self.collect_garbage()?;
         self.rt.resources.drop_unused();
         Ok(attempt())

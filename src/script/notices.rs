@@ -33,8 +33,8 @@ impl Cx<'_> {
     }
 
     /// Asks the scene something that takes a walk of its nodes or lists, and reports what that finds missing.
-    pub fn survey<T>(self, ask: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
-        let answer = ask(&self.rt.scene.borrow());
+    pub fn survey<T>(self, ask: impl Fn(&Scene) -> Result<T>) -> Result<T> {
+        let answer = self.with_room(|| ask(&self.rt.scene.borrow()))?;
         self.report_omissions().and(answer)
     }
 

@@ -92,14 +92,13 @@ impl Vm {
         self.cx().run_frame(frame, recording).map_err(|error| self.cx().explain(error))
     }
 
-    /// The frame's items, its background, and the memory that is left for caches.
-    pub fn items(&self, scale: f64) -> Result<(Vec<Item>, Color, usize)> {
+    /// The frame's items, and its background.
+    pub fn items(&self, scale: f64) -> Result<(Vec<Item>, Color)> {
         self.cx().apply_native_tweens().map_err(|error| self.cx().explain(error))?;
-        let scene = self.rt.scene.borrow();
-        let (items, outcome) = scene.items(scale);
+        let (items, outcome) = self.cx().with_room(|| self.rt.scene.borrow().items(scale))?;
         self.cx().report_omissions()?;
         self.cx().survive(outcome.map_err(Into::into))?;
-        Ok((items, scene.background(), self.rt.resources.budget.room()))
+        Ok((items, self.rt.scene.borrow().background()))
     }
 
     pub fn stage(&self) -> Stage {

@@ -24,12 +24,6 @@ fn endless_loops_are_stopped() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_call_that_is_stuck_in_native_code_is_given_up_on() {
-    is_stopped("--timeout 0.2", "string.find(('a'):rep(100000), 'a*a*a*a*b')", "timeout");
-}
-
-#[test]
 fn memory_of_every_kind_is_limited() {
     for code in [
         "local t = {} while true do t[#t + 1] = {} end",

@@ -35,7 +35,9 @@ fn reds(project: &Project, options: &str) -> Vec<u8> {
     ran.bytes.chunks(4 * 4 * 4).map(|frame| frame[0]).collect()
 }
 
-const SLIDE_SHOWS: [&str; 12] = [
+const SLIDE_SHOWS: [&str; 14] = [
+    "timer.frame(function() draw.image { name(), mask = name() } end)",
+    "local n timer.frame(function() if n then n.visible = false end n = L:rect { w = 4, h = 4, fill = paint.image { name() } } end)",
     "local n = L:image { name() } timer.frame(function() n.image = name() end)",
     "timer.frame(function() draw.image { name() } end)",
     "timer.frame(function() draw.image { name(), region = { 0, 0, 900, 900 } } end)",
@@ -154,6 +156,8 @@ fn what_cannot_fit_is_refused_before_it_is_made() {
         "local set, all = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20 }, {} \
          for n = 1, 2e6 do all[n] = set end draw.line { all }",
         "draw.path { 'M0 0' .. ('h1'):rep(8e6) }",
+        "display.define('0', function() draw.rect {} end) for n = 1, 40 do local half = tostring(n - 1) \
+         display.define(tostring(n), function() draw.list(half) draw.list(half) end) end draw.list '40'",
         "draw.svg { 'copies.svg' }",
         "layers.objects:world {}:mesh { 'fans.obj' }",
     ] {

@@ -50,9 +50,7 @@ pub struct Textures(FxHashMap<usize, Arc<Texture>>);
 impl Textures {
     /// Those that are in memory.
     pub fn of(items: &[Item]) -> Self {
-        let pictures = deferred_pictures(items, None);
-        pictures.iter().for_each(|picture| _ = picture.load());
-        Self::in_memory(&pictures)
+        Self::in_memory(&deferred_pictures(items, None))
     }
 
     fn in_memory(pictures: &[&Shared<Deferred>]) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use image::ImageDecoder;
-use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor, TransformOptions};
+use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor, TransformOptions, Xyzd};
 
 use super::jpeg::Jpeg;
 use crate::pixels::Image;
@@ -50,8 +50,7 @@ impl Profile {
             _ => return None,
         };
         let options = TransformOptions { prefer_fixed_point: false, ..TransformOptions::default() };
-        let transform =
-            profile.create_transform_16bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, options).ok()?;
+        let transform = profile.create_transform_16bit(layout, &srgb(), Layout::Rgba, options).ok()?;
         Some(Self { space: profile.color_space, transform })
     }
 
@@ -86,7 +85,7 @@ impl Profile {
         self.convert_8bit(rgba)
     }
 
-    /// By way of 16 bits, since moxcms's tables for 8 often round to the wrong level.
+    /// By way of 16 bits, so that one transform serves both depths.
     fn convert_8bit(&self, rgba: &mut [u8]) -> Result<()> {
         let mut deep = Vec::new();
         for pixels in rgba.chunks_mut(4 * PIXELS_AT_ONCE) {
@@ -106,4 +105,13 @@ impl Profile {
         let converted = self.transform.transform(&source, rgba);
         converted.map_err(|fault| anyhow!("its colour profile cannot be applied ({fault}); save it in sRGB"))
     }
+}
+
+/// With the primaries of the standard's own profile, from which those that moxcms works out differ in the fourth place.
+fn srgb() -> ColorProfile {
+    let mut srgb = ColorProfile::new_srgb();
+    srgb.red_colorant = Xyzd { x: 0.43607, y: 0.22249, z: 0.01392 };
+    srgb.green_colorant = Xyzd { x: 0.38515, y: 0.71687, z: 0.09708 };
+    srgb.blue_colorant = Xyzd { x: 0.14307, y: 0.06061, z: 0.71410 };
+    srgb
 }

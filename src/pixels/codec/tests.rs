@@ -41,9 +41,14 @@ fn sample_files() -> Vec<(String, Vec<u8>)> {
     files.chain([("film.png".into(), film(png::BitDepth::Eight))]).collect()
 }
 
-fn corpus_files(folder: &str) -> Vec<(String, Vec<u8>)> {
-    let Some(folder) = corpus(folder) else { return Vec::new() };
-    expected_rows(&folder).iter().map(|row| (row[0].clone(), std::fs::read(folder.join(&row[0])).unwrap())).collect()
+fn corpus_files() -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    for folder in ["images", "animations"].map(|name| corpus(name).unwrap()) {
+        for row in expected_rows(&folder) {
+            files.push((row[0].clone(), std::fs::read(folder.join(&row[0])).unwrap()));
+        }
+    }
+    files
 }
 
 /// Three pixels wide: all red and then cleared, a white pixel on the left that is taken back, and one on the right.
@@ -70,9 +75,10 @@ fn film(depth: png::BitDepth) -> Vec<u8> {
     file
 }
 
+#[test_with::path(../shared/corpus/images)]
 #[test]
 fn corpus_images_give_their_expected_pixels() {
-    let Some(folder) = corpus("images") else { return };
+    let folder = corpus("images").unwrap();
     let mut with_palette = 0;
     for row in expected_rows(&folder) {
         let (name, bytes) = (&row[0], std::fs::read(folder.join(&row[0])).unwrap());
@@ -94,9 +100,10 @@ fn corpus_images_give_their_expected_pixels() {
     assert_eq!(with_palette, 11);
 }
 
+#[test_with::path(../shared/corpus/animations)]
 #[test]
 fn corpus_animations_give_their_expected_frames_and_delays() {
-    let Some(folder) = corpus("animations") else { return };
+    let folder = corpus("animations").unwrap();
     for row in expected_rows(&folder) {
         let name = &row[0];
         let frames = decode_frames(&std::fs::read(folder.join(name)).unwrap(), name, &Budget::new(ROOM), 99).unwrap();
@@ -206,7 +213,18 @@ fn what_is_too_large_is_refused_from_its_header() {
 
 #[test]
 fn a_file_cut_short_is_an_error_unless_no_pixel_is_missing() {
-    for (name, bytes) in [sample_files(), corpus_files("images"), corpus_files("animations")].concat() {
+    cut_short(sample_files());
+}
+
+#[test_with::path(../shared/corpus/images, ../shared/corpus/animations)]
+#[test]
+fn corpus_files_that_are_cut_short_or_mutated_are_never_misread() {
+    cut_short(corpus_files());
+    mutate(&corpus_files());
+}
+
+fn cut_short(files: Vec<(String, Vec<u8>)>) {
+    for (name, bytes) in files {
         let read = |bytes: &[u8]| decode_frames(bytes, &name, &Budget::new(ROOM), 99);
         let whole = read(&bytes).unwrap();
         let near_the_end = (1..12).map(|missing| bytes.len() - missing);
@@ -271,8 +289,11 @@ fn every_orientation_is_turned_upright() {
 
 #[test]
 fn mutated_files_give_an_image_or_a_named_error() {
+    mutate(&sample_files());
+}
+
+fn mutate(files: &[(String, Vec<u8>)]) {
     let random = &mut Rng::with_seed(5);
-    let files = [sample_files(), corpus_files("images"), corpus_files("animations")].concat();
     for (name, bytes) in files.iter().filter(|(_, bytes)| bytes.len() < 12_000) {
         for _ in 0..60 {
             let mut bytes = bytes.clone();

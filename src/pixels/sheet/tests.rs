@@ -46,9 +46,10 @@ fn aseprite() -> Value {
     })
 }
 
+#[test_with::path(../shared/corpus/sheets)]
 #[test]
 fn corpus_cells_are_the_pixels_that_their_json_names() {
-    let Some(folder) = corpus("sheets") else { return };
+    let folder = corpus("sheets").unwrap();
     for row in expected_rows(&folder) {
         let (pages, layout) = load_in(&folder, Path::new(&row[0])).unwrap();
         assert_eq!(layout.cells.len().to_string(), row[1]);

@@ -14,7 +14,7 @@ use anyhow::Result;
 use kurbo::{Affine, Vec2};
 
 pub(super) use paint::filter;
-pub(super) use pictures::{batch, natural_size, region};
+pub(super) use pictures::{batch, natural_size, region, source};
 pub(super) use solids::Body;
 pub(super) use text::{layout, wording};
 

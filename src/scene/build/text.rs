@@ -89,7 +89,7 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
             (look.get(Field::Fill).and_then(Value::as_color).unwrap_or(look.color()), look.flag(Field::Smooth));
         let mut items = vec![frame_item(frame)];
         for (id, (cell, placement)) in layout.cells().into_iter().enumerate() {
-            let source = Source::Ready(sheet.texture(sheet.index(cell as f64 + 1.0)?, &mut walker.uses).into());
+            let source = Source::Ready(sheet.load_texture(sheet.index(cell as f64 + 1.0)?, &mut walker.uses)?.into());
             items.push(Item::new(id as u64, placement.then_translate(origin), Draw::Image { source, tint, smooth }));
         }
         let bytes = size_of_val(&items[..]);
@@ -98,7 +98,7 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
     let is_stroked = look.get(Field::Stroke).is_some_and(|stroke| *stroke != Value::Flag(false));
     let path =
         Shared::new(Affine::translate(origin) * if is_stroked { silhouette(layout.path()) } else { layout.path() });
-    Ok((inked(&path, Inks::of(walker, look), look, Some(frame))?, pivot, size_of_val(path.elements())))
+    Ok((inked(&path, Inks::of(walker, look)?, look, Some(frame))?, pivot, size_of_val(path.elements())))
 }
 
 /// Glyphs are built from contours that overlap, above all in variable fonts, and a stroke would show the seams.

@@ -202,14 +202,16 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
     node.add("snapshot", |cx, a| {
         let id = asked(cx, &a)?;
         let (items, area) = cx.survey(|scene| scene.snapshot(id))?;
-        Image::adopt(cx, pixels::Image::from_surface(&render(cx, &items, area)?))
+        Image::adopt(cx, pixels::Image::from_owned_surface(render(cx, &items, area)?))
     })
 }
 
 fn render(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Surface> {
     check_size(area.width().into(), area.height().into())?;
+    let mut items = items.to_vec();
+    let _textures = cx.load_textures(&mut items, area)?;
     cx.make_room(area.pixel_count() as usize * 4)?;
-    Ok(render_area(items, area))
+    Ok(render_area(&items, area))
 }
 
 fn own_methods(cx: Cx<'_>) -> Result<Table> {

@@ -34,9 +34,10 @@ fn triangles(parts: &[Part]) -> Vec<[Vertex; 3]> {
     parts.iter().flat_map(|part| part.mesh.triangles()).collect()
 }
 
+#[test_with::path(../shared/corpus/obj)]
 #[test]
 fn the_corpus_loads_with_its_triangle_counts() {
-    let Some(folder) = corpus("obj") else { return };
+    let folder = corpus("obj").unwrap();
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
