@@ -37,6 +37,8 @@ mod testing;
 
 mod cli;
 
+#[cfg(all(test, unix))]
+mod soak_tests;
 #[cfg(test)]
 mod test_support;
 
