@@ -7,12 +7,13 @@
 //!
 //! That changes only pixels within the later tile's bounds, so a pixel still depends on the items that touch it alone.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use kurbo::{Affine, Point, Rect, Size};
-use rustc_hash::FxHashMap;
+use kurbo::{Affine, Point, Size, Vec2};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::op::{Op, is_upright};
+use super::op::is_upright;
 use super::part;
 use super::plan::{Regions, Setting};
 use crate::display::{Draw, Item, Sprites, Textures, touched};
@@ -59,9 +60,41 @@ impl Seams {
         textures: &Textures,
         setting: Setting<'_>,
     ) -> Self {
-        let mut search = Search { leaves, regions, textures, setting, edges: Edges::default(), seams: Self::default() };
+        let mut search = Search { leaves: leaves.clone(), regions, textures, setting, tiles: Vec::new() };
         search.walk(items, items.iter().map(Item::leaf_count).sum());
-        search.seams
+        let mut seams = Self::default();
+        if search.tiles.len() > 1 {
+            let mut edges = Edges::for_tiles(&search.tiles);
+            for tile in &search.tiles {
+                seams.add(tile, tile.id.0 >= leaves.start, &mut edges);
+            }
+        }
+        seams
+    }
+
+    /// `edges` has those of the tiles that are drawn later.
+    fn add(&mut self, tile: &Tile<'_>, is_in_range: bool, edges: &mut Edges) {
+        let mut neighbours = Neighbours::default();
+        for (side, neighbour) in neighbours.iter_mut().enumerate() {
+            if !edges.may_be_shared(tile.middle(side)) {
+                continue;
+            }
+            let edge = tile.edge(side, is_in_range);
+            if edge.is_on_grid() {
+                continue;
+            }
+            let mut later = [0; Rim::SAMPLES];
+            edges.add(edge, |other| {
+                self.reach_back |= other.is_in_range && !is_in_range;
+                for (later, &alpha) in later.iter_mut().zip(other.alphas.iter().rev()) {
+                    *later += mul255(alpha, 255 - *later);
+                }
+            });
+            *neighbour = weighted_mean(later, edge.alphas);
+        }
+        if neighbours != Neighbours::default() {
+            self.tiles.push((tile.id, neighbours));
+        }
     }
 
     /// Tiles have to be asked for in drawing order.
@@ -74,10 +107,29 @@ impl Seams {
 
 struct Tile<'a> {
     id: TileId,
-    size: Size,
-    placement: Affine,
+    /// On the target, from the one at its own origin, and clockwise unless it is mirrored.
+    corners: [Point; 4],
     rim: &'a Rim,
     alpha: u8,
+    is_upright: bool,
+    is_mirrored: bool,
+}
+
+impl Tile<'_> {
+    #[inline]
+    fn middle(&self, side: usize) -> Point {
+        self.corners[side].midpoint(self.corners[(side + 1) % 4])
+    }
+
+    fn edge(&self, side: usize, is_in_range: bool) -> Edge {
+        let mut ends = [self.corners[side], self.corners[(side + 1) % 4]];
+        let mut alphas = self.rim.0[side].map(|alpha| mul255(alpha, self.alpha));
+        if self.is_mirrored {
+            ends.reverse();
+            alphas.reverse();
+        }
+        Edge { ends, alphas, is_upright: self.is_upright, is_in_range }
+    }
 }
 
 struct Search<'a> {
@@ -85,16 +137,15 @@ struct Search<'a> {
     regions: Regions<'a>,
     textures: &'a Textures,
     setting: Setting<'a>,
-    /// Those of the tiles that have been visited, which are drawn later.
-    edges: Edges,
-    seams: Seams,
+    /// The last first.
+    tiles: Vec<Tile<'a>>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Visits the items from the last, whose leaves end at the number `end`.
-    fn walk(&mut self, items: &[Item], mut end: usize) {
+    fn walk(&mut self, items: &'a [Item], mut end: usize) {
         for item in items.iter().rev() {
-            if end <= self.leaves.start && self.edges.all.is_empty() {
+            if end <= self.leaves.start && self.tiles.is_empty() {
                 return;
             }
             let first = end - item.leaf_count();
@@ -112,26 +163,20 @@ impl Search<'_> {
         }
     }
 
-    fn leaf(&mut self, item: &Item, leaf: usize) {
-        let (id, placement) = ((leaf, 0), item.transform);
+    fn leaf(&mut self, item: &'a Item, leaf: usize) {
+        let placement = item.transform;
         match &item.draw {
             Draw::Rect { size, color } if is_upright(placement) => {
                 let rect = placement.transform_rect_bbox(size.to_rect());
                 let placement = Affine::translate(rect.origin().to_vec2());
-                self.tile(Tile {
-                    id,
-                    size: rect.size(),
-                    placement,
-                    rim: &Rim::SOLID,
-                    alpha: mul255(color.a, item.opacity),
-                });
+                self.add((leaf, 0), rect.size(), placement, &Rim::SOLID, mul255(color.a, item.opacity));
             }
             Draw::Image { source, tint, smooth }
                 if self.setting.smooths(*smooth, placement)
                     && !part::is_drawn_in_part(source, placement, self.setting) =>
             {
                 if let Some(rim) = self.textures.get(source).and_then(|texture| texture.rim()) {
-                    self.tile(Tile { id, size: source.size(), placement, rim, alpha: mul255(tint.a, item.opacity) });
+                    self.add((leaf, 0), source.size(), placement, rim, mul255(tint.a, item.opacity));
                 }
             }
             Draw::Sprites(batch) if batch.smooth || self.setting.is_reduced => self.sprites(batch, item, leaf),
@@ -139,61 +184,44 @@ impl Search<'_> {
         }
     }
 
-    fn sprites(&mut self, batch: &Sprites, item: &Item, leaf: usize) {
+    fn sprites(&mut self, batch: &'a Sprites, item: &Item, leaf: usize) {
         if batch.cells.iter().all(|(texture, _)| texture.rim().is_none()) {
             return;
         }
         for (index, sprite) in batch.sprites.iter().enumerate().rev() {
             let (texture, placement) = batch.placed(sprite);
             let (size, placement) = (texture.size(), item.transform * placement);
-            let is_blit = placement.as_coeffs()[..4] == [1.0, 0.0, 0.0, 1.0]
-                && Op::on_grid(texture, placement.translation(), true).is_some();
             if let Some(rim) = texture.rim()
-                && !is_blit
                 && self.setting.smooths(batch.smooth, placement)
                 && self.regions.overlap(touched(placement.transform_rect_bbox(size.to_rect()), 1.0))
             {
-                self.tile(Tile { id: (leaf, index), size, placement, rim, alpha: mul255(sprite.tint.a, item.opacity) });
+                self.add((leaf, index), size, placement, rim, mul255(sprite.tint.a, item.opacity));
             }
         }
     }
 
-    fn tile(&mut self, tile: Tile<'_>) {
-        let [a, b, c, d, ..] = tile.placement.as_coeffs();
+    #[inline]
+    fn add(&mut self, id: TileId, size: Size, placement: Affine, rim: &'a Rim, alpha: u8) {
+        let [a, b, c, d, x, y] = placement.as_coeffs();
         // At a corner of under 45 degrees, antialiasing reaches past a neighbour's bounds.
-        if tile.alpha == 0 || (a * c + b * d).abs() >= tile.placement.determinant().abs() {
+        if alpha == 0 || (a * c + b * d).abs() >= placement.determinant().abs() {
             return;
         }
-        let Rect { x1, y1, .. } = tile.size.to_rect();
-        let corners = [(0.0, 0.0), (x1, 0.0), (x1, y1), (0.0, y1)].map(|corner| tile.placement * Point::from(corner));
-        let mut neighbours = Neighbours::default();
-        for side in 0..4 {
-            let mut edge = Edge {
-                ends: [corners[side], corners[(side + 1) % 4]],
-                alphas: tile.rim.0[side].map(|alpha| mul255(alpha, tile.alpha)),
-                is_upright: is_upright(tile.placement),
-                is_in_range: tile.id.0 >= self.leaves.start,
-            };
-            if edge.is_on_grid() {
-                continue;
-            }
-            if tile.placement.determinant() < 0.0 {
-                edge.ends.reverse();
-                edge.alphas.reverse();
-            }
-            let mut later = [0; Rim::SAMPLES];
-            self.edges.add(edge, |other| {
-                self.seams.reach_back |= other.is_in_range && !edge.is_in_range;
-                for (later, &alpha) in later.iter_mut().zip(other.alphas.iter().rev()) {
-                    *later += mul255(alpha, 255 - *later);
-                }
-            });
-            neighbours[side] = weighted_mean(later, edge.alphas);
-        }
-        if neighbours != Neighbours::default() {
-            self.seams.tiles.push((tile.id, neighbours));
+        let (across, down) = (Vec2::new(a, b) * size.width, Vec2::new(c, d) * size.height);
+        let first = Point::new(x, y);
+        let corners = [first, first + across, first + across + down, first + down];
+        let is_upright = is_upright(placement);
+        if !(is_upright && is_whole(x) && is_whole(y) && is_whole(corners[2].x) && is_whole(corners[2].y)) {
+            self.tiles.push(Tile { id, corners, rim, alpha, is_upright, is_mirrored: placement.determinant() < 0.0 });
         }
     }
+}
+
+/// Whether a coordinate lies between two pixels, as nearly as coverage can show.
+#[inline]
+fn is_whole(at: f64) -> bool {
+    let past = at.abs() + 2.0 * TOLERANCE;
+    past - past as i64 as f64 <= 4.0 * TOLERANCE
 }
 
 fn weighted_mean(values: [u8; Rim::SAMPLES], weights: [u8; Rim::SAMPLES]) -> u8 {
@@ -218,8 +246,6 @@ impl Edge {
     /// Whether it runs between pixels, and so cuts none.
     fn is_on_grid(&self) -> bool {
         let [from, to] = self.ends;
-        let is_whole =
-            |at: f64| (at.abs() + 2.0 * TOLERANCE) - ((at.abs() + 2.0 * TOLERANCE) as u64 as f64) <= 4.0 * TOLERANCE;
         from.x == to.x && is_whole(from.x) || from.y == to.y && is_whole(from.y)
     }
 
@@ -230,29 +256,75 @@ impl Edge {
     }
 }
 
-#[derive(Default)]
+/// The column and the row of a square that edges are filed in.
+type Cell = (i64, i64);
+
+#[inline]
+fn cell_of(x: f64, y: f64) -> Cell {
+    // Large, for the cast to round down, and with a fraction, for round coordinates to lie well within their cells.
+    const OFFSET: f64 = (1u64 << 34) as f64 + 0.37;
+    ((x * CELLS + OFFSET) as i64, (y * CELLS + OFFSET) as i64)
+}
+
+/// Visits each cell that has a place within the tolerance of `point`: nearly always one.
+#[inline]
+fn for_cells_near(point: Point, mut visit: impl FnMut(Cell)) {
+    let low = cell_of(point.x - TOLERANCE, point.y - TOLERANCE);
+    let high = cell_of(point.x + TOLERANCE, point.y + TOLERANCE);
+    visit(low);
+    if high != low {
+        visit(high);
+    }
+    if high.0 != low.0 && high.1 != low.1 {
+        visit((low.0, high.1));
+        visit((high.0, low.1));
+    }
+}
+
 struct Edges {
+    /// How many edges have their middles near a cell, by the cell's hash. Where tiles lie at random, this spares
+    /// nearly all edges the far slower filing.
+    counts: Vec<u8>,
     /// Each with the index of the one before it in its cell.
-    all: Vec<(Edge, Option<u32>)>,
-    last_in_cell: FxHashMap<[i32; 2], u32>,
+    filed: Vec<(Edge, Option<u32>)>,
+    last_in_cell: FxHashMap<Cell, u32>,
 }
 
 impl Edges {
-    /// Files an edge, and calls `visit` with each earlier entry that faces it.
-    fn add(&mut self, edge: Edge, mut visit: impl FnMut(&Edge)) {
-        // Cells are offset so that round coordinates lie well within them.
-        let cell_of = |at: Point| [at.x, at.y].map(|at| (at * CELLS + (1u64 << 34) as f64 + 0.37) as u64 as i32);
-        let middle = edge.ends[0].midpoint(edge.ends[1]);
-        let own = cell_of(middle);
-        let before = self.last_in_cell.insert(own, self.all.len() as u32);
-        let [low, high] = [-TOLERANCE, TOLERANCE].map(|by| cell_of(middle + (by, by)));
-        for x in low[0]..=high[0] {
-            for y in low[1]..=high[1] {
-                let last = if [x, y] == own { before } else { self.last_in_cell.get(&[x, y]).copied() };
-                let indices = std::iter::successors(last, |&index| self.all[index as usize].1).take(MOST_COMPARED);
-                indices.map(|index| &self.all[index as usize].0).filter(|other| edge.faces(other)).for_each(&mut visit);
+    fn for_tiles(tiles: &[Tile<'_>]) -> Self {
+        let counts = vec![0; (tiles.len() * 32).next_power_of_two()];
+        let mut edges = Self { counts, filed: Vec::new(), last_in_cell: FxHashMap::default() };
+        for tile in tiles {
+            for side in 0..4 {
+                for_cells_near(tile.middle(side), |cell| {
+                    let slot = edges.slot(cell);
+                    edges.counts[slot] = edges.counts[slot].saturating_add(1);
+                });
             }
         }
-        self.all.push((edge, before));
+        edges
+    }
+
+    #[inline]
+    fn slot(&self, cell: Cell) -> usize {
+        FxBuildHasher.hash_one(cell) as usize & (self.counts.len() - 1)
+    }
+
+    #[inline]
+    fn may_be_shared(&self, middle: Point) -> bool {
+        self.counts[self.slot(cell_of(middle.x, middle.y))] > 1
+    }
+
+    /// Files an edge, and calls `visit` with each that was filed before and faces it.
+    fn add(&mut self, edge: Edge, mut visit: impl FnMut(&Edge)) {
+        let middle = edge.ends[0].midpoint(edge.ends[1]);
+        let own = cell_of(middle.x, middle.y);
+        let before = self.last_in_cell.insert(own, self.filed.len() as u32);
+        for_cells_near(middle, |cell| {
+            let last = if cell == own { before } else { self.last_in_cell.get(&cell).copied() };
+            let indices = std::iter::successors(last, |&index| self.filed[index as usize].1).take(MOST_COMPARED);
+            indices.map(|index| &self.filed[index as usize].0).filter(|other| edge.faces(other)).for_each(&mut visit);
+        });
+        self.filed.push((edge, before));
     }
 }
