@@ -33,15 +33,10 @@ fn rendered(project: &Project, options: &str) -> Vec<i16> {
     samples(&project.read("out.wav")).into_iter().step_by(2).collect()
 }
 
-/// Turns `a.wav` into `name`. False if ffmpeg is absent.
-fn encode(project: &Project, name: &str) -> bool {
+/// Turns `a.wav` into `name`.
+fn encode(project: &Project, name: &str) {
     let ran = Command::new("ffmpeg").args(["-v", "error", "-i", "a.wav", name]).current_dir(project.path("")).status();
-    let Ok(status) = ran else {
-        writeln!(std::io::stderr(), "skipped: ffmpeg is not installed").ok();
-        return false;
-    };
-    assert!(status.success());
-    true
+    assert!(ran.unwrap().success());
 }
 
 #[test]
@@ -95,13 +90,12 @@ fn an_hour_is_named_within_a_small_memory_limit_and_heard_from_anywhere() {
     assert!(rendered(&project, "--memory 16")[240..] == samples(&last_second)[240..]);
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn damage_that_is_heard_names_the_line_and_keeps_the_old_export() {
     let project = Project::new("stage { duration = 9 }\nlocal music = asset.load 'a.flac'\nsound.play(music)");
     project.write("a.wav", tone(440.0, 0.5, 9));
-    if !encode(&project, "a.flac") {
-        return;
-    }
+    encode(&project, "a.flac");
     let mut file = project.read("a.flac");
     let length = file.len();
     file[length * 4 / 5..][..50].fill(0);
@@ -114,13 +108,12 @@ fn damage_that_is_heard_names_the_line_and_keeps_the_old_export() {
     project.run("render scene.lua -o out.png --frame 500").passes();
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn a_bad_frame_of_an_mp3_gives_one_warning() {
     let project = Project::new("stage { duration = 6 }\nsound.play('a.mp3', { loops = 2 })");
     project.write("a.wav", tone(440.0, 0.5, 3));
-    if !encode(&project, "a.mp3") {
-        return;
-    }
+    encode(&project, "a.mp3");
     let mut file = project.read("a.mp3");
     file[10_000..10_300].fill(0xff);
     project.write("a.mp3", file);
@@ -128,13 +121,13 @@ fn a_bad_frame_of_an_mp3_gives_one_warning() {
     assert_eq!(stderr.matches("scene.lua:2: warning: a.mp3 has a damaged frame at 1.").count(), 1, "{stderr}");
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn only_opus_needs_ffmpeg_and_says_so_when_it_is_named() {
     let project = Project::new("stage { duration = 1 }\nsound.play 'a.m4a'\nsound.play 'a.opus'");
     project.write("a.wav", tone(440.0, 0.25, 1));
-    if !encode(&project, "a.m4a") || !encode(&project, "a.opus") {
-        return;
-    }
+    encode(&project, "a.m4a");
+    encode(&project, "a.opus");
     let expected = samples(&tone(440.0, 0.5, 1));
     let left = rendered(&project, "");
     assert!(left[2000..46_000].iter().zip(&expected[2000..]).all(|(a, b)| a.abs_diff(*b) < 1000));
@@ -163,4 +156,30 @@ fn a_character_that_no_font_has_fails_wherever_it_is_used() {
     }
     let invisible = Project::new("layers.objects:text { 'a\\u{200d}b\\u{fe0f}\\tc\\u{ad}d\\u{2060}\\u{feff}\\r\\n' }");
     assert_eq!(invisible.run("render scene.lua -o out.png").passes().stderr, "");
+}
+
+#[test_with::file(/usr/share/fonts/truetype/dejavu/DejaVuSansCondensed.ttf)]
+#[test]
+fn a_face_that_differs_from_its_family_by_name_alone_is_found() {
+    let installed = |name: &str| std::fs::read(format!("/usr/share/fonts/truetype/dejavu/{name}.ttf")).unwrap();
+    let project = Project::new("layers.objects:text { 'Hamburg', size = 40, font = stage.args.font }");
+    // It claims the normal width.
+    let mut condensed = installed("DejaVuSansCondensed");
+    let record = condensed.windows(4).position(|tag| tag == b"OS/2").unwrap();
+    let table = u32::from_be_bytes(condensed[record + 8..][..4].try_into().unwrap()) as usize;
+    condensed[table + 7] = 5;
+    project.write("fonts/b.ttf", condensed);
+    project.write("fonts/a.ttf", installed("DejaVuSans"));
+    let folder = project.path("fonts");
+    let folders = format!("<dir>{0}</dir><cachedir>{0}/cache</cachedir>", folder.display());
+    project.write("fonts.conf", format!("<fontconfig>{folders}</fontconfig>"));
+    let drawn = |font: &str| {
+        let mut command = Command::new(MOONREEL);
+        command.args(["render", "scene.lua", "-o", "out.png", "--set", &format!("font={font}")]);
+        command.current_dir(project.path("")).env("FONTCONFIG_FILE", project.path("fonts.conf"));
+        Ran::from(command.output().unwrap()).passes();
+        project.read("out.png")
+    };
+    assert!(drawn("DejaVu Sans Condensed") == drawn("fonts/b.ttf") && drawn("fonts/b.ttf") != drawn("fonts/a.ttf"));
+    assert!(drawn("DejaVu Sans") == drawn("fonts/a.ttf"));
 }

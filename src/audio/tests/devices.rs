@@ -6,47 +6,41 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::test_support::has_program;
+
+const NO_DEVICE: &str = "audio::tests::devices::with_no_device_there_is_one_notice";
+
+/// Plays half a second under an ALSA configuration. Gives the notices, and the file `heard` if it was written.
+fn play_under(configuration: &str) -> (String, Option<Vec<u8>>) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("test.conf"), configuration).unwrap();
+    let mut command = crate::test_support::rerun(NO_DEVICE);
+    command.current_dir(&folder).env("ALSA_CONFIG_PATH", "test.conf").env("JACK_NO_START_SERVER", "1");
+    let output = command.env("PULSE_SERVER", folder.path().join("absent")).output().unwrap();
+    assert!(output.status.success());
+    (String::from_utf8(output.stderr).unwrap(), std::fs::read(folder.path().join("heard")).ok())
+}
 
 #[test]
-fn the_speaker_plays_through_alsa_or_gives_one_notice() {
-    const NAME: &str = "audio::tests::devices::the_speaker_plays_through_alsa_or_gives_one_notice";
+fn with_no_device_there_is_one_notice() {
     if std::env::var_os("ALSA_CONFIG_PATH").is_some_and(|path| path == "test.conf") {
         let (mut speaker, cues) = (Speaker::default(), [cue(vec![0.25; 48_000])]);
         assert_eq!(speaker.follow(&[], 0.0, true).or(speaker.follow(&cues, 0.0, false)), None);
-        assert!(!std::path::Path::new("heard").exists());
+        assert!(!Path::new("heard").exists());
         for frame in 0..30 {
             speaker.follow(&cues, f64::from(frame) / 60.0, true).inspect(|notice| eprintln!("{notice}"));
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(Duration::from_millis(16));
         }
         return;
     }
-    let run = |configuration: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("test.conf"), configuration).unwrap();
-        let mut command = crate::test_support::rerun(NAME);
-        command.current_dir(&folder).env("ALSA_CONFIG_PATH", "test.conf").env("JACK_NO_START_SERVER", "1");
-        let output = command.env("PULSE_SERVER", folder.path().join("absent")).output().unwrap();
-        assert!(output.status.success());
-        (String::from_utf8(output.stderr).unwrap(), std::fs::read(folder.path().join("heard")).ok())
-    };
-    assert_eq!(run("").0, "no audio device was found: playing without sound\n");
-    if !has_library("libasound.so.2") {
-        return;
-    }
-    let (notices, heard) = run("pcm.!default { type file; slave.pcm { type null }; file heard; format raw }");
-    assert_eq!(notices, "");
-    assert!(heard.unwrap().chunks(4).filter(|sample| *sample == 0.25_f32.to_ne_bytes()).count() > 1000);
+    assert_eq!(play_under("").0, "no audio device was found: playing without sound\n");
 }
 
-fn has_library(name: &str) -> bool {
-    use std::io::Write;
-    let listed = Command::new("/sbin/ldconfig").arg("-p").output();
-    let found = listed.is_ok_and(|listed| String::from_utf8_lossy(&listed.stdout).contains(name));
-    if !found {
-        writeln!(std::io::stderr(), "skipped: {name} is absent").ok();
-    }
-    found
+#[test_with::file(/usr/share/alsa/alsa.conf)]
+#[test]
+fn the_speaker_plays_through_alsa() {
+    let (notices, heard) = play_under("pcm.!default { type file; slave.pcm { type null }; file heard; format raw }");
+    assert_eq!(notices, "");
+    assert!(heard.unwrap().chunks(4).filter(|sample| *sample == 0.25_f32.to_ne_bytes()).count() > 1000);
 }
 
 /// A program that ends with the test.
@@ -69,6 +63,7 @@ impl Drop for Running {
     }
 }
 
+#[test_with::executable(pulseaudio, parec)]
 #[test]
 fn sound_comes_back_when_its_server_restarts() {
     const NAME: &str = "audio::tests::devices::sound_comes_back_when_its_server_restarts";
@@ -80,9 +75,6 @@ fn sound_comes_back_when_its_server_restarts() {
             speaker.follow(&cues, began.elapsed().as_secs_f64(), true);
             std::thread::sleep(Duration::from_millis(16));
         }
-        return;
-    }
-    if !has_program("pulseaudio") || !has_program("parec") {
         return;
     }
     let folder = tempfile::tempdir().unwrap();

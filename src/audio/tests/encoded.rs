@@ -3,7 +3,6 @@
 use std::process::Command;
 
 use super::*;
-use crate::test_support::has_program;
 
 /// Longer than a stretch of any format.
 const SECONDS: usize = 12;
@@ -12,14 +11,14 @@ struct Folder(tempfile::TempDir);
 
 impl Folder {
     /// With `in.wav`: a rising tone on the left and beats of noise on the right, in which any shift shows.
-    fn new() -> Option<Self> {
-        let folder = has_program("ffmpeg").then(|| Self(tempfile::tempdir().unwrap()))?;
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
         let mut random = fastrand::Rng::with_seed(1);
         let times = (0..SECONDS * 48_000).map(|index| index as f64 / 48_000.0);
         let left = times.clone().map(|time| (0.4 * (TAU * time * (200.0 + 40.0 * time)).sin()) as f32);
         let right = times.map(|time| ((random.f64() - 0.5) * (-20.0 * (time % 0.7)).exp()) as f32);
         std::fs::write(folder.0.path().join("in.wav"), wav(48_000, &[left.collect(), right.collect()])).unwrap();
-        Some(folder)
+        folder
     }
 
     /// Runs ffmpeg, and returns the file that the last word names.
@@ -48,9 +47,10 @@ impl Folder {
     }
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn every_format_has_the_length_and_the_samples_that_ffmpeg_finds() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     for (options, tolerance) in [
         ("-c:a pcm_s24le -rf64 always a.wav", 0.0),
         ("-ar 44100 a.flac", 0.0),
@@ -74,9 +74,10 @@ fn every_format_has_the_length_and_the_samples_that_ffmpeg_finds() {
     assert_eq!(folder.compare("-i in.wav -t 0.05 a.ogg", 1e-4), 0.05);
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn a_file_that_was_cut_without_encoding_plays_its_part() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     for (options, tolerance) in [("whole.flac", 0.0), ("whole.mp3", 1e-4), ("-aac_pns 0 whole.m4a", 1e-4)] {
         folder.ffmpeg(&format!("-i in.wav {options}"));
         let name = options.rsplit(' ').next().unwrap();
@@ -91,9 +92,10 @@ fn a_file_that_was_cut_without_encoding_plays_its_part() {
     assert!(worst_error(&middle[2048..4 * 48_000], &whole[3 * 48_000 + 2048..7 * 48_000]) < 1e-4);
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn apples_tag_gives_the_delay_and_the_length() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     let [expected, _] = heard(&folder.ffmpeg("-i in.wav -t 1 -aac_pns 0 edited.m4a"));
     let mut file = folder.ffmpeg("-i in.wav -t 1 -aac_pns 0 -use_editlist 0 plain.m4a");
     let boxed = |name: &[u8], content: &[u8]| [&(content.len() as u32 + 8).to_be_bytes(), name, content].concat();
@@ -112,9 +114,10 @@ fn apples_tag_gives_the_delay_and_the_length() {
     assert!(heard(&[file, tag].concat())[0] == expected[..0x9c40]);
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn tags_and_cover_art_change_nothing() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     let art = folder.ffmpeg("-f lavfi -i mandelbrot=s=900x900 -frames:v 1 -q:v 1 art.jpg");
     let id3v1 = [&b"TAG"[..], &[b'x'; 125]].concat();
     let size = [21, 14, 7, 0].map(|shift| (art.len() >> shift & 0x7f) as u8);
@@ -133,11 +136,12 @@ fn tags_and_cover_art_change_nothing() {
     }
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn a_bad_frame_of_an_mp3_is_silent_and_the_rest_stays_in_its_place() {
     /// At 128 kbit/s and 48 kHz.
     const FRAME_BYTES: usize = 384;
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     for options in ["a.mp3", "-write_xing 0 a.mp3"] {
         let good = folder.ffmpeg(&format!("-i in.wav -t 4 -b:a 128k -id3v2_version 0 {options}"));
         let [expected, _] = heard(&good);
@@ -153,9 +157,10 @@ fn a_bad_frame_of_an_mp3_is_silent_and_the_rest_stays_in_its_place() {
     }
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn damage_is_named() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     for options in ["a.flac", "a.mp3", "-movflags +faststart a.m4a"] {
         let file = folder.ffmpeg(&format!("-i in.wav -t 4 {options}"));
         assert!(refusal(&file[..file.len() / 3]).contains("cut short"), "{options}");
@@ -174,9 +179,10 @@ fn damage_is_named() {
     }
 }
 
+#[test_with::executable(ffmpeg)]
 #[test]
 fn parts_of_any_format_join_in_any_order() {
-    let Some(folder) = Folder::new() else { return };
+    let folder = Folder::new();
     let mut random = fastrand::Rng::with_seed(5);
     for name in ["a.mp3", "a.ogg", "a.flac", "a.m4a", "a.opus"] {
         let file = folder.ffmpeg(&format!("-i in.wav {name}"));

@@ -1,4 +1,4 @@
-use std::io::Write;
+mod installed;
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
 use skrifa::instance::{LocationRef, Size};
@@ -6,7 +6,7 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::*;
 
-const INTER: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
+const INTER: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
 const STYLE: TextStyle = TextStyle { size: 100.0, weight: None, align: Align::Left, width: None, line_height: None };
 
 fn layout(text: &str, style: TextStyle) -> Layout {
@@ -23,12 +23,6 @@ fn texts(layout: &Layout, unit: Unit) -> Vec<String> {
 
 fn boxes(layout: &Layout, unit: Unit) -> Vec<Rect> {
     layout.split(unit).iter().map(|piece| piece.layout.frame + piece.origin.to_vec2()).collect()
-}
-
-fn installed(family: &str) -> Option<(Fonts, FontId)> {
-    let mut fonts = Fonts::new();
-    let font = fonts.family(family).inspect_err(|_| drop(writeln!(std::io::stderr(), "skipped: {family} is absent")));
-    Some((fonts, font.ok()?))
 }
 
 #[track_caller]
@@ -131,20 +125,18 @@ fn splits_without_moving_anything() {
     assert_eq!(texts(&text.split(Unit::Words)[0].layout, Unit::Letters), ["W", "a", "v", "e"]);
 }
 
+#[track_caller]
+fn assert_ligature_is_cut(text: Layout, letters: usize, glyphs: usize) {
+    assert_eq!((text.split(Unit::Letters).len(), text.glyphs().len()), (letters, glyphs));
+    assert!(text.split(Unit::Letters).iter().all(|piece| piece.layout.path().area().abs() > 100.0));
+    assert!(text.frame.inflate(5.0, 5.0).contains_rect(text.path().bounding_box()));
+    assert_split_draws_the_same(&text, Unit::Letters);
+    assert_split_draws_the_same(&text.along(|x| (Point::new(x, x), x)), Unit::Letters);
+}
+
 #[test]
 fn a_ligature_is_cut_between_its_letters() {
-    let mut cases = vec![(layout("->", STYLE), 2, 1)];
-    if let Some((mut fonts, font)) = installed("DejaVu Sans") {
-        cases.push((fonts.layout("office", font, &STYLE).unwrap(), 6, 4));
-        cases.push((fonts.layout("\u{644}\u{627}", font, &STYLE).unwrap(), 2, 1));
-    }
-    for (text, letters, glyphs) in cases {
-        assert_eq!((text.split(Unit::Letters).len(), text.glyphs().len()), (letters, glyphs));
-        assert!(text.split(Unit::Letters).iter().all(|piece| piece.layout.path().area().abs() > 100.0));
-        assert!(text.frame.inflate(5.0, 5.0).contains_rect(text.path().bounding_box()));
-        assert_split_draws_the_same(&text, Unit::Letters);
-        assert_split_draws_the_same(&text.along(|x| (Point::new(x, x), x)), Unit::Letters);
-    }
+    assert_ligature_is_cut(layout("->", STYLE), 2, 1);
 }
 
 #[test]
@@ -160,41 +152,19 @@ fn each_paragraph_has_its_own_direction() {
 }
 
 #[test]
-fn falls_back_and_names_what_no_font_has() {
+fn names_what_no_font_has() {
     let text = "a\u{10fffd}\u{200d}b\u{10fffd} \u{3000}\u{fe0f}";
     assert_eq!(layout(text, STYLE).missing, ['\u{10fffd}']);
-    let Some((mut fonts, font)) = installed("dejavu SERIF") else { return };
-    for (text, font) in [("a\u{5d0}\u{2603}\u{1f600}", FontId::DEFAULT), ("\u{5d0}\u{1f600}", font)] {
-        assert!(fonts.layout(text, font, &STYLE).unwrap().missing.is_empty());
-    }
-    for text in ["a\u{5d0}\u{2603}", "\u{2764}\u{fe0f} 1\u{200d}2", text] {
-        assert_eq!(fonts.layout(text, FontId::DEFAULT, &STYLE).unwrap().path(), layout(text, STYLE).path());
-    }
 }
 
 #[test]
-fn marks_sit_above_their_letters() {
-    let Some((mut fonts, font)) = installed("DejaVu Sans") else { return };
-    let tops =
-        ["x", "x\u{301}", "X\u{301}"].map(|text| fonts.layout(text, font, &STYLE).unwrap().path().bounding_box().y0);
-    assert!(tops.is_sorted_by(|low, high| low - high > 10.0), "{tops:?}");
-}
-
-#[test]
-fn finds_families_or_suggests_one() {
+fn finds_the_embedded_family_or_suggests_it() {
     let mut fonts = Fonts::new();
     assert_eq!(fonts.family("INTER").unwrap(), FontId::DEFAULT);
     assert_eq!(
         fonts.family("Intre").unwrap_err().to_string(),
         "no font family 'Intre' is installed; did you mean 'Inter'?"
     );
-    let Some((mut fonts, sans)) = installed("DejaVu Sans") else { return };
-    assert_eq!(fonts.family("dejavu sans").unwrap(), sans);
-    let bold = TextStyle { weight: Some(700.0), ..STYLE };
-    let mono = fonts.family("Monospace").unwrap();
-    let mut width = |text, font, style| fonts.layout(text, font, &style).unwrap().frame.width();
-    assert_near(width("iii", mono, STYLE), width("WWW", mono, STYLE));
-    assert!(width("H", sans, bold) > width("H", sans, STYLE));
 }
 
 #[test]
@@ -237,48 +207,6 @@ fn a_collection_gives_its_first_font() {
     let mut fonts = Fonts::new();
     let font = fonts.load(collection_of(&[&halved, INTER]), "a.ttc").unwrap();
     assert_near(fonts.layout("Hi", font, &STYLE).unwrap().frame.width(), width("Hi") / 2.0);
-}
-
-/// The file of a family's font of some weight, if its own tables agree that it is `full_name`.
-fn installed_file(family: &str, weight: f32, full_name: &str) -> Option<Vec<u8>> {
-    let (mut fonts, font) = installed(family)?;
-    let data = fonts.file(font, weight, false).unwrap().data.as_ref().to_vec();
-    let names = FontRef::new(&data).unwrap().localized_strings(skrifa::string::StringId::FULL_NAME);
-    assert_eq!(names.english_or_first().unwrap().to_string(), full_name);
-    Some(data)
-}
-
-/// The area of a word, which tells fonts apart.
-fn ink_from_file(file: Vec<u8>, weight: Option<f64>) -> f64 {
-    let mut fonts = Fonts::new();
-    let font = fonts.load(file, "a.ttc").unwrap();
-    fonts.layout("Hamburg", font, &TextStyle { weight, ..STYLE }).unwrap().path().area()
-}
-
-#[test]
-fn a_weight_stays_within_a_collection_s_first_family() {
-    let Some(serif) = installed_file("DejaVu Serif", 400.0, "DejaVu Serif") else { return };
-    let serif_bold = installed_file("DejaVu Serif", 700.0, "DejaVu Serif Bold").unwrap();
-    let sans_bold = installed_file("DejaVu Sans", 700.0, "DejaVu Sans Bold").unwrap();
-    let bold_of = |fonts: &[&[u8]]| ink_from_file(collection_of(fonts), Some(700.0));
-    assert_near(bold_of(&[&serif, &sans_bold, &serif_bold]), ink_from_file(serif_bold.clone(), None));
-    assert_near(bold_of(&[&serif, &sans_bold]), ink_from_file(serif.clone(), None));
-}
-
-#[test]
-fn a_name_of_part_of_a_family_gives_that_part() {
-    for (family, weight, full_name) in [
-        ("DejaVu Sans Condensed", None, "DejaVu Sans Condensed"),
-        ("dejavu sans condensed", Some(700.0), "DejaVu Sans Condensed Bold"),
-        ("DejaVu Sans Light", None, "DejaVu Sans ExtraLight"),
-        ("DejaVu Sans", None, "DejaVu Sans"),
-    ] {
-        let Some(file) = installed_file(family, weight.unwrap_or(400.0) as f32, full_name) else { return };
-        let (mut fonts, _) = installed("DejaVu Sans").unwrap();
-        let font = fonts.family(family).unwrap();
-        let text = fonts.layout("Hamburg", font, &TextStyle { weight, ..STYLE }).unwrap();
-        assert_near(text.path().area(), ink_from_file(file, None));
-    }
 }
 
 #[test]
