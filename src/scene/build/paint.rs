@@ -1,5 +1,6 @@
 //! Paints and filters, from their fields.
 
+use anyhow::Result;
 use kurbo::{Affine, Point, Vec2};
 
 use super::Look;
@@ -9,21 +10,21 @@ use crate::resources::Uses;
 use crate::scene::{Element, Field, Value, kinds};
 
 /// What a `fill` or a `stroke` paints with; nothing, for "none".
-pub fn paint(value: &Value, look: Look<'_>, uses: &mut Uses) -> Option<Paint> {
+pub fn paint(value: &Value, look: Look<'_>, uses: &mut Uses) -> Result<Option<Paint>> {
     let record = match value {
-        Value::Color(color) => return Some(Paint::Solid(*color)),
-        Value::Paint(captured) => return Some(Paint::clone(captured)),
+        Value::Color(color) => return Ok(Some(Paint::Solid(*color))),
+        Value::Paint(captured) => return Ok(Some(Paint::clone(captured))),
         Value::Record(record) => record,
-        _ => return None,
+        _ => return Ok(None),
     };
     let point = |x, y| Point::new(record.number(x), record.number(y));
     let gradient = |shape| {
         let gradient = Gradient { shape, stops: stops(record), spread: Spread::Pad, placement: Affine::IDENTITY };
         Paint::Gradient(Shared::new(gradient))
     };
-    Some(if let Some(Value::Image(picture)) = record.get(Field::Image) {
+    Ok(Some(if let Some(Value::Image(picture)) = record.get(Field::Image) {
         *uses |= picture.channel;
-        let (texture, placement) = (picture.texture().into(), Shared::new(record.placement()));
+        let (texture, placement) = (picture.load_texture()?.into(), Shared::new(record.placement()));
         Paint::Image { texture, placement, smooth: look.flag(Field::Smooth) }
     } else if *record.kind == kinds::LINEAR {
         gradient(GradientShape::Linear { from: point(Field::X1, Field::Y1), to: point(Field::X2, Field::Y2) })
@@ -38,7 +39,7 @@ pub fn paint(value: &Value, look: Look<'_>, uses: &mut Uses) -> Option<Paint> {
             off: record.color(Field::Off),
             phase: (phase(Field::PhaseX), phase(Field::PhaseY)),
         }))
-    })
+    }))
 }
 
 /// As in CSS, a stop that lies before an earlier one is moved up to it, and "transparent" has no colour of its own.

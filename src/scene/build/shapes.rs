@@ -32,11 +32,12 @@ enum Ink {
 }
 
 impl Ink {
-    fn of(value: &Value, look: Look<'_>, uses: &mut Uses) -> Option<Self> {
-        match value {
-            Value::Drawing(drawing) => Some(Self::Drawing(drawing.clone())),
-            other => paint(other, look, uses).map(Self::Paint),
-        }
+    fn of(value: Option<&Value>, look: Look<'_>, uses: &mut Uses) -> Result<Option<Self>> {
+        Ok(match value {
+            Some(Value::Drawing(drawing)) => Some(Self::Drawing(drawing.clone())),
+            Some(other) => paint(other, look, uses)?.map(Self::Paint),
+            None => None,
+        })
     }
 
     fn item(self, id: u64, outline: Shared<Outline>, antialias: bool) -> Item {
@@ -55,7 +56,7 @@ impl Ink {
 }
 
 impl Inks {
-    pub fn of(walker: &mut Walker<'_>, look: Look<'_>) -> Self {
+    pub fn of(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Self> {
         let role = look.own.kind.role;
         let fill = if role == Role::Line { look.own.get(Field::Fill) } else { look.get(Field::Fill) };
         let plain = Some(Ink::Paint(Paint::Solid(look.color())));
@@ -63,9 +64,9 @@ impl Inks {
         let (fill, stroke) = match (fill, look.get(Field::Stroke)) {
             (None | Some(Value::Flag(false)), None) if is_stroked => (None, plain),
             (None, None | Some(Value::Flag(false))) if !is_stroked => (plain, None),
-            (fill, stroke) => [fill, stroke].map(|value| Ink::of(value?, look, &mut walker.uses)).into(),
+            (fill, stroke) => (Ink::of(fill, look, &mut walker.uses)?, Ink::of(stroke, look, &mut walker.uses)?),
         };
-        Self { fill, stroke: stroke.filter(|_| look.number(Field::StrokeWidth) > 0.0) }
+        Ok(Self { fill, stroke: stroke.filter(|_| look.number(Field::StrokeWidth) > 0.0) })
     }
 }
 
@@ -104,7 +105,7 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<(Item, usize)> {
     if let Some(item) = plain(look, Affine::IDENTITY) {
         return Ok((item, 0));
     }
-    let (element, inks, rect) = (look.own, Inks::of(walker, look), own_rect(look.own));
+    let (element, inks, rect) = (look.own, Inks::of(walker, look)?, own_rect(look.own));
     let (path, bytes) = match own_path(element) {
         Some(given) => (given.curve.path().clone(), 0),
         None => {
