@@ -62,6 +62,25 @@ describe("at another scale,", function()
     kit.same(frame(code:format "'white'", 0.25), frame(code:format "nil", 0.25), 1)
   end)
 
+  it("a world stays sharp, however much it is magnified", function()
+    local world = [[
+      local function world()
+        local function content() draw.plane { x = 1, y = -1, w = 2, h = 2, lit = false } end
+        draw.world { content, w = 320, h = 64, camera = { ortho = 4 } }
+      end
+      display.define("world", world)
+      display.bake("world", "baked") ]]
+    -- The plane's top left corner is at the stage's centre.
+    for _, code in ipairs {
+      "world() stage.camera.zoom = 900",
+      "draw.list { 'baked' } stage.camera.zoom = 20",
+      "draw.group { world, x = 160 - 160 * 500, scale_x = 500 }",
+    } do
+      local img = frame(world .. code, 2)
+      expect.equal({ img:get(319, 70), (img:get(320, 70)), (img:get(330, 63)), (img:get(330, 64)) }, { 0, 255, 0, 255 })
+    end
+  end)
+
   it("filters that cannot be drawn are refused, with their place", function()
     kit.fails("\n objects:rect { w = 9, h = 9, filters = { { 'blur', radius = 1e9 } } }", ":2: these filters spread")
     kit.fails([[local group = objects
