@@ -1,5 +1,5 @@
 -- A sprite moves over a picture without damaging it, in three ways that trade memory for work.
--- `--set strategy=redraw` or `save_under` starts further down the list; so does a small `--memory`, such as 2.
+-- `--set strategy=redraw` or `save_under` starts further down the list; so does a small `--memory`, such as 4.
 stage { width = 640, height = 400, window_scale = 2, duration = 8, title = "A sprite over a background" }
 
 local art = require "art"
@@ -71,7 +71,11 @@ local CHEAPER = { work_image = "redraw", redraw = "save_under" }
 local function choose(name)
   local strategy = strategies[name] or error("the strategy is work_image, redraw or save_under, not " .. name)
   if not CHEAPER[name] then return name, strategy() end
-  local fits, show = pcall(strategy)
+  local fits, show = pcall(function()
+    -- Showing `screen` takes a copy of it for this frame and one for the last, so that much has to stay free.
+    local spare = image.new(640, 1100)
+    return strategy(), spare
+  end)
   if fits then return name, show end
   return choose(CHEAPER[name])
 end

@@ -23,8 +23,9 @@ for _, strategy in ipairs { "work_image", "redraw", "save_under" } do
   end)
 end
 
--- An image of the stage's size takes 640 * 400 * 4 bytes, just under 1 MiB, and the script needs a little too.
-for mib, strategy in pairs { [4] = "work_image", [3] = "redraw", [2] = "save_under" } do
+-- An image of the stage's size takes 640 * 400 * 4 bytes, just under 1 MiB. The one that is shown takes 3.6 with
+-- its copies, and the script needs a little too.
+for mib, strategy in pairs { [6] = "work_image", [5] = "redraw", [4] = "save_under" } do
   it(("takes %s in %d MiB"):format(strategy, mib), function()
     local s = scene.open("balloon.lua", { memory = mib }):at(2)
     expect.equal(s:find("foreground/strategy").text, strategy)

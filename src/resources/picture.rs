@@ -173,8 +173,4 @@ impl Picture {
         let cut = move || Ok(file.load()?.to_surface(area));
         Some(Arc::new(Deferred::new(&self.budget, (area.width(), area.height()), locate.clone(), cut)))
     }
-
-    pub fn texture(&self) -> Arc<Texture> {
-        self.load_texture().expect("the picture loads")
-    }
 }

@@ -91,6 +91,15 @@ impl Layout {
         path
     }
 
+    /// The memory that [`Self::path`] or [`Self::glyphs`] takes.
+    pub fn outline_bytes(&self) -> usize {
+        let bytes = |glyph: &Glyph| match &glyph.ink {
+            Ink::Outline(outline) => size_of_val(outline.elements()),
+            Ink::Cell(_) => 0,
+        };
+        self.letters.iter().flat_map(|letter| &letter.glyphs).map(bytes).sum()
+    }
+
     /// Every bitmap glyph: its cell, from 0, and the transform from the cell's pixels.
     pub fn cells(&self) -> Vec<(usize, Affine)> {
         let glyphs = self.letters.iter().flat_map(|letter| letter.glyphs.iter().map(move |glyph| (letter, glyph)));

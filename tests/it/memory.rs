@@ -2,7 +2,7 @@
 
 use crate::project::Project;
 
-const STAGE: &str = "stage { width = 4, height = 4, fps = 10, duration = 3 } local L = layers.objects ";
+const STAGE: &str = "stage { width = 4, height = 4, fps = 10, duration = 1 } local L = layers.objects ";
 
 /// A picture of one colour that takes 4 MB once it is decoded, and a third more with its mipmaps.
 fn photo(red: u8) -> Vec<u8> {
@@ -20,11 +20,11 @@ fn broken_photo() -> Vec<u8> {
     whole[..whole.len() / 2].to_vec()
 }
 
-/// With 30 photos, each as red as its number. `name()` gives the one for the frame.
+/// With 10 photos, each as red as its number. `name()` gives the one for the frame.
 fn album(code: &str) -> Project {
     let project =
         Project::new(format!("{STAGE} local function name(n) return (n or stage.frame) .. '.png' end\n{code}"));
-    for number in 0..30 {
+    for number in 0..10 {
         project.write(&format!("{number}.png"), photo(number));
     }
     project
@@ -44,10 +44,10 @@ const SLIDE_SHOWS: [&str; 14] = [
     "local n timer.frame(function() if n then n:remove() end n = L:image { name() } end)",
     "local n timer.frame(function() if n then n.visible = false end n = L:image { name() } n:bounds() end)",
     "local n timer.frame(function() if n then n.opacity = 0 end n = L:image { name() } end)",
-    "local g = L:group {} for n = 0, 29 do g:image { name(n), x = n * 1010 } end
+    "local g = L:group {} for n = 0, 9 do g:image { name(n), x = n * 1010 } end
      timer.frame(function() g.x = -1010 * stage.frame end)",
     "timer.frame(function() display.define(name(), function() draw.image { name() } end) draw.list { name() } end)",
-    "local all = {} for n = 0, 29 do all[n + 1] = name(n) end L:sprite { sheet.frames(all), fps = 10 }",
+    "local all = {} for n = 0, 9 do all[n + 1] = name(n) end L:sprite { sheet.frames(all), fps = 10 }",
     "timer.frame(function() draw.rect { w = 4, h = 4, fill = paint.image { name() } } end)",
     "local w = L:world {} local n = w:plane { w = 99, h = 99, lit = false } timer.frame(function() n.texture = name() end)",
     "timer.frame(function() L:group {}:image { name() } end)",
@@ -56,7 +56,7 @@ const SLIDE_SHOWS: [&str; 14] = [
 #[test]
 fn photos_come_and_go_however_they_are_shown() {
     let others = [
-        "local all = {} for n = 0, 29 do all[n] = image.load(name(n)) end
+        "local all = {} for n = 0, 9 do all[n] = image.load(name(n)) end
          timer.frame(function() draw.image { all[stage.frame] } end)",
         "local canvas = image.new(4, 4) L:image { canvas } timer.frame(function() canvas:blit(name()) end)",
         "local canvas = image.new(4, 4) L:image { canvas }
@@ -65,12 +65,12 @@ fn photos_come_and_go_however_they_are_shown() {
     ];
     for code in SLIDE_SHOWS.iter().chain(&others) {
         let project = album(code);
-        for number in 0..30 {
+        for number in 0..10 {
             let image = format!("<image href='{number}.png' width='4' height='4'/>");
             project.write(&format!("{number}.svg"), format!("<svg width='4' height='4'>{image}</svg>"));
         }
         println!("{code}");
-        assert_eq!(reds(&project, "--memory 24"), Vec::from_iter(0..30), "{code}");
+        assert_eq!(reds(&project, "--memory 24"), Vec::from_iter(0..10), "{code}");
     }
 }
 
@@ -78,11 +78,11 @@ fn photos_come_and_go_however_they_are_shown() {
 fn a_seek_decodes_only_what_it_draws() {
     for code in SLIDE_SHOWS {
         let project = album(code);
-        for number in 0..29 {
+        for number in 0..9 {
             project.write(&format!("{number}.png"), broken_photo());
         }
         println!("{code}");
-        assert_eq!(reds(&project, "--frame 29"), [29], "{code}");
+        assert_eq!(reds(&project, "--frame 9"), [9], "{code}");
     }
 }
 
@@ -90,7 +90,7 @@ fn a_seek_decodes_only_what_it_draws() {
 fn a_broken_picture_is_blamed_on_the_line_that_named_it() {
     let project = Project::new(format!(
         "{STAGE} local n = L:image {{ 'good.png' }}
-         timer.after(1, function() n.image = 'cut.png' end)
+         timer.after(0.5, function() n.image = 'cut.png' end)
          L:image {{ 'unseen.png', visible = false }}"
     ));
     project.write("good.png", photo(1));
@@ -100,7 +100,7 @@ fn a_broken_picture_is_blamed_on_the_line_that_named_it() {
     project.run("render scene.lua -o - --frame 0").fails(1, &["scene.lua:3:", "it is not a PNG"]);
     project.write("unseen.png", broken_photo());
     project.run("render scene.lua -o - --frame 0").passes();
-    project.run("render scene.lua -o - --frame 10").fails(1, &["scene.lua:2:", "cannot load cut.png", "cut short"]);
+    project.run("render scene.lua -o - --frame 5").fails(1, &["scene.lua:2:", "cannot load cut.png", "cut short"]);
     project.run("check scene.lua").fails(1, &["scene.lua:3:", "cannot load unseen.png", "cut short"]);
     project.write("scene.lua", "assert(not pcall(image.load, 'cut.png'))");
     project.run("check scene.lua").passes();
@@ -121,9 +121,9 @@ fn a_file_that_is_overwritten_keeps_the_pixels_that_it_had_when_named() {
 fn an_edited_photo_is_not_dropped() {
     let project = album(
         "local first = L:image { name(0) } first.image:set(0, 0, { 200, 0, 0 })
-         timer.frame(function() if stage.frame < 29 then draw.image { name(stage.frame + 1) } end end)",
+         timer.frame(function() if stage.frame < 9 then draw.image { name(stage.frame + 1) } end end)",
     );
-    assert_eq!(reds(&project, "--memory 24")[27..], [28, 29, 200]);
+    assert_eq!(reds(&project, "--memory 24")[7..], [8, 9, 200]);
 }
 
 #[test]

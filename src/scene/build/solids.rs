@@ -122,6 +122,7 @@ fn letters(walker: &mut Walker<'_>, look: Look<'_>, mut material: Material) -> R
     material.color = element.get(Field::Fill).and_then(Value::as_color).unwrap_or(material.color);
     material.double_sided |= depth == 0.0 && look.get(Field::DoubleSided).is_none();
     let share = [("center", 0.5), ("right", 1.0)].into_iter().find(|(align, _)| *align == element.text(Field::Align));
+    let _outlines = walker.scene.resources.budget.charge(layout.outline_bytes())?;
     let (scale, glyphs) = (Affine3A::from_scale(Vec3::splat(unit as f32)), layout.glyphs());
     let (first_baseline, mut bodies) = (glyphs.first().map_or(0.0, |(_, at)| at.y), Vec::new());
     let mut bytes = 0;
