@@ -62,8 +62,16 @@ enum Label {
 }
 
 impl Label {
-    /// `None` for the label of a row of data.
-    fn of(cell: &str, columns: &[Column]) -> Option<Self> {
+    /// `at` is the row's first cell that holds anything. `None` for the label of a row of data.
+    fn of(row: &Record<'_>, at: usize, columns: &[Column]) -> Option<Self> {
+        let mut where_names_are = (0..columns.len()).filter(|&index| columns[index].has_words()).peekable();
+        if where_names_are.peek().is_some() && where_names_are.all(|index| row.cell(index).is_empty()) {
+            return Self::named(row.cell(at)).or(Some(Self::Absent));
+        }
+        Self::named(row.cell(at))
+    }
+
+    fn named(cell: &str) -> Option<Self> {
         const TOTAL: &str = "total totals sum summe gesamt insgesamt totale totaal totalt suma summa итого 合计 合計";
         let words: Vec<&str> = cell.split_whitespace().collect();
         match words[..] {
@@ -71,7 +79,6 @@ impl Label {
             [grand, total] if is_one_of(grand, "grand") && is_one_of(total, TOTAL) => Some(Self::Total),
             _ if words.iter().any(|word| is_one_of(word, TOTAL)) => Some(Self::PerhapsTotal),
             _ if is_one_of(cell, "all overall") => Some(Self::PerhapsTotal),
-            _ if is_number(cell) && columns.iter().any(Column::has_words) => Some(Self::Absent),
             _ => None,
         }
     }
@@ -79,59 +86,76 @@ impl Label {
 
 /// Whether a row's label is one that totals have.
 pub fn mentions_total(row: &Record<'_>) -> bool {
-    row.filled().next().is_some_and(|cell| Label::of(cell, &[]).is_some())
+    row.filled().next().and_then(Label::named).is_some()
 }
 
-/// The numbers of one column.
-#[derive(Clone, Default)]
-struct Tally {
+/// A number in the last row, beside those above it.
+struct Claim {
+    column: usize,
+    total: f64,
     sum: f64,
-    greatest: Option<f64>,
+    greatest: f64,
+}
+
+impl Claim {
+    fn all_in(row: &Record<'_>, columns: &[Column]) -> Vec<Self> {
+        let claim = |(index, column): (usize, &Column)| {
+            let total = column.number(row.cell(index))?.as_f64();
+            Some(Self { column: index, total, sum: 0.0, greatest: f64::MIN })
+        };
+        columns.iter().enumerate().filter(|(_, column)| column.is_numeric()).filter_map(claim).collect()
+    }
+
+    fn adds_up(&self) -> bool {
+        // The rows may have been rounded after they were added up.
+        const ROUNDING: f64 = 0.005;
+        (self.total - self.sum).abs() <= ROUNDING * self.total.abs() + 1e-9
+    }
+
+    /// Zeros add up in any row.
+    fn is_evidence(&self) -> bool {
+        self.adds_up() && self.total != 0.0
+    }
+
+    /// A total that has not been kept up to date is still larger than any of its parts.
+    fn exceeds_parts(&self) -> bool {
+        self.total > self.greatest
+    }
 }
 
 /// Whether the last row gives the totals of the rows `above` it, from which `columns` were found.
 pub fn is_total<'a>(row: &Record<'_>, columns: &[Column], above: impl Iterator<Item = Record<'a>>) -> bool {
-    /// With fewer rows, a sum may be chance, as in 1, 2, 3.
+    // With fewer rows, a sum may be chance, as in 1, 2, 3.
     const FEWEST_UNLABELLED: usize = 3;
-    /// The rows may have been rounded after they were added up.
-    const ROUNDING: f64 = 0.005;
     let Some(at) = (0..columns.len()).find(|&index| !row.cell(index).is_empty()) else { return false };
-    let Some(label) = Label::of(row.cell(at), columns) else { return false };
+    let Some(label) = Label::of(row, at, columns) else { return false };
     if label != Label::Absent && columns[at].is_numeric() {
         return true;
     }
-    if label == Label::Absent
-        && columns.iter().zip(&row.cells).any(|(column, cell)| column.has_words() && !cell.is_empty())
-    {
-        return false;
-    }
 
-    let mut tallies = vec![Tally::default(); columns.len()];
+    let mut claims = Claim::all_in(row, columns);
     let mut count = 0;
     for other in above {
-        // One of several subtotals.
-        if label != Label::Absent && other.cell(at) == row.cell(at) {
+        let is_another_subtotal = label != Label::Absent && other.cell(at) == row.cell(at);
+        if is_another_subtotal {
             return false;
         }
-        for ((tally, column), cell) in tallies.iter_mut().zip(columns).zip(&other.cells) {
-            if let Some(number) = column.is_numeric().then(|| column.number(cell.trim())).flatten() {
-                tally.sum += number.as_f64();
-                tally.greatest = Some(number.as_f64().max(tally.greatest.unwrap_or(f64::MIN)));
+        for claim in &mut claims {
+            if let Some(number) = columns[claim.column].number(other.cell(claim.column)) {
+                claim.sum += number.as_f64();
+                claim.greatest = claim.greatest.max(number.as_f64());
             }
         }
         count += 1;
     }
-    let claims = columns.iter().zip(&tallies).enumerate().filter(|(_, (column, _))| column.is_numeric());
-    let claims: Vec<(f64, &Tally)> =
-        claims.filter_map(|(index, (column, tally))| Some((column.number(row.cell(index))?.as_f64(), tally))).collect();
-    let adds_up = |&(claim, tally): &(f64, &Tally)| (claim - tally.sum).abs() <= ROUNDING * claim.abs() + 1e-9;
-    let is_zero = |&(claim, _): &(f64, &Tally)| claim == 0.0;
-    // A total that has not been kept up to date is still larger than any of its parts.
-    let tops_parts = |&(claim, tally): &(f64, &Tally)| tally.greatest.is_some_and(|greatest| claim > greatest);
-    let has_formula = || row.filled().any(|cell| cell.starts_with('='));
     match label {
-        Label::Total => claims.iter().any(adds_up) || claims.iter().any(tops_parts) || has_formula(),
-        Label::PerhapsTotal => count > 1 && claims.iter().any(|claim| adds_up(claim) && !is_zero(claim)),
-        Label::Absent => count >= FEWEST_UNLABELLED && claims.iter().all(adds_up) && !claims.iter().all(is_zero),
+        Label::Total => {
+            let has_formula = row.filled().any(|cell| cell.starts_with('='));
+            has_formula || claims.iter().any(|claim| claim.adds_up() || claim.exceeds_parts())
+        }
+        Label::PerhapsTotal => count > 1 && claims.iter().any(Claim::is_evidence),
+        Label::Absent => {
+            count >= FEWEST_UNLABELLED && claims.iter().all(Claim::adds_up) && claims.iter().any(Claim::is_evidence)
+        }
     }
 }

@@ -126,7 +126,7 @@ fn run_test(cx: Cx<'_>, test: &Table) -> Result<Verdict> {
     let skip_message: String = cx.library("skip_message")?;
     let mut failure = None;
     for step in test.raw_get::<Function>("steps")?.call::<Vec<Function>>(())? {
-        if let Err(error) = cx.in_passing(|| cx.call::<()>(&step, ())) {
+        if let Err(error) = cx.in_passing(|| cx.call::<()>(&step, ())).and(cx.flush_files()) {
             let message = format!("{error:#}");
             let is_skip = test.contains_key("skipped")? && message.contains(&skip_message);
             if failure.is_none() && !is_skip {

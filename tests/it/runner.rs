@@ -247,6 +247,9 @@ fn something_missing_from_a_scene_fails_its_test() {
         project.run("test").fails(1, &["scene.lua:1:", "lgoo"]);
         project.run("test --allow-missing").passes();
     }
+    project
+        .write("a_test.lua", "it('draws', function() image.new(1, 1):draw(function() draw.list { 'lgoo' } end) end)");
+    project.run("test").fails(1, &["a_test.lua:1:", "lgoo"]);
 }
 
 /// `moonreel test --watch`, which is ended when this is dropped.
