@@ -151,7 +151,8 @@ pub fn is_total<'a>(row: &Record<'_>, columns: &[Column], above: impl Iterator<I
     match label {
         Label::Total => {
             let has_formula = row.filled().any(|cell| cell.starts_with('='));
-            has_formula || claims.iter().any(|claim| claim.adds_up() || claim.exceeds_parts())
+            let exceeds_parts = !claims.is_empty() && claims.iter().all(Claim::exceeds_parts);
+            has_formula || exceeds_parts || claims.iter().any(Claim::adds_up)
         }
         Label::PerhapsTotal => count > 1 && claims.iter().any(Claim::is_evidence),
         Label::Absent => {

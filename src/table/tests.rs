@@ -244,6 +244,7 @@ fn data_is_not_taken_for_units_or_totals() {
         "code\nabc\n2E5\n",
         "a,b\nx,y\n1,2\np,q\n",
         "firm,sales\nShell,380\nBP,240\nTotal,210\n",
+        "firm,sales,rank\nShell,380,1\nBP,240,2\nEni,220,3\nTotal,210,4\n",
         "film,takings\nAlien,100\nHeat,180\nTotal Recall,260\n",
         "team,part,goals\nTotal,x,1\nA,y,2\nTotal,z,3\n",
         "name,size\na,1\nb,2\nc,3\n",
