@@ -111,6 +111,13 @@ impl<Held> Track<Held> {
         })
     }
 
+    /// Whether it sets how fast a sprite plays. Its values add up over time, so it moves in steps of its own, which
+    /// neither frames nor reads have a say in.
+    #[inline]
+    pub fn is_stepped(&self) -> bool {
+        matches!(self.key, Key::Field(Field::Fps | Field::Durations))
+    }
+
     fn is_scripted(&self) -> bool {
         let is_custom = |(_, _, ease): &(f64, Value, Ease<Held>)| matches!(ease, Ease::Custom(_));
         !matches!(self.key, Key::Field(_)) || matches!(&self.goal, Goal::Keys(keys) if keys.iter().any(is_custom))
@@ -197,7 +204,9 @@ impl<Held> Tween<Held> {
         let no_custom = &mut |_: &Held, share| Ok(share);
         let share = self.share(now, no_custom)?;
         for track in &self.tracks {
-            if let Key::Field(field) = track.key {
+            if let Key::Field(field) = track.key
+                && !track.is_stepped()
+            {
                 let set = scene.set(node, field, track.at(share, no_custom)?);
                 set.map_err(|error| Fault { place: self.motion.place, cause: format!("{error:#}") })?;
             }

@@ -90,6 +90,8 @@ pub struct Job {
 pub enum Task {
     Run(JobId),
     Begin(TweenId),
+    /// Moves the tracks that go in steps.
+    Step(TweenId),
     End(TweenId),
 }
 
@@ -231,11 +233,13 @@ impl Cx<'_> {
     pub fn await_sprite(self, node: NodeId) -> Result<()> {
         let ends = self.rt.scene.borrow().node(node)?.element.playlist().and_then(|playlist| playlist.ends_at());
         let awaited = self.rt.jobs.borrow().sprite_ends.get(&node).copied();
-        if awaited.map(|(at, _)| at) == ends {
+        let has_come = |at: f64| at <= self.now() + crate::motion::Timing::SLACK;
+        let ends_now = awaited.is_some_and(|(at, _)| has_come(at)) && ends.is_some_and(has_come);
+        if ends_now || awaited.map(|(at, _)| at) == ends {
             return Ok(());
         }
         awaited.map_or(Ok(()), |(_, job)| self.cancel_job(job))?;
-        if let Some(ends) = ends.filter(|&ends| ends > self.now() + crate::motion::Timing::SLACK) {
+        if let Some(ends) = ends.filter(|&ends| !has_come(ends)) {
             let job = self.start_job(Work::SpriteEnd(node), true, Some(node))?;
             let jobs = &mut *self.rt.jobs.borrow_mut();
             jobs.wake(job, Time::from_seconds(ends));

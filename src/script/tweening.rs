@@ -13,8 +13,12 @@ use super::jobs::{JobId, Task, Work};
 use super::runtime::Held;
 use super::{Cx, args};
 use crate::display::curve::Curve;
+use crate::motion::Time;
 use crate::pixels::Color;
-use crate::scene::{Field, Goal, Key, NodeId, Target, Track, Tween, TweenId, Type, Value};
+use crate::scene::{Field, Goal, Key, NodeId, Role, Target, Track, Tween, TweenId, Type, Value};
+
+/// The seconds between the steps of a track that [`Track::is_stepped`]. The usual frame rates fall on them.
+const STEP_SECONDS: f64 = 1.0 / 120.0;
 
 impl Cx<'_> {
     /// Reads a value that has no field table to say what it is: one in a table, or a primitive's own.
@@ -112,7 +116,27 @@ impl Cx<'_> {
                 Task::End(id),
             );
         }
-        self.apply_tween(id, self.now())
+        self.apply_tween(id, self.now())?;
+        self.step_tween(id)?;
+        match target {
+            // A tween of its `cell` has stopped its playing.
+            Target::Node(node) if self.kind_of(node).is_ok_and(|kind| kind.role == Role::Sprite) => {
+                self.await_sprite(node)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Moves the tracks that go in steps, if the tween has any, and plans their next step.
+    pub fn step_tween(self, id: TweenId) -> Result<()> {
+        let Some(job) = self.job_of(id).filter(|_| self.has_steps(id)) else { return Ok(()) };
+        let next = self.rt.clock.get().now() + Time::from_seconds(STEP_SECONDS);
+        self.rt.jobs.borrow_mut().plan(job, next, Task::Step(id));
+        self.write_tracks(id, self.now(), Track::is_stepped)
+    }
+
+    fn has_steps(self, id: TweenId) -> bool {
+        self.rt.tweens.borrow().get(id).is_some_and(|tween| tween.tracks.iter().any(Track::is_stepped))
     }
 
     /// Applies the tweens that the start values of this one depend on.
@@ -145,6 +169,9 @@ impl Cx<'_> {
     pub fn end_tween(self, id: TweenId) -> Result<()> {
         self.target_of(id).map_or(Ok(()), |target| self.emit_before_change(target))?;
         self.apply_tween(id, f64::INFINITY)?;
+        if self.has_steps(id) {
+            self.write_tracks(id, f64::INFINITY, Track::is_stepped)?;
+        }
         let on_done = self.retire(id).map(|on_done| self.held::<Function>(&on_done)).transpose()?;
         on_done.map_or(Ok(()), |on_done| self.call_back(&on_done, ()))
     }
@@ -178,15 +205,19 @@ impl Cx<'_> {
     }
 
     fn apply_tween(self, id: TweenId, now: f64) -> Result<()> {
-        let tweens = self.rt.tweens.borrow();
-        let Some(tween) = tweens.get(id).filter(|_| tweens.is_scripted(id)).map(Tween::copy) else {
-            return tweens.apply(id, now, &mut self.rt.scene.borrow_mut());
-        };
-        drop(tweens);
+        if self.rt.tweens.borrow().is_scripted(id) {
+            return self.write_tracks(id, now, |track| !track.is_stepped());
+        }
+        self.rt.tweens.borrow().apply(id, now, &mut self.rt.scene.borrow_mut())
+    }
+
+    /// Applies some of a tween's tracks, with all that follows from that on the script's side.
+    fn write_tracks(self, id: TweenId, now: f64, is_chosen: fn(&Track<Held>) -> bool) -> Result<()> {
+        let Some(tween) = self.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
         let ask = &mut |ease: &Held, share: f64| self.ask_ease(ease, share);
         let share = tween.share(now, ask)?;
         let mut assigned = Vec::new();
-        for track in &tween.tracks {
+        for track in tween.tracks.iter().filter(|track| is_chosen(track)) {
             let Some(value) = track.at(share, ask)? else { continue };
             // The ease may have ended the tween, or taken the field.
             let is_held = self.rt.tweens.borrow().holder(tween.target, &track.key) == Some(id);

@@ -152,6 +152,30 @@ describe("a tween", function()
   end)
 end)
 
+describe("a tween of a sprite", function()
+  local sprite = [[
+    node = objects:sprite { sheet.grid(image.new(40, 1), 1, 1), fps = 5, loops = 1 }
+    node.on_done = function() ended = stage.time end ]]
+
+  it("changes its speed alike at every frame rate, and it ends on time", function()
+    for _, ease in ipairs { "'linear'", "function(t) return t end" } do
+      local ends = {}
+      for index, fps in ipairs { 7, 24, 60 } do
+        local s = play(sprite .. "node:to(1, { fps = 30 }, { ease = " .. ease .. " })", { fps = fps })
+        -- It plays 17.5 cells in the first second, and the other 22.5 at 30 a second.
+        expect.equal({ s:at(1):global("node").cell, s:global("node").fps }, { 18, 30 })
+        ends[index] = s:at(2):global "ended"
+      end
+      expect.near(ends[1], 1.75, 0.005)
+      expect.near(ends, { ends[1], ends[1], ends[1] }, 1e-9)
+    end
+  end)
+
+  it("stops its playing if it moves its cell, so that it does not end", function()
+    expect.equal(play(sprite .. "node:to(1, { cell = 3 })"):at(9):global "ended", nil)
+  end)
+end)
+
 describe("eases:", function()
   -- Where each family's way in is after a quarter of the time.
   local quarter = {

@@ -93,7 +93,7 @@ impl Cx<'_> {
             let Some((due, task)) = self.rt.jobs.borrow_mut().schedule.pop_due(now) else { break };
             let job = match task {
                 Task::Run(job) => Some(job),
-                Task::Begin(tween) | Task::End(tween) => self.job_of(tween),
+                Task::Begin(tween) | Task::Step(tween) | Task::End(tween) => self.job_of(tween),
             };
             let Some(job) = job else { continue };
             let mut clock = self.rt.clock.get();
@@ -111,13 +111,14 @@ impl Cx<'_> {
                 }
                 Task::Run(job) => self.apply_scripted_tweens().and_then(|()| self.run_job(job)),
                 Task::Begin(tween) => self.begin_tween(tween),
+                Task::Step(tween) => self.step_tween(tween),
                 Task::End(tween) => self.end_tween(tween),
             })?;
         }
         let (jobs, tweens) = (&mut *self.rt.jobs.borrow_mut(), self.rt.tweens.borrow());
         jobs.schedule.weed(|task| match *task {
             Task::Run(job) => jobs.all.contains_key(job),
-            Task::Begin(tween) | Task::End(tween) => tweens.get(tween).is_some(),
+            Task::Begin(tween) | Task::Step(tween) | Task::End(tween) => tweens.get(tween).is_some(),
         });
         Ok(())
     }
