@@ -72,21 +72,6 @@ impl<'a> Matcher<'a> {
         Ok(None)
     }
 
-    /// The first place from `start` on that has the pattern's own text.
-    pub fn find_plain(&mut self, mut start: usize) -> Result<Option<Range<usize>>, Failure> {
-        let (subject, text) = (self.subject, self.pattern);
-        let Some(first) = text.first() else { return Ok(Some(start..start)) };
-        while let Some(skipped) = subject[start..].iter().position(|byte| byte == first) {
-            start += skipped;
-            if subject[start..].starts_with(text) {
-                return Ok(Some(start..start + text.len()));
-            }
-            self.spend(text.len())?;
-            start += 1;
-        }
-        Ok(None)
-    }
-
     #[inline]
     fn spend(&mut self, steps: usize) -> Result<(), Failure> {
         self.steps += steps;

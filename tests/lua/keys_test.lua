@@ -212,6 +212,7 @@ describe("a weak table", function()
     local function counts(garbage) return kit.play(code, { args = { garbage = garbage } }):seek(130):global "counts" end
     local quiet = counts(0)
     expect.equal(counts(3000), quiet)
+    expect.equal({ quiet[60], quiet[61], quiet[121] }, { 120, 2, 2 })
   end)
 
   it("loses them when the script collects, also after a loop over it", function()

@@ -32,17 +32,24 @@ unsafe extern "C-unwind" fn find(state: *mut lua_State) -> c_int {
     unsafe {
         let (subject, pattern) = (string_argument(state, 1), string_argument(state, 2));
         let start = start_argument(state, subject);
-        let is_plain = ffi::lua_toboolean(state, 4) != 0 || is_plain(pattern);
-        let mut search = Search::new(state, subject, pattern, !is_plain);
-        let found = if is_plain && start <= subject.len() {
-            search.matcher.find_plain(start).unwrap_or_else(|failure| raise(state, failure))
-        } else {
-            search.next_match(start, None)
+        let push_bounds = |found: &Range<usize>| {
+            ffi::lua_pushinteger(state, found.start as i64 + 1);
+            ffi::lua_pushinteger(state, found.end as i64);
+            2
         };
-        let Some(found) = found else { return push_nil(state) };
-        ffi::lua_pushinteger(state, found.start as i64 + 1);
-        ffi::lua_pushinteger(state, found.end as i64);
-        2 + if search.matcher.captures().is_empty() { 0 } else { search.push_captures(&found) }
+        if ffi::lua_toboolean(state, 4) != 0 || is_plain(pattern) {
+            // This takes linear time, so it needs no stopping.
+            return match subject.get(start..).and_then(|rest| memchr::memmem::find(rest, pattern)) {
+                Some(offset) => push_bounds(&(start + offset..start + offset + pattern.len())),
+                None => push_nil(state),
+            };
+        }
+        let mut search = Search::new(state, subject, pattern, true);
+        match search.next_match(start, None) {
+            Some(found) if search.matcher.captures().is_empty() => push_bounds(&found),
+            Some(found) => push_bounds(&found) + search.push_captures(&found),
+            None => push_nil(state),
+        }
     }
 }
 

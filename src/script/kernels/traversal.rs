@@ -17,7 +17,7 @@ use super::{call_stock, in_runtime};
 const MOST_KEYS_OF_SMALL: i64 = 8;
 const NEXT_IN_REGISTRY: &str = "moonreel.next";
 
-// The upvalues of both functions. Before them, `pairs` has Lua's own, and `next` has none of use.
+// The upvalues of both functions. The first is Lua's own `pairs`.
 /// Each table's index, under a weak key.
 const INDEXES: c_int = ffi::lua_upvalueindex(2);
 /// The metatable of a list with weak values.
@@ -32,7 +32,7 @@ const NEXT: c_int = ffi::lua_upvalueindex(6);
 const TABLE: c_int = 1;
 const PREVIOUS: c_int = 2;
 const INDEX: c_int = 3;
-/// The index's list of keys. An object that has been collected leaves a hole in it.
+/// The index's list of keys, unless they are a sequence. An object that has been collected leaves a hole in it.
 const KEYS: c_int = 4;
 
 /// Makes `next` and `pairs`. `built_ins` numbers the objects that the VM was made with.
@@ -43,7 +43,7 @@ pub fn next_and_pairs(lua: &Lua, built_ins: &Table) -> mlua::Result<(Function, F
     let stock_pairs: Function = lua.globals().raw_get("pairs")?;
     // SAFETY: each is given the upvalues that it expects.
     unsafe {
-        let next = super::closure(lua, next, (false, &indexes, &weak_values, built_ins, "__eq"))?;
+        let next = super::closure(lua, next, (&stock_pairs, &indexes, &weak_values, built_ins, "__eq"))?;
         let pairs = super::closure(lua, pairs, (stock_pairs, indexes, weak_values, built_ins, "__eq", &next))?;
         lua.set_named_registry_value(NEXT_IN_REGISTRY, &next)?;
         Ok((next, pairs))
@@ -77,7 +77,7 @@ unsafe extern "C-unwind" fn pairs(state: *mut lua_State) -> c_int {
         }
         // The index is made now, so that the loop does not meet the keys that its first pass adds.
         let call = Call::new(state);
-        if !call.flags.are_keys_seen() || call.find_index().is_none() {
+        if !call.flags().are_keys_seen() || call.find_index().is_none() {
             call.make_index();
         }
         ffi::lua_pushvalue(state, NEXT);
@@ -103,7 +103,6 @@ struct Index {
 #[derive(Clone, Copy)]
 struct Call {
     state: *mut lua_State,
-    flags: TableFlags,
 }
 
 impl Call {
@@ -111,16 +110,22 @@ impl Call {
     /// The running function must have the upvalues above.
     #[inline]
     unsafe fn new(state: *mut lua_State) -> Self {
-        // SAFETY: the table is checked, and stays in its slot.
+        // SAFETY: a C function may check and pad its arguments.
         unsafe {
             ffi::luaL_checktype(state, TABLE, ffi::LUA_TTABLE);
             ffi::lua_settop(state, PREVIOUS);
-            Self { state, flags: TableFlags::of(state, TABLE) }
         }
+        Self { state }
+    }
+
+    #[inline]
+    fn flags(self) -> TableFlags {
+        // SAFETY: the table stays in its slot.
+        unsafe { TableFlags::of(self.state, TABLE) }
     }
 
     fn first_entry(self) -> c_int {
-        let are_keys_seen = self.flags.are_keys_seen();
+        let are_keys_seen = self.flags().are_keys_seen();
         let known = if are_keys_seen { self.find_index() } else { None };
         let index = match known {
             Some(index) => index,
@@ -142,7 +147,7 @@ impl Call {
             Some(index) if self.is_previous_at(index, index.last_given) => {
                 return self.entry_after(index, index.last_given);
             }
-            Some(index) if self.flags.are_keys_seen() => index,
+            Some(index) if self.flags().are_keys_seen() => index,
             _ => self.make_index(),
         };
         self.entry_after(index, self.place_of_previous(index))
@@ -155,8 +160,13 @@ impl Call {
         unsafe {
             for place in place + 1..=index.length {
                 self.push_key(index, place);
-                ffi::lua_pushvalue(self.state, -1);
-                if ffi::lua_rawget(self.state, TABLE) != ffi::LUA_TNIL {
+                let value_type = if index.is_sequence {
+                    ffi::lua_rawgeti(self.state, TABLE, place)
+                } else {
+                    ffi::lua_pushvalue(self.state, -1);
+                    ffi::lua_rawget(self.state, TABLE)
+                };
+                if value_type != ffi::LUA_TNIL {
                     index.last_given = place;
                     return 2;
                 }
@@ -165,7 +175,7 @@ impl Call {
             index.last_given = index.length + 1;
             if index.length <= MOST_KEYS_OF_SMALL {
                 self.drop_index();
-                self.flags.clear_keys_seen();
+                self.flags().clear_keys_seen();
             }
             ffi::lua_pushnil(self.state);
             1
@@ -225,26 +235,22 @@ impl Call {
         }
     }
 
+    /// It leaves a value on the stack, which is cheaper than taking it off.
     #[inline]
     fn is_previous_at(self, index: &Index, place: i64) -> bool {
         self.push_key(index, place);
         // SAFETY: the key has just been pushed.
-        unsafe {
-            let is_equal = ffi::lua_rawequal(self.state, -1, PREVIOUS) != 0;
-            ffi::lua_settop(self.state, KEYS);
-            is_equal && (1..=index.length).contains(&place)
-        }
+        (1..=index.length).contains(&place) && unsafe { ffi::lua_rawequal(self.state, -1, PREVIOUS) != 0 }
     }
 
     /// The place of the previous key, or of the one before it if it is not in the index.
     fn place_of_previous(self, index: &Index) -> i64 {
         let rank_at = |place| {
-            let is_hole = self.push_key(index, place) == ffi::LUA_TNIL;
-            // SAFETY: the key has just been pushed, and the list keeps a string alive.
+            // SAFETY: the key is pushed just above the list, which keeps a string alive.
             unsafe {
-                let rank = (!is_hole).then(|| Rank::of(self.state, KEYS + 1, BUILT_INS));
                 ffi::lua_settop(self.state, KEYS);
-                rank
+                let is_hole = self.push_key(index, place) == ffi::LUA_TNIL;
+                (!is_hole).then(|| Rank::of(self.state, KEYS + 1, BUILT_INS))
             }
         };
         // SAFETY: the key stays in its slot.
@@ -268,7 +274,9 @@ impl Call {
             ffi::lua_pushvalue(self.state, TABLE);
             ffi::lua_rawget(self.state, INDEXES);
             let index = ffi::lua_touserdata(self.state, INDEX).cast::<Index>().as_mut()?;
-            ffi::lua_getiuservalue(self.state, INDEX, 1);
+            if !index.is_sequence {
+                ffi::lua_getiuservalue(self.state, INDEX, 1);
+            }
             Some(index)
         }
     }
@@ -288,7 +296,7 @@ impl Call {
         unsafe {
             ffi::lua_pushvalue(self.state, EQ);
             if ffi::lua_rawget(self.state, TABLE) == ffi::LUA_TNIL {
-                self.flags.set_keys_seen();
+                self.flags().set_keys_seen();
             }
             ffi::lua_pop(self.state, 1);
         }
@@ -312,9 +320,7 @@ impl Call {
                 is_sequence =
                     is_sequence && ffi::lua_isinteger(state, KEYS) != 0 && ffi::lua_tointeger(state, KEYS) == length;
             }
-            if is_sequence {
-                ffi::lua_pushnil(state);
-            } else {
+            if !is_sequence {
                 ffi::lua_createtable(state, length as c_int, 0);
                 length = in_runtime(true, || self.list_keys(length as usize)) as i64;
                 ffi::lua_pushvalue(state, KEYS);
