@@ -12,7 +12,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let library = cx.shared_table()?;
     // A finaliser calls this, perhaps while the VM is being closed, so it keeps away from the VM.
     let (heap, resources) = (Heap::of(cx.lua).clone(), cx.rt.resources.clone());
-    let is_memory_short = move || heap.size.get() + resources.budget.charged() > resources.budget.limit() / 4;
+    let is_memory_short = move || heap.size.get() + resources.budget.uncached() > resources.budget.limit() / 4;
     library.raw_set("is_memory_short", cx.lua.create_function(move |_, ()| Ok(is_memory_short()))?)?;
     let release = cx.lua.create_function(|lua, ()| {
         lua.expire_registry_values();
