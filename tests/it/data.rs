@@ -51,3 +51,24 @@ fn json_of_12_mb_stays_within_a_limit_of_64_mib() {
     project.write("big.json", format!("[{}0]", "12345.678,".repeat(1_200_000)));
     assert!(run().passes().stdout.starts_with("1200001\n"));
 }
+
+#[test]
+fn a_long_sound_is_not_read_to_be_loaded() {
+    const BYTES: u32 = 3600 * 48_000 * 4;
+    let project = Project::new("print(asset.load('hour.wav').duration)");
+    let stereo = hound::WavSpec {
+        channels: 2,
+        sample_rate: 48_000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut header = stereo.into_header_for_infinite_file();
+    let length = header.len() as u32;
+    header[4..8].copy_from_slice(&(length + BYTES - 8).to_le_bytes());
+    header[length as usize - 4..].copy_from_slice(&BYTES.to_le_bytes());
+    project.write("hour.wav", header);
+    // The rest is a hole, which reads as silence and takes no room on the disk.
+    let file = std::fs::File::options().write(true).open(project.path("hour.wav")).unwrap();
+    file.set_len((length + BYTES).into()).unwrap();
+    assert!(project.run("check scene.lua --frames 0-0 --memory 64").passes().stdout.starts_with("3600.0\n"));
+}
