@@ -37,7 +37,8 @@ fn reds(project: &Project, options: &str) -> Vec<u8> {
 
 const SLIDE_SHOWS: [&str; 14] = [
     "timer.frame(function() draw.image { name(), mask = name() } end)",
-    "local n timer.frame(function() if n then n.visible = false end n = L:rect { w = 4, h = 4, fill = paint.image { name() } } end)",
+    "local n timer.frame(function() if n then n.visible = false end
+     n = L:rect { w = 4, h = 4, fill = paint.image { name() } } end)",
     "local n = L:image { name() } timer.frame(function() n.image = name() end)",
     "timer.frame(function() draw.image { name() } end)",
     "timer.frame(function() draw.image { name(), region = { 0, 0, 900, 900 } } end)",
@@ -49,7 +50,8 @@ const SLIDE_SHOWS: [&str; 14] = [
     "timer.frame(function() display.define(name(), function() draw.image { name() } end) draw.list { name() } end)",
     "local all = {} for n = 0, 9 do all[n + 1] = name(n) end L:sprite { sheet.frames(all), fps = 10 }",
     "timer.frame(function() draw.rect { w = 4, h = 4, fill = paint.image { name() } } end)",
-    "local w = L:world {} local n = w:plane { w = 99, h = 99, lit = false } timer.frame(function() n.texture = name() end)",
+    "local w = L:world {} local n = w:plane { w = 99, h = 99, lit = false }
+     timer.frame(function() n.texture = name() end)",
     "timer.frame(function() L:group {}:image { name() } end)",
 ];
 

@@ -5,6 +5,7 @@
 
 mod covered;
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -65,9 +66,11 @@ impl Textures {
         let mut textures = Self::in_memory(&pictures);
         let mut outcome = Ok(());
         for picture in pictures {
-            if !textures.0.contains_key(&picture.address()) {
-                let loaded = picture.load().map(|texture| _ = textures.0.insert(picture.address(), texture));
-                outcome = outcome.and(loaded);
+            if let Entry::Vacant(entry) = textures.0.entry(picture.address()) {
+                match picture.load() {
+                    Ok(texture) => _ = entry.insert(texture),
+                    Err(fault) => outcome = outcome.and(Err(fault)),
+                }
             }
         }
         (textures, outcome)

@@ -132,7 +132,8 @@ fn what_does_not_change_the_picture_is_no_omission() {
         "<text style='inline-size:9;shape-inside:url(#gone)'><tspan x='0' y='9'>a</tspan></text>",
         "<rect width='5' height='5' fill='url(#gone) red' stroke-dasharray='null' transform=''/>",
         "<style>:root { --a: red } .unused { fill: var(--a) } g:hover { scale: 2 }</style><g/>",
-        "<style>@font-face { font-family: a } @keyframes a { to { scale: 2 } } @media print { g { fill: red } }</style>",
+        "<style>@font-face { font-family: a } @keyframes a { to { scale: 2 } }</style>",
+        "<style>@media print { g { fill: red } }</style><g/>",
     ] {
         let svg = load(document(body)).unwrap();
         assert_eq!((svg.omissions, svg.warnings), (vec![], vec![]), "{body}");

@@ -16,7 +16,7 @@ const SRGB_TOLERANCE: u8 = 2;
 const PIXELS_AT_ONCE: usize = 4096;
 
 thread_local! {
-    /// The profile that was last met, by its bytes. A folder of pictures mostly has one, and its tables are slow to make.
+    /// The last profile, by its bytes. A folder of pictures mostly has just one, and its tables are slow to make.
     static LAST: RefCell<(Vec<u8>, Option<Profile>)> = const { RefCell::new((Vec::new(), None)) };
 }
 
