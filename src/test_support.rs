@@ -1,6 +1,6 @@
 //! What the unit tests of several modules share.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -24,14 +24,9 @@ pub fn settings() -> Settings {
     }
 }
 
-/// A folder of the public test corpus beside the checkout. Where it is absent, says that the test is skipped.
-pub fn corpus(folder: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(folder);
-    if !path.is_dir() {
-        // Past the test harness's capture, so that the skip shows in a passing run.
-        writeln!(std::io::stderr(), "skipped: ../shared/corpus/{folder} is absent").ok();
-    }
-    path.is_dir().then_some(path)
+/// A folder of the public test corpus beside the checkout. `test_with::path` has a test ignored where it is absent.
+pub fn corpus(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(folder)
 }
 
 /// The rows of a corpus folder's `expected.tsv`, without the header.
@@ -44,15 +39,6 @@ pub fn gunzip(file: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     flate2::read::GzDecoder::new(std::fs::File::open(file).unwrap()).read_to_end(&mut bytes).unwrap();
     bytes
-}
-
-/// Whether a program such as ffmpeg is installed. Where it is not, says that the test is skipped.
-pub fn has_program(name: &str) -> bool {
-    let found = Command::new(name).arg("-version").output().is_ok();
-    if !found {
-        writeln!(std::io::stderr(), "skipped: {name} is not installed").ok();
-    }
-    found
 }
 
 /// Runs one test in a process of its own.

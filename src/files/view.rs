@@ -12,7 +12,7 @@ use super::lock;
 use super::overlay::{Access, Overlay};
 use super::paths::{entry_path, real_path};
 use super::pinned::{self, Pinned};
-use super::read::{read_regular_file, text};
+use super::read::read_regular_file;
 use super::rules::{Rules, Zone, is_installed_font};
 use super::watched::Watched;
 
@@ -93,10 +93,6 @@ impl Files {
         })
     }
 
-    pub fn read_text(&self, name: impl AsRef<Path>) -> Result<String> {
-        Ok(text(&self.read(&name)?, &self.path(name).display().to_string())?.to_owned())
-    }
-
     /// Names a file that is read later, or in parts. It may be of any size.
     pub fn pin(&self, name: impl AsRef<Path>) -> Result<Pinned> {
         self.reading(
@@ -149,10 +145,6 @@ impl Files {
             lock(&self.overlay).for_writing(&real, access)
         };
         prepare().with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    pub fn writable(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        self.for_writing(name, Access::Update)
     }
 
     /// Says that all that the scene has written has reached its files.

@@ -64,7 +64,7 @@ fn filtered(primitives: &str) -> String {
 #[test_with::path(../shared/corpus/svg)]
 #[test]
 fn the_corpus_matches_its_references() {
-    let folder = corpus("svg").unwrap();
+    let folder = corpus("svg");
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {

@@ -43,7 +43,7 @@ fn sample_files() -> Vec<(String, Vec<u8>)> {
 
 fn corpus_files() -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();
-    for folder in ["images", "animations"].map(|name| corpus(name).unwrap()) {
+    for folder in ["images", "animations"].map(corpus) {
         for row in expected_rows(&folder) {
             files.push((row[0].clone(), std::fs::read(folder.join(&row[0])).unwrap()));
         }
@@ -78,7 +78,7 @@ fn film(depth: png::BitDepth) -> Vec<u8> {
 #[test_with::path(../shared/corpus/images)]
 #[test]
 fn corpus_images_give_their_expected_pixels() {
-    let folder = corpus("images").unwrap();
+    let folder = corpus("images");
     let mut with_palette = 0;
     for row in expected_rows(&folder) {
         let (name, bytes) = (&row[0], std::fs::read(folder.join(&row[0])).unwrap());
@@ -103,7 +103,7 @@ fn corpus_images_give_their_expected_pixels() {
 #[test_with::path(../shared/corpus/animations)]
 #[test]
 fn corpus_animations_give_their_expected_frames_and_delays() {
-    let folder = corpus("animations").unwrap();
+    let folder = corpus("animations");
     for row in expected_rows(&folder) {
         let name = &row[0];
         let frames = decode_frames(&std::fs::read(folder.join(name)).unwrap(), name, &Budget::new(ROOM), 99).unwrap();

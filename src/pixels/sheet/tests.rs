@@ -49,7 +49,7 @@ fn aseprite() -> Value {
 #[test_with::path(../shared/corpus/sheets)]
 #[test]
 fn corpus_cells_are_the_pixels_that_their_json_names() {
-    let folder = corpus("sheets").unwrap();
+    let folder = corpus("sheets");
     for row in expected_rows(&folder) {
         let (pages, layout) = load_in(&folder, Path::new(&row[0])).unwrap();
         assert_eq!(layout.cells.len().to_string(), row[1]);

@@ -37,7 +37,7 @@ fn triangles(parts: &[Part]) -> Vec<[Vertex; 3]> {
 #[test_with::path(../shared/corpus/obj)]
 #[test]
 fn the_corpus_loads_with_its_triangle_counts() {
-    let folder = corpus("obj").unwrap();
+    let folder = corpus("obj");
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
