@@ -64,7 +64,8 @@ impl Temporary {
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        if freeze().remove(&self.0) {
+        let mut temporaries = freeze();
+        if temporaries.remove(&self.0) {
             remove(&self.0);
         }
     }
