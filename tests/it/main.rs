@@ -8,7 +8,6 @@ mod lua_library;
 mod memory;
 mod missing;
 mod outputs;
-mod pictures;
 mod project;
 mod references;
 mod render;

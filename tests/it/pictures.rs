@@ -1,1 +1,0 @@
-//! Pictures that must come out the same in every way of rendering them.
