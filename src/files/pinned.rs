@@ -65,11 +65,6 @@ impl Pinned {
         lock(&self.content).stamp.size
     }
 
-    /// An absolute path that holds its content, for another program to read at once.
-    pub fn path(&self) -> Result<PathBuf> {
-        self.using(|path| Ok(path.to_owned()))
-    }
-
     pub fn open(&self) -> Result<File> {
         self.using(|path| Ok(File::open(path)?))
     }
@@ -83,7 +78,7 @@ impl Pinned {
         lock(&self.content).move_to_copy()
     }
 
-    fn using<T>(&self, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    pub(super) fn using<T>(&self, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let content = lock(&self.content);
         content.verify().and_then(|()| work(&content.path)).with_context(|| format!("cannot read {}", self.shown))
     }

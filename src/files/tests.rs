@@ -16,7 +16,7 @@ fn a_pinned_file_keeps_its_content_through_every_kind_of_write() {
         let pinned = Files::new(folder.path()).pin("art/a.txt").unwrap();
         change(&Files::new(folder.path()));
         assert_eq!(pinned.read().unwrap(), b"first");
-        let copy = pinned.path().unwrap();
+        let copy = pinned.using(|path| Ok(path.to_owned())).unwrap();
         drop(pinned);
         assert!(!copy.exists());
     }

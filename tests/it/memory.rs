@@ -154,6 +154,7 @@ fn what_cannot_fit_is_refused_before_it_is_made() {
         "layers.objects:rect { w = 8000, h = 8000 }:snapshot()",
         "sheet.grid(image.new(3500, 3500), 3500, 3499):image(1)",
         "layers.objects:world {}:spiral { turns = 3.5, steps = 512 }",
+        "draw.text { ('Moonreel'):rep(12000) }",
         "layers.objects:world {}:text { ('Moonreel'):rep(12000), depth = 1 }",
         "local set, all = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20 }, {} \
          for n = 1, 2e6 do all[n] = set end draw.line { all }",

@@ -95,6 +95,7 @@ pub fn item(walker: &mut Walker<'_>, look: Look<'_>) -> Result<Making> {
         let bytes = size_of_val(&items[..]);
         return Ok((Item::group(0, Affine::IDENTITY, items, None), pivot, bytes));
     }
+    walker.scene.resources.budget.admit(layout.outline_bytes())?;
     let is_stroked = look.get(Field::Stroke).is_some_and(|stroke| *stroke != Value::Flag(false));
     let path =
         Shared::new(Affine::translate(origin) * if is_stroked { silhouette(layout.path()) } else { layout.path() });
