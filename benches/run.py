@@ -3,6 +3,7 @@
 Usage: run.py BINARY [SECTION...], with a Python that has the peers installed (see ../shared/bench/README.md).
 """
 
+import csv
 import json
 import os
 import random
@@ -176,7 +177,45 @@ def growth(scratch: Path) -> None:
     print(f"The demo's first frame is rendered to a file in {first:.0f} ms; `--version` takes {version:.1f} ms.\n")
 
 
-SECTIONS: dict[str, Callable[[Path], None]] = {run.__name__: run for run in (drawing, blits, export, worlds, growth)}
+def large_files(scratch: Path) -> None:
+    def scene(code: str) -> Path:
+        (scratch / "scene.lua").write_text(f"stage {{ width = 1280, height = 720, fps = 30, duration = 3600 }} {code}")
+        return scratch / "scene.lua"
+
+    def csv_row(name: str, line: Callable[[], str]) -> list[object]:
+        file = scratch / "rows.csv"
+        with file.open("w") as out:
+            size = out.write(",".join(f"column{index}" for index, _ in enumerate(next(csv.reader([line()])))) + "\n")
+            while size < 25e6:
+                size += out.write(line() + "\n")
+        check = ("check", scene("asset.load 'rows.csv'"), "--frame", "0")
+        python = (sys.executable, "-c", "import csv, sys; list(csv.DictReader(open(sys.argv[1], newline='')))", file)
+        ours, theirs = in_turns(lambda: wall_ms(MOONREEL, *check, runs=1), lambda: wall_ms(*python, runs=1), rounds=5)
+        return [name, round(ours), round(theirs), ours / theirs, peak_mb(*check)]
+
+    pick = random.Random(1).randrange
+    lines: dict[str, Callable[[], str]] = {
+        "names, dates and numbers": lambda: f'{pick(10**6)},"Shop {pick(999)}, north",2024-05-{pick(10, 29)},{pick(10**5) / 100}',
+        "single digits": lambda: ",".join(str(pick(10)) for _ in range(10)),
+    }
+    table("25 MB of CSV | ms | Python, ms | times as long | peak MB", (csv_row(*each) for each in lines.items()))
+
+    Image.radial_gradient("L").resize((4000, 3000)).convert("RGB").save(scratch / "0.jpg")
+    for index in range(1, 300):
+        os.link(scratch / "0.jpg", scratch / f"{index}.jpg")
+    slides = scene("timer.frame(function() draw.image { stage.frame .. '.jpg', w = 960 } end)")
+    print(f"300 photos of 12 megapixels, one on each frame, peak at {peak_mb('bench', slides, '--frames', '0-299'):.0f} MB.")
+
+    output("ffmpeg", "-f", "lavfi", "-i", "sine=duration=60", "-ac", "2", scratch / "minute.mp3")
+    output("ffmpeg", "-stream_loop", "59", "-i", scratch / "minute.mp3", "-c", "copy", scratch / "hour.mp3")
+    for name, code in (("with an hour of MP3", "sound.play 'hour.mp3'"), ("without", "")):
+        render = ("render", scene(code), "--frame", "0", "-o", scratch / "frame.png")
+        print(f"A frame {name} takes {wall_ms(MOONREEL, *render, runs=9):.0f} ms and {peak_mb(*render):.0f} MB.")
+
+
+SECTIONS: dict[str, Callable[[Path], None]] = {
+    run.__name__: run for run in (drawing, blits, export, worlds, growth, large_files)
+}
 
 if __name__ == "__main__":
     if not PEERS.is_dir():
