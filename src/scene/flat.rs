@@ -137,9 +137,7 @@ impl Space for Flat {
         if item.opacity == 0 {
             item.bounds = crate::pixels::Area::EMPTY;
         }
-        item.check_filters()?;
-        out.push(item);
-        Ok(())
+        out.push_mut(item).check_filters()
     }
 
     fn draw_baked(&self, baked: &Baked, out: &mut Vec<Item>) -> Result<()> {
@@ -247,6 +245,9 @@ fn content(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Flat>) -
             Ok((Content::Many(items), placed.transform))
         }
         _ => {
+            if let Some(item) = build::plain(element, &state.style, placed.transform) {
+                return Ok((Content::One(item), placed.transform));
+            }
             let (item, own) = build::flat(walker, subject, &state.style, placed)?;
             if element.kind.role == Role::Text && subject.node.is_some_and(|(_, node)| node.children().is_some()) {
                 // It was split: its pieces are drawn in its place.

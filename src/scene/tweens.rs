@@ -198,7 +198,8 @@ impl<Held> Tween<Held> {
         self.tracks.iter().any(|track| matches!(track.key, Key::Field(field) if marks(field)))
     }
 
-    #[inline]
+    // Inlined into the loop over all tweens, it copies each value through the stack, and is slower.
+    #[inline(never)]
     fn apply(&self, now: f64, scene: &mut Scene) -> Result<()> {
         let Target::Node(node) = self.target else { return Ok(()) };
         let no_custom = &mut |_: &Held, share| Ok(share);

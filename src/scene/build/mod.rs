@@ -158,6 +158,16 @@ pub(super) fn anchor(
     with_built(walker, (element, style), |made| matches!(made, Made::Anchor(_)), make, read)
 }
 
+/// The item for a plain circle or rectangle, which is made as fast as it would be looked up. Keeping it would take an
+/// eighth of a node's memory.
+#[inline]
+pub(super) fn plain(element: &Element, style: &Element, transform: Affine) -> Option<Item> {
+    if element.has(Field::Anchor) {
+        return None;
+    }
+    shapes::plain(Look { own: element, inherited: style }, transform)
+}
+
 /// The item for a kind that holds no other flat things, and the transform from its own space to the target.
 #[inline]
 pub(super) fn flat(
@@ -166,15 +176,10 @@ pub(super) fn flat(
     style: &Rc<Element>,
     placed: Flat,
 ) -> Result<(Item, Affine)> {
-    let (element, scene) = (subject.element, walker.scene);
+    let element = subject.element;
     let look = Look { own: element, inherited: style };
-    // These are made as fast as they are looked up, and keeping them would take an eighth of a node's memory.
-    if !element.has(Field::Anchor)
-        && let Some(item) = shapes::plain(look, placed.transform)
-    {
-        return Ok((item, placed.transform));
-    }
-    let resolution = (element.kind.role == Role::World).then(|| super::world::resolution(scene, element, placed));
+    let resolution =
+        (element.kind.role == Role::World).then(|| super::world::resolution(walker.scene, element, placed));
     let fits = |made: &Made| match made {
         Made::Flat { item: Item { draw: Draw::Image { source, .. }, .. }, .. } => {
             resolution.is_none_or(|size| size == source.size())
