@@ -3,6 +3,8 @@
 
 // In layers: a module uses only those above it.
 
+mod sync;
+
 mod budget;
 mod diagnostic;
 mod files;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::budget::{Budget, Charged};
 use crate::files::{Files, is_missing, sibling};
+use crate::sync::lock;
 
 /// Reads files within a budget, and remembers which.
 pub struct Reader<'a> {
@@ -42,7 +43,7 @@ impl<'a> Reader<'a> {
 
     pub fn read(&self, name: &Path) -> Result<Charged<Vec<u8>>> {
         let input = (name.to_owned(), self.files.revision(name));
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).0.push(input);
+        lock(&self.inputs).0.push(input);
         let size = self.files.pin(name)?.size() as usize;
         let charge = self.budget.charge(size).with_context(|| format!("cannot load {}", self.shown(name)))?;
         Ok(Charged::new(self.files.read(name)?, charge))

@@ -1,11 +1,12 @@
 //! Plays cues in step with the stage.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Cue;
 use super::device::Device;
 use super::playhead::Report;
 use super::premix::Premixer;
+use crate::sync::lock;
 
 pub struct Speaker {
     /// What the device plays by. The stage gives its time, and the premixer its samples.
@@ -54,8 +55,4 @@ impl Speaker {
     pub fn take_errors(&self) -> Vec<anyhow::Error> {
         self.premixer.take_errors()
     }
-}
-
-fn lock(report: &Mutex<Report>) -> MutexGuard<'_, Report> {
-    report.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,12 +9,13 @@
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
 use slotmap::{DefaultKey, SecondaryMap, SlotMap};
 
 use super::Budget;
+use crate::sync::lock;
 
 /// The cache's share is the limit divided by this.
 const SHARE: usize = 4;
@@ -71,7 +72,7 @@ pub(super) struct Cache(Mutex<Entries>);
 
 impl Cache {
     fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn bytes(&self) -> usize {

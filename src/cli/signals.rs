@@ -1,27 +1,28 @@
 //! Ending cleanly when the command is interrupted.
 
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use crate::export::abandon;
 use crate::live::Closer;
+use crate::sync::lock;
 
 static CLOSER: Mutex<Option<Closer>> = Mutex::new(None);
 static FAREWELL: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
 
 /// Makes the first interrupt call `closer` instead of ending the process.
 pub fn close_on_interrupt(closer: Closer) {
-    *CLOSER.lock().unwrap_or_else(PoisonError::into_inner) = Some(closer);
+    *lock(&CLOSER) = Some(closer);
 }
 
 /// Makes an interrupt call `farewell` before it ends the process.
 pub fn before_interrupt(farewell: impl FnOnce() + Send + 'static) {
-    *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(farewell));
+    *lock(&FAREWELL) = Some(Box::new(farewell));
 }
 
 /// It gets a second, since its output may be blocked.
 fn say_farewell() {
-    let Some(farewell) = FAREWELL.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
+    let Some(farewell) = lock(&FAREWELL).take() else { return };
     let (sender, done) = mpsc::channel();
     std::thread::spawn(move || {
         farewell();
@@ -31,7 +32,7 @@ fn say_farewell() {
 }
 
 fn take_closer() -> Option<Closer> {
-    CLOSER.lock().unwrap_or_else(PoisonError::into_inner).take()
+    lock(&CLOSER).take()
 }
 
 /// From now on, a signal that ends the process first stops ffmpeg and removes unfinished files.

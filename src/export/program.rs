@@ -1,14 +1,16 @@
 //! Programs that an export runs. Each is stopped when it is dropped, or by an interrupt, where nothing is dropped.
 
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use crate::sync::lock;
+
 fn running() -> MutexGuard<'static, Vec<Child>> {
     static RUNNING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&RUNNING)
 }
 
 /// Stops ffmpeg and removes unfinished files, for the end of the process or of a thread that will never return.

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 
-use super::lock;
 use super::stamp::Written;
 use super::temporary::Scratch;
+use crate::sync::lock;
 
 /// A run of a scene and its replays share one. Paths are real.
 #[derive(Clone, Default)]

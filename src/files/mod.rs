@@ -24,10 +24,3 @@ pub use stamp::Stamp;
 pub use temporary::remove_temporaries;
 pub use view::Files;
 pub use watched::Watched;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// A panic in one scene's thread must not shut the others out.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::{Context, Result, ensure};
 
-use super::lock;
 use super::read::{read_regular_file, regular_file};
 use super::stamp::Stamp;
 use super::temporary::Scratch;
+use crate::sync::lock;
 
 /// By real path, for the whole process, since one run of a scene may overwrite what another has pinned.
 static PINS: Mutex<BTreeMap<PathBuf, Vec<Weak<Mutex<Content>>>>> = Mutex::new(BTreeMap::new());

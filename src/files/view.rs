@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 
 use super::draft::{await_reader, write_whole};
 use super::journal::Journal;
-use super::lock;
 use super::overlay::{Access, Overlay};
 use super::paths::{entry_path, real_path};
 use super::pinned::{self, Pinned};
 use super::read::read_regular_file;
 use super::rules::{Rules, Zone, is_installed_font};
 use super::watched::Watched;
+use crate::sync::lock;
 
 /// Relative names are relative to the scene's folder. Clones share what has been read and written.
 #[derive(Clone)]

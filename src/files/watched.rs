@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::lock;
 use super::paths::{has_extension, names_in, real_path};
 use super::pinned::Pinned;
 use super::stamp::{Stamp, Written};
+use crate::sync::lock;
 
 /// A larger file counts as changed when its size or time has. A smaller one has to hold something else.
 const MAX_HASHED_BYTES: u64 = 1 << 20;

@@ -1,7 +1,7 @@
 //! The thread of one run of the scene: it loads, catches up, takes over, and plays until it is replaced.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,6 +10,7 @@ use super::deck::{Role, Studio, Ticket};
 use crate::diagnostic::say;
 use crate::input::Event;
 use crate::player::{Launch, Player, STACK_BYTES};
+use crate::sync::lock;
 
 /// A scene that is late or seeking is still drawn this often.
 const LONGEST_UNDRAWN: Duration = Duration::from_millis(100);
@@ -198,7 +199,7 @@ impl Runner<'_> {
         let drawn = self.player.draw();
         let mut regions = drawn.as_ref().cloned().unwrap_or_default();
         self.collect_errors(drawn.err());
-        self.errors.extend(self.studio.speaker.lock().unwrap_or_else(PoisonError::into_inner).take_errors());
+        self.errors.extend(lock(&self.studio.speaker).take_errors());
         if whole {
             regions = vec![self.player.surface().area()];
         }
@@ -222,7 +223,7 @@ impl Runner<'_> {
 
     fn sound(&self, playing: bool) {
         let time = self.player.frame() as f64 / self.player.stage().fps;
-        let mut speaker = self.studio.speaker.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut speaker = lock(&self.studio.speaker);
         if let Some(notice) = speaker.follow(&self.player.cues(), time, playing) {
             say(&notice);
         }

@@ -1,12 +1,13 @@
 //! Results that are worth keeping from frame to frame, under one memory budget.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use rustc_hash::FxHashMap;
 
 use crate::display::Shared;
 use crate::pixels::Area;
+use crate::sync::lock;
 
 /// Everything that a result depends on, beside the data that it was made from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +45,7 @@ impl Cache {
     const ENTRY_OVERHEAD: usize = 256;
 
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn begin_frame(&self, budget: usize) {

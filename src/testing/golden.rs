@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail, ensure};
 
-use super::lock;
 use super::report::plain;
 use super::scenes::Played;
 use crate::files::{has_extension, real_path};
 use crate::pixels::{self, Color, LoadOptions, Surface};
 use crate::script::api::{Image, channels};
 use crate::script::{Args, Cx, args, while_loading};
+use crate::sync::lock;
 
 /// Antialiasing differs by a level between CPUs.
 const DEFAULT_TOLERANCE: i64 = 2;

@@ -8,7 +8,7 @@ mod scenes;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -21,6 +21,7 @@ pub use report::{Format, Report};
 use crate::files::{Journal, Watched};
 use crate::player::{Interrupter, Launch, Source};
 use crate::script::Cx;
+use crate::sync::lock;
 use report::Verdict;
 
 /// What to run, and how.
@@ -139,9 +140,4 @@ fn run_test(cx: Cx<'_>, test: &Table) -> Result<Verdict> {
         (None, Some(reason)) => Verdict::Skipped(reason.to_string_lossy()),
         (None, None) => Verdict::Passed,
     })
-}
-
-/// A panic in one file's thread must not take the report with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

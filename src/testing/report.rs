@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::lock;
+use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {

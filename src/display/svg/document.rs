@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use kurbo::{Affine, Size};
@@ -19,6 +19,7 @@ use crate::diagnostic::excerpt;
 use crate::display::Item;
 use crate::files;
 use crate::reference::Reader;
+use crate::sync::lock;
 use crate::text::DEFAULT_FAMILY;
 
 const MAX_BYTES: usize = 64 << 20;
@@ -88,7 +89,7 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn count(&self, bytes: usize, shown: &str) -> Result<()> {
-        let charge = &mut self.charge.lock().unwrap_or_else(PoisonError::into_inner);
+        let charge = &mut lock(&self.charge);
         charge.grow(bytes).with_context(|| format!("cannot load {shown}"))
     }
 

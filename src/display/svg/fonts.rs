@@ -1,12 +1,13 @@
 //! Gives usvg the fonts that the rest of the program draws text with.
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use svgtypes::FontFamily;
 use usvg::{Font, FontData, FontKey, FontResolver, FontStyle};
 
 use super::notes::Notes;
 use crate::diagnostic::excerpt;
+use crate::sync::lock;
 use crate::text::{FontFile, FontId, Fonts};
 
 pub(super) struct SvgFonts<'a> {
@@ -68,8 +69,4 @@ impl FontResolver for SvgFonts<'_> {
     fn load(&self, key: FontKey) -> Option<FontData> {
         lock(&self.files).get(key.0 as usize).map(|file| FontData::new(file.data.clone(), file.index))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

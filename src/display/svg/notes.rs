@@ -1,9 +1,11 @@
 //! What a document holds that is not drawn as it asks.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 use usvg::roxmltree::Node;
+
+use crate::sync::lock;
 
 const MOST_NOTES: usize = 100;
 
@@ -20,7 +22,7 @@ struct Noted {
 
 impl Notes {
     fn noted(&self) -> MutexGuard<'_, Noted> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Notes something that changes the picture.

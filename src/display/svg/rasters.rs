@@ -1,7 +1,7 @@
 //! The raster images of a document. usvg only needs their sizes, and would pass over in silence an image whose header
 //! it cannot read, so they are decoded first and it is given a stand-in: the start of a PNG, and the image's number.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use usvg::ImageKind;
 use crate::budget::{Budget, Charge};
 use crate::display::Shared;
 use crate::pixels::{self, LoadOptions, Texture};
+use crate::sync::lock;
 
 const PNG_UP_TO_SIZE: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
 
@@ -25,7 +26,7 @@ struct Decoded {
 
 impl Rasters {
     pub fn stand_in(&self, file: Arc<Vec<u8>>, name: &str, budget: &Budget) -> Result<ImageKind> {
-        let mut decoded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut decoded = lock(&self.0);
         let number = decoded.numbers.get(&file).map_or(decoded.textures.len(), |(number, _)| *number);
         if number == decoded.textures.len() {
             let charge = budget.charge(file.len())?;
@@ -43,6 +44,6 @@ impl Rasters {
     /// `None` for bytes that are no stand-in, such as the bitmap of a colour glyph.
     pub fn texture(&self, stand_in: &[u8]) -> Option<Shared<Texture>> {
         let number = usize::from_be_bytes(stand_in.get(PNG_UP_TO_SIZE.len() + 8..)?.try_into().ok()?);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).textures.get(number).cloned()
+        lock(&self.0).textures.get(number).cloned()
     }
 }

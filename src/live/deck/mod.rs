@@ -11,7 +11,7 @@ mod transport;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
 use super::faults::Faults;
@@ -21,6 +21,7 @@ use super::tape::Tape;
 use crate::audio::Speaker;
 use crate::files::Watched;
 use crate::player::{Launch, Stage, Stats};
+use crate::sync::lock;
 use relay::Seat;
 pub use relay::{Role, Ticket};
 
@@ -109,7 +110,7 @@ impl Studio {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Deck> {
-        self.deck.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.deck)
     }
 
     /// Sleeps until something is asked of the runners, or at most until `deadline`.

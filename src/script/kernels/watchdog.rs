@@ -13,10 +13,12 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_int};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use mlua::{ffi, lua_State};
+
+use crate::sync::lock;
 
 pub const STOPPED: &CStr =
     c"timeout: this ran too long, and was stopped; is it an endless loop? (--timeout allows more)";
@@ -65,10 +67,6 @@ struct Watch {
     native_call: Mutex<Option<String>>,
     /// `None` once the thread has ended.
     interrupter: Mutex<Option<Interrupter>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watch {
