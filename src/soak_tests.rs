@@ -13,7 +13,8 @@ use crate::test_support::{rerun, settings};
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 /// The frames at which memory is read. Each is over twice the last, so a list that grows has doubled in between.
-const READINGS: [u64; 3] = [50, 110, 230];
+/// They lie far enough apart that the 2 KB by which a reading swings cannot pass for a leak.
+const READINGS: [u64; 3] = [230, 470, 950];
 /// A reading is the least of this many frames, which span the cycles of the scene and of the caches.
 const WINDOW: u64 = 20;
 /// Less than a leak of one small allocation on each frame.
