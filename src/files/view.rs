@@ -39,6 +39,11 @@ impl Files {
         Self { folder: folder.to_owned(), rules, watched: Watched::default(), overlay: Arc::default() }
     }
 
+    /// The command's own files, by the names that the user typed. Only `root` limits them.
+    pub fn of_command(root: Option<&Path>) -> Result<Self> {
+        Self::new(Path::new("")).with_rules(root, true, None)
+    }
+
     /// `root` names the project and the folder to write in. `trusted` lifts every rule but that of `root`.
     /// `test_folder` is where the scene writes in place of its own folder.
     pub fn with_rules(mut self, root: Option<&Path>, trusted: bool, test_folder: Option<&Path>) -> Result<Self> {

@@ -49,7 +49,7 @@ pub fn run(launch: Launch, first_frame: u64, keeps_stats: bool, take_closer: imp
     kernels::share_heaps();
     let name = match &launch.source {
         Source::File(file) => {
-            Files::new("".as_ref()).with_rules(launch.settings.root.as_deref(), true, None)?.read(file)?;
+            Files::of_command(launch.settings.root.as_deref())?.read(file)?;
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
         Source::Text { name, .. } => name.clone(),

@@ -231,7 +231,7 @@ impl Cx<'_> {
         self.set_heap_limit(usize::MAX);
         let traceback =
             self.library::<Function>("traceback").and_then(|traceback| Ok(traceback.call::<mlua::LuaString>(thread)?));
-        _ = self.limit_heap();
+        self.limit_heap();
         traceback.map(|text| text.to_string_lossy()).unwrap_or_default()
     }
 

@@ -17,17 +17,16 @@ impl Cx<'_> {
             if budget.charged() > at_collection.get() + allowance {
                 self.collect_garbage()?;
             }
-            self.limit_heap()?;
+            self.limit_heap();
         }
         budget.report_script_heap(self.heap_size());
         Ok(())
     }
 
-    pub fn limit_heap(self) -> Result<()> {
+    pub fn limit_heap(self) {
         let budget = &self.rt.resources.budget;
         self.rt.charged_then[0].set(budget.charged());
         self.set_heap_limit(budget.limit().saturating_sub(budget.charged().saturating_sub(budget.droppable())));
-        Ok(())
     }
 
     pub fn collect_garbage(self) -> Result<()> {
@@ -39,7 +38,8 @@ impl Cx<'_> {
         }
         self.rt.charged_then[1].set(budget.charged());
         budget.report_script_heap(self.heap_size());
-        self.limit_heap()
+        self.limit_heap();
+        Ok(())
     }
 
     /// Tries again, once all that nothing uses is gone, if `attempt` was refused memory.

@@ -61,7 +61,8 @@ impl Vm {
         });
         let vm = Self { lua: kernels::new_vm(), rt };
         api::install(vm.cx(), keep.unwrap_or(&Plain::default()).to_table(&vm.lua)?)?;
-        vm.cx().limit_heap().map(|()| vm)
+        vm.cx().limit_heap();
+        Ok(vm)
     }
 
     pub fn cx(&self) -> Cx<'_> {

@@ -80,8 +80,7 @@ struct Golden<'a> {
 
 impl Golden<'_> {
     fn load(&self) -> Result<Surface> {
-        let image = self.cx.rt.resources.load_image(self.file, LoadOptions::default())?;
-        Ok(image.to_surface(image.area()))
+        Ok(self.cx.rt.resources.load_image(self.file, LoadOptions::default())?.into_surface())
     }
 
     fn save(&self, file: &Path, picture: &Surface) -> Result<()> {

@@ -40,12 +40,8 @@ fn json_of_12_mb_stays_within_a_limit_of_64_mib() {
     // The process has a few stacks of its own beside the scene's memory. A tree of the whole file would take 400 MB.
     const MOST_KIB: u32 = 300_000;
     let project = Project::new("print(#asset.load 'big.json')");
-    let run = || {
-        let line = format!("ulimit -d {MOST_KIB} && exec \"$0\" check scene.lua --frames 0-0 --memory 64 --threads 1");
-        let mut command = std::process::Command::new("sh");
-        command.args(["-c", &line, crate::project::MOONREEL]).current_dir(project.path(""));
-        crate::project::Ran::from(command.output().unwrap())
-    };
+    let line = format!("ulimit -d {MOST_KIB} && moonreel check scene.lua --frames 0-0 --memory 64 --threads 1");
+    let run = || project.shell(&line);
     project.write("big.json", format!("[{}0]", "{\"x\":1},".repeat(1_500_000)));
     run().fails(1, &["scene.lua:1:", "cannot load big.json: not enough memory"]);
     project.write("big.json", format!("[{}0]", "12345.678,".repeat(1_200_000)));

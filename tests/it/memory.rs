@@ -170,12 +170,9 @@ fn what_cannot_fit_is_refused_before_it_is_made() {
         let fan = format!("f{}\n", " 1 2 3".repeat(3000));
         project.write("fans.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{}", fan.repeat(400)));
         for command in ["bench", "check"] {
-            let limited =
-                format!("ulimit -d 280000 && exec \"$0\" {command} scene.lua --frame 0 --memory 64 --threads 1");
-            let mut shell = std::process::Command::new("sh");
-            shell.args(["-c", &limited, crate::project::MOONREEL]).current_dir(project.path(""));
+            let limited = format!("ulimit -d 280000 && moonreel {command} scene.lua --frame 0 --memory 64 --threads 1");
             println!("{command}: {code}");
-            crate::project::Ran::from(shell.output().unwrap()).fails(1, &["scene.lua:2:", "not enough memory"]);
+            project.shell(&limited).fails(1, &["scene.lua:2:", "not enough memory"]);
         }
     }
 }

@@ -58,12 +58,11 @@ fn with_file<T>(cx: Cx<'_>, name: &str, read: impl FnOnce(&[u8]) -> Result<T>) -
     let no_room = || format!("cannot load {}", resources.shown(name));
     // If it cannot be read, reading says why.
     let size = resources.files.pin(name).map_or(0, |file| file.size() as usize);
-    cx.make_room(size).with_context(no_room)?;
-    let charge = resources.budget.charge(size)?;
-    cx.limit_heap()?;
+    let charge = cx.reserve(size).with_context(no_room)?;
+    cx.limit_heap();
     let result = resources.files.read(name).and_then(|bytes| read(&bytes));
     drop(charge);
-    cx.limit_heap()?;
+    cx.limit_heap();
     result.map_err(|error| if error.is::<mlua::Error>() { cx.explain(error).context(no_room()) } else { error })
 }
 
