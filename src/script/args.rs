@@ -224,7 +224,7 @@ pub fn entries(table: &Table) -> Result<Vec<(Lua, Lua)>> {
         }
     })?;
     if entries.iter().any(|(key, _)| !key.is_string() && !key.is_integer()) {
-        entries = super::kernels::entries_in_order(table)?.collect::<mlua::Result<_>>()?;
+        entries = super::lua_ffi::entries_in_order(table)?.collect::<mlua::Result<_>>()?;
     }
     entries.sort_by(|(a, _), (b, _)| match (a, b) {
         (Lua::String(a), Lua::String(b)) => a.cmp(b),

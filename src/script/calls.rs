@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Thread};
 
-use super::kernels::{self, Coordinate, Declined, Heap, Results};
+use super::lua_ffi::{self, Coordinate, Declined, Heap, Results};
 use super::{Args, Cx};
 use crate::diagnostic::{Diagnostic, excerpt, nearest};
 use crate::files;
@@ -42,7 +42,7 @@ impl Cx<'_> {
                     (result, _) => result,
                 }
             };
-            kernels::in_runtime(true, run).map_err(|error| cx.raise(&name, error))
+            lua_ffi::in_runtime(true, run).map_err(|error| cx.raise(&name, error))
         })?)
     }
 
@@ -171,13 +171,13 @@ impl Cx<'_> {
         rt.lua_calls.set(rt.lua_calls.get() + 1);
         rt.call_depth.set(depth + 1);
         let run = || {
-            kernels::resume(self.lua, thread, arguments).map_err(|error| {
+            lua_ffi::resume(self.lua, thread, arguments).map_err(|error| {
                 let error = self.explain_lua(&error, &self.traceback(thread));
                 self.close(thread);
                 error
             })
         };
-        let result = if depth == 0 { kernels::on_the_clock(rt.settings.timeout, &rt.interrupter, run) } else { run() };
+        let result = if depth == 0 { lua_ffi::on_the_clock(rt.settings.timeout, &rt.interrupter, run) } else { run() };
         rt.call_depth.set(depth);
         result.map_err(|error| self.with_frame(error))
     }
@@ -185,8 +185,8 @@ impl Cx<'_> {
     /// Closes the `<close>` variables of a coroutine that has failed. Its first error is the one to report.
     fn close(self, thread: &Thread) {
         // After the timeout's error, a coroutine runs no hook, so nothing could stop an endless `__close`.
-        if let (false, Ok(close)) = (kernels::is_overdue(), self.library::<Function>("close_thread")) {
-            _ = kernels::while_running(thread.state(), || close.call::<()>(thread));
+        if let (false, Ok(close)) = (lua_ffi::is_overdue(), self.library::<Function>("close_thread")) {
+            _ = lua_ffi::while_running(thread.state(), || close.call::<()>(thread));
         }
     }
 
@@ -195,8 +195,8 @@ impl Cx<'_> {
         if self.rt.call_depth.get() == 0 {
             return self.call(function, arguments);
         }
-        ensure!(!kernels::is_overdue(), "{}", kernels::STOPPED.to_string_lossy());
-        kernels::in_runtime(false, || function.call(arguments)).map_err(|error| self.explain_lua(&error, ""))
+        ensure!(!lua_ffi::is_overdue(), "{}", lua_ffi::STOPPED.to_string_lossy());
+        lua_ffi::in_runtime(false, || function.call(arguments)).map_err(|error| self.explain_lua(&error, ""))
     }
 
     /// Calls a function for one point after another, for as long as `take` takes its results.
@@ -209,9 +209,9 @@ impl Cx<'_> {
         if self.rt.call_depth.get() == 0 {
             return points.next().map(|point| Ok((point, self.call(function, point)?))).transpose();
         }
-        let declined = kernels::in_runtime(false, || kernels::sample(self.lua, function, points, &mut take));
+        let declined = lua_ffi::in_runtime(false, || lua_ffi::sample(self.lua, function, points, &mut take));
         let declined = declined.map_err(|error| self.explain_lua(&error, ""))?;
-        ensure!(!kernels::is_overdue(), "{}", kernels::STOPPED.to_string_lossy());
+        ensure!(!lua_ffi::is_overdue(), "{}", lua_ffi::STOPPED.to_string_lossy());
         Ok(declined)
     }
 

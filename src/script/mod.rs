@@ -8,7 +8,7 @@ mod extensions;
 mod frame;
 mod jobs;
 #[allow(unsafe_code)]
-mod kernels;
+mod lua_ffi;
 mod memory;
 mod nodes;
 mod notices;
@@ -24,7 +24,7 @@ mod vm;
 mod weak;
 
 pub use args::{Args, Options};
-pub use kernels::{Interrupter, off_the_clock, while_loading};
+pub use lua_ffi::{Interrupter, off_the_clock, while_loading};
 pub use nodes::node_in;
 pub use plain::Plain;
 pub use runtime::Cx;

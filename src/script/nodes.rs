@@ -8,7 +8,7 @@ use mlua::{LightUserData, Table, Value as Lua};
 use slotmap::{Key as _, KeyData};
 
 use super::convert::Given;
-use super::kernels::{node_key, placer};
+use super::lua_ffi::{node_key, placer};
 use super::runtime::Runtime;
 use super::{Cx, args};
 use crate::scene::{Field, Key, Kind, NodeId, Role, Spec, Target, Type, Value};

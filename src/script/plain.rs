@@ -26,7 +26,7 @@ impl Plain {
         let (mut waiting, mut tables) = (std::collections::VecDeque::from([table]), Vec::new());
         while let Some(table) = waiting.pop_front() {
             let mut entries = Vec::new();
-            for entry in super::kernels::entries_in_order(&table)? {
+            for entry in super::lua_ffi::entries_in_order(&table)? {
                 ensure!(places.len() <= MOST_TABLES, "stage.keep holds more than {MOST_TABLES} tables");
                 let (key, value) = entry?;
                 let [key, value] = [key, value].map(|value| match value {

@@ -9,7 +9,7 @@ use mlua::{Function, Lua};
 
 use super::jobs::Jobs;
 use super::runtime::Runtime;
-use super::{Cx, Interrupter, Plain, Settings, Stage, api, kernels};
+use super::{Cx, Interrupter, Plain, Settings, Stage, api, lua_ffi};
 use crate::audio::Cue;
 use crate::display::Item;
 use crate::files::Files;
@@ -59,7 +59,7 @@ impl Vm {
             lua_calls: Default::default(),
             charged_then: Default::default(),
         });
-        let vm = Self { lua: kernels::new_vm(), rt };
+        let vm = Self { lua: lua_ffi::new_vm(), rt };
         api::install(vm.cx(), keep.unwrap_or(&Plain::default()).to_table(&vm.lua)?)?;
         vm.cx().limit_heap();
         Ok(vm)

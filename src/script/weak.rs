@@ -4,7 +4,7 @@ use anyhow::Result;
 use mlua::Function;
 
 use super::Cx;
-use super::kernels::Heap;
+use super::lua_ffi::Heap;
 
 const FRAMES_PER_CLEARING: u64 = 60;
 

@@ -11,7 +11,7 @@ use crate::render::draw_into;
 use crate::resources::Picture;
 use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
-use crate::script::kernels::Results;
+use crate::script::lua_ffi::Results;
 use crate::script::{Args, Cx, args};
 
 #[derive(Clone)]

@@ -29,7 +29,7 @@ pub use timer::Handle;
 
 use super::calls::LIBRARY_NAME;
 use super::extensions::Extensions;
-use super::{Args, Cx, args, kernels, weak};
+use super::{Args, Cx, args, lua_ffi, weak};
 use crate::diagnostic::unknown;
 
 /// The runtime's own Lua code, in the order that it runs.
@@ -46,7 +46,7 @@ const LIBRARY: [&str; 7] = [
 pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
     let library = cx.lua.create_table()?;
     library.raw_set("keep", keep)?;
-    kernels::replace_stock_functions(cx.lua, &library, cx.rt.settings.trust)?;
+    lua_ffi::replace_stock_functions(cx.lua, &library, cx.rt.settings.trust)?;
     _ = cx.rt.library.set(library);
     _ = cx.rt.extensions.set(Extensions::new(cx.lua)?);
     system::install(cx)?;

@@ -13,7 +13,7 @@ use crate::render::render_area;
 use crate::scene::{Extent, Field, LAYERS, NodeId, Role, Target, Value};
 use crate::script::convert::number_to_lua;
 use crate::script::extensions::Family;
-use crate::script::kernels::{FastCall, with_fast_path};
+use crate::script::lua_ffi::{FastCall, with_fast_path};
 use crate::script::primitives::built_in_kind;
 use crate::script::{Args, Cx, args, node_in};
 use crate::text::Unit;

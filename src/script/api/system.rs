@@ -8,14 +8,14 @@ use mlua::{Function, IntoLua, IntoLuaMulti, Value as Lua};
 
 use crate::diagnostic::{Diagnostic, choose, unknown};
 use crate::files::{Access, Files};
-use crate::script::{Args, Cx, Output, args, kernels};
+use crate::script::{Args, Cx, Output, args, lua_ffi};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let native = cx.members_of("", cx.shared_table()?);
     native.table.raw_set("trusted", cx.rt.settings.trust)?;
-    native.table.raw_set("node_key", kernels::node_key())?;
-    native.table.raw_set("watched", kernels::watched_call(cx.lua)?)?;
-    native.table.raw_set("is_overdue", cx.lua.create_function(|_, ()| Ok(kernels::is_overdue()))?)?;
+    native.table.raw_set("node_key", lua_ffi::node_key())?;
+    native.table.raw_set("watched", lua_ffi::watched_call(cx.lua)?)?;
+    native.table.raw_set("is_overdue", cx.lua.create_function(|_, ()| Ok(lua_ffi::is_overdue()))?)?;
     // These stand behind Lua's own functions, so their errors carry no name of ours.
     let unnamed = |name: &str, function: Result<Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
     native.add("now", |cx, _| Ok(cx.read_time()))?;

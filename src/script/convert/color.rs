@@ -2,7 +2,7 @@ use anyhow::{Context, Result, ensure};
 use mlua::{Table, Value as Lua};
 
 use crate::pixels::Color;
-use crate::script::kernels::Results;
+use crate::script::lua_ffi::Results;
 use crate::script::sources::looks_dim;
 use crate::script::{Cx, Options, args};
 

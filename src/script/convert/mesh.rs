@@ -9,7 +9,7 @@ use mlua::{Function, Table, Value as Lua};
 use super::plain_color;
 use crate::diagnostic::unknown;
 use crate::scene::Value;
-use crate::script::kernels::Results;
+use crate::script::lua_ffi::Results;
 use crate::script::{Args, Cx, args};
 use crate::three::{Material, Mesh, Solid, Vertex, check_triangle_count};
 

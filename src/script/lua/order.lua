@@ -1,4 +1,4 @@
--- The part of the fixed order that is not in `kernels/traversal.rs`. Lua's own `table.sort` picks pivots by the clock.
+-- The part of the fixed order that is not in `lua_ffi/traversal.rs`. Lua's own `table.sort` picks pivots by the clock.
 
 ---@type table<string, any>
 local library = ...
