@@ -40,6 +40,11 @@ pub enum GradientShape {
         focus: Point,
         focus_radius: f64,
     },
+    /// The stops go once round the centre, clockwise from `start`, which is in degrees from 3 o'clock.
+    Conic {
+        center: Point,
+        start: f64,
+    },
 }
 
 /// What lies past a gradient's last stop.

@@ -7,7 +7,7 @@ use kurbo::{Affine, Point};
 use super::cache::Recipe;
 use super::plan::Setting;
 use super::sampler::Sampler;
-use crate::display::{Gradient, GradientShape, Paint, Pattern, Spread};
+use crate::display::{Gradient, GradientShape, Paint, Pattern, Spread, sin_cos_degrees};
 use crate::pixels::Color;
 
 /// Enough steps that a hard stop lands within a pixel of its place on a full-screen gradient.
@@ -33,11 +33,22 @@ pub struct ScaledPattern {
 }
 
 pub struct GradientShader {
-    /// From target pixels to a space where a linear gradient is `x`, and a radial one has its focus at the origin.
+    /// From target pixels to the space of `geometry`.
     pub mapping: Mapping,
-    pub cone: Option<Cone>,
+    pub geometry: Geometry,
     pub spread: Spread,
     pub ramp: Arc<[u32; RAMP_STEPS]>,
+}
+
+/// How far along a gradient each point of its unit space lies.
+#[derive(Clone, Copy)]
+pub enum Geometry {
+    /// As far as its `x`.
+    Linear,
+    /// The focus is at the origin.
+    Radial(Cone),
+    /// As far as its angle from the x axis, in turns.
+    Conic,
 }
 
 /// The circles of a radial gradient: at `t`, the centre is `t * travel` and the radius `radius + t * growth`.
@@ -82,9 +93,11 @@ impl<'a> Shader<'a> {
                 let ramp = cache
                     .get(gradient, Recipe::Ramp)
                     .unwrap_or_else(|| cache.put(gradient, Recipe::Ramp, Arc::new(ramp(gradient)), RAMP_STEPS * 4));
-                let Some((unit, cone)) = unit_space(gradient.shape) else { return Self::Solid(ramp[RAMP_STEPS - 1]) };
+                let Some((unit, geometry)) = unit_space(gradient.shape) else {
+                    return Self::Solid(ramp[RAMP_STEPS - 1]);
+                };
                 let mapping = Mapping::new((transform * gradient.placement * unit).inverse(), origin);
-                Self::Gradient(Box::new(GradientShader { mapping, cone, spread: gradient.spread, ramp }))
+                Self::Gradient(Box::new(GradientShader { mapping, geometry, spread: gradient.spread, ramp }))
             }
             Paint::Image { texture, placement, smooth } => {
                 let placement = transform * **placement;
@@ -116,17 +129,21 @@ impl<'a> Shader<'a> {
 }
 
 /// The transform from a gradient's unit space to its own. A gradient of no length has none, and is its last colour.
-fn unit_space(shape: GradientShape) -> Option<(Affine, Option<Cone>)> {
+fn unit_space(shape: GradientShape) -> Option<(Affine, Geometry)> {
     match shape {
         GradientShape::Linear { from, to } => {
             let along = to - from;
-            (from != to).then(|| (Affine::new([along.x, along.y, -along.y, along.x, from.x, from.y]), None))
+            (from != to).then(|| (Affine::new([along.x, along.y, -along.y, along.x, from.x, from.y]), Geometry::Linear))
         }
         GradientShape::Radial { center, radius, focus, focus_radius } => (radius > 0.0).then(|| {
             let (travel, start) = ((center - focus) / radius, (focus_radius / radius) as f32);
             let cone = Cone { travel: [travel.x as f32, travel.y as f32], radius: start, growth: 1.0 - start };
-            (Affine::scale(radius).then_translate(focus.to_vec2()), Some(cone))
+            (Affine::scale(radius).then_translate(focus.to_vec2()), Geometry::Radial(cone))
         }),
+        GradientShape::Conic { center, start } => {
+            let (sin, cos) = sin_cos_degrees(start);
+            Some((Affine::new([cos, sin, -sin, cos, center.x, center.y]), Geometry::Conic))
+        }
     }
 }
 

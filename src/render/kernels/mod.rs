@@ -1,5 +1,6 @@
 //! The inner loops, written once on vectors of eight pixels and compiled for each CPU level.
 
+mod gradients;
 mod patterns;
 mod pictures;
 mod shapes;

@@ -1,14 +1,13 @@
 //! Discs, rectangles and paths.
 
-use fearless_simd::{Simd, i32x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::Brush;
 use super::vector::{self, Floats, LANES, Pixels};
-use crate::display::Spread;
 use crate::pixels::{Area, mul255};
 use crate::render::coverage::Coverage;
 use crate::render::op::Op;
-use crate::render::shader::{Cone, GradientShader, RAMP_STEPS, Shader};
+use crate::render::shader::Shader;
 
 impl<S: Simd> Brush<'_, S> {
     /// A pixel is covered by how far its centre is inside the circle, over an edge one pixel wide.
@@ -142,32 +141,9 @@ impl<S: Simd> Brush<'_, S> {
 fn shade<S: Simd>(simd: S, shader: &Shader<'_>, x: i32, y: i32) -> Pixels<S> {
     match shader {
         Shader::Solid(color) => Pixels::splat(simd, *color),
-        Shader::Gradient(gradient) => shade_gradient(simd, gradient, x, y),
+        Shader::Gradient(gradient) => super::gradients::shade(simd, gradient, x, y),
         Shader::Tiles(sampler) => super::pictures::tiled(simd, sampler, x, y),
         Shader::Pattern(rows) => vector::load(simd, &rows[(y & 7) as usize], (x & 7) as usize),
         Shader::ScaledPattern(pattern) => super::patterns::scaled(simd, pattern, x, y),
     }
-}
-
-#[inline(always)]
-fn shade_gradient<S: Simd>(simd: S, gradient: &GradientShader, x: i32, y: i32) -> Pixels<S> {
-    let (u, v) = super::pictures::mapped(simd, &gradient.mapping, x, y);
-    let (along, shown) = match gradient.cone {
-        None => (u, u.simd_eq(u)),
-        // The largest t whose circle passes through the point: a t² - 2 b t + c = 0.
-        Some(Cone { travel, radius, growth }) => {
-            let a = travel[0] * travel[0] + travel[1] * travel[1] - growth * growth;
-            let (b, c) = (u * travel[0] + v * travel[1] + radius * growth, u * u + v * v - radius * radius);
-            let t =
-                if a.abs() < 1e-6 { c / (b * 2.0) } else { b * (1.0 / a) + (b * b - c * a).sqrt() * (1.0 / a.abs()) };
-            (t, (t * growth + radius).simd_ge(-1e-4))
-        }
-    };
-    let within = match gradient.spread {
-        Spread::Pad => along,
-        Spread::Repeat => along - along.floor(),
-        Spread::Reflect => (along - (along * 0.5 + 0.5).floor() * 2.0).abs(),
-    };
-    let steps = (vector::unit(within) * (RAMP_STEPS - 1) as f32 + 0.5).to_int::<i32x8<S>>();
-    shown.select(vector::gather(&gradient.ramp[..], steps), Pixels::splat(simd, 0))
 }

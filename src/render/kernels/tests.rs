@@ -2,11 +2,13 @@
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use kurbo::{Affine, Point, Size};
+use kurbo::{Affine, Point, Shape, Size};
 
 use super::{Band, paint_at};
+use crate::display::{Draw, Gradient, GradientShape, Item, Outline, Paint, Shared, Spread, Trace};
 use crate::pixels::{Area, Blend, Color, Surface, Texture};
 use crate::render::op::Op;
+use crate::render::render_area;
 
 const CANVAS: Area = Area { x0: 0, y0: 0, x1: 131, y1: 47 };
 
@@ -112,6 +114,28 @@ fn rectangles_cover_their_exact_area() {
             let cover = exact.intersect(kurbo::Rect::from_center_size(at, (1.0, 1.0))).area();
             Some(channels(color.premultiplied()).map(|channel| channel * cover))
         });
+    }
+}
+
+#[test]
+fn conic_gradients_turn_clockwise_from_their_start() {
+    let rng = &mut Rng::with_seed(5);
+    for _ in 0..20 {
+        let (center, start) = (any_point(rng), rng.f64() * 1000.0 - 500.0);
+        let paint = Paint::Gradient(Shared::new(Gradient {
+            shape: GradientShape::Conic { center, start },
+            stops: vec![(0.0, Color::new(0, 0, 0, 255)), (1.0, Color::WHITE)],
+            spread: Spread::Pad,
+            placement: Affine::IDENTITY,
+        }));
+        let outline = Shared::new(Outline::new(Shared::new(CANVAS.to_rect().to_path(0.0)), Trace::NonZero));
+        let item = Item::new(0, Affine::IDENTITY, Draw::Path { outline, paint, antialias: true });
+        for (index, pixel) in render_area(&[item], CANVAS).pixels.into_iter().enumerate() {
+            let at = Point::new(f64::from(index as i32 % CANVAS.x1) + 0.5, f64::from(index as i32 / CANVAS.x1) + 0.5);
+            let turns = (((at - center).atan2().to_degrees() - start) / 360.0).rem_euclid(1.0);
+            let is_on_seam = turns.min(1.0 - turns) < 1e-4;
+            assert!(is_on_seam || (channels(pixel)[0] - turns * 255.0).abs() < 0.6, "{at} is {pixel:x}");
+        }
     }
 }
 
