@@ -132,6 +132,28 @@ pub struct Mask {
     pub luminance: bool,
 }
 
+impl Mask {
+    /// Keeps as much as `item` has alpha.
+    pub fn alpha(item: Item) -> Self {
+        Self { item, luminance: false }
+    }
+
+    /// Keeps as much as `item` has brightness.
+    pub fn luminance(item: Item) -> Self {
+        Self { item, luminance: true }
+    }
+
+    /// Whether it is a single outline that lets everything inside it through.
+    pub fn is_clip(&self) -> bool {
+        let is_filled_white = match &self.item.draw {
+            Draw::Rect { color, .. } => *color == Color::WHITE,
+            Draw::Path { outline, paint, .. } => outline.layout_box.is_none() && *paint == Paint::Solid(Color::WHITE),
+            _ => false,
+        };
+        is_filled_white && self.item.opacity == 255 && self.item.blend == Blend::Over
+    }
+}
+
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
         let has_deferred = effects.iter().flat_map(|effects| &effects.masks).any(|mask| mask.item.has_deferred());
