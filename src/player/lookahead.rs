@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use super::{Launch, Player};
+use crate::script::api::stage_args;
 
 /// A scene whose `duration` is "auto" has to have ended after this many seconds.
 const LONGEST_AUTO_DURATION: f64 = 3600.0;
@@ -43,14 +44,14 @@ impl Player {
 
     /// Fails if the scene has read an absent argument, and a near miss of it is given that it will never read.
     pub(super) fn check_arguments(&self) -> Result<()> {
-        while let Some((key, error)) = self.vm.cx().take_doubted_argument() {
+        while let Some((key, error)) = stage_args::take_doubt(self.vm.cx()) {
             if self.ever_reads(&key)? {
                 continue;
             }
             if !self.launch.tolerant {
                 return Err(error);
             }
-            self.vm.cx().keep_error(error);
+            self.vm.cx().rt.notices.keep_error(error);
         }
         Ok(())
     }
@@ -58,12 +59,12 @@ impl Player {
     fn ever_reads(&self, key: &str) -> Result<bool> {
         let launch = Launch { tolerant: true, ..self.silent_launch() };
         let vm = launch.machine()?;
-        vm.cx().follow_argument(key)?;
+        stage_args::hide(vm.cx(), key)?;
         let mut copy = launch.start_in(vm, Instant::now())?;
         let patience = self.frame + (PATIENCE_FOR_ARGUMENTS * self.stage().fps) as u64;
-        while !copy.vm.cx().has_read_argument()? && copy.frame < copy.known_length().unwrap_or(patience) {
+        while !stage_args::has_read_hidden(copy.vm.cx())? && copy.frame < copy.known_length().unwrap_or(patience) {
             copy.run_next_frame()?;
         }
-        copy.vm.cx().has_read_argument()
+        stage_args::has_read_hidden(copy.vm.cx())
     }
 }

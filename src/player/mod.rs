@@ -17,6 +17,7 @@ use crate::input::{Event, Recording};
 use crate::pixels::{Area, Surface, check_size};
 use crate::render::Renderer;
 use crate::script::Vm;
+use crate::script::api::system;
 
 /// For a thread that runs a scene: room for the deepest nesting of callbacks, lists and groups that the limits allow.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -94,7 +95,7 @@ impl Launch {
             Source::File(file) => vm.run_file(Path::new(file.file_name().unwrap_or(file.as_os_str()))),
             Source::Text { name, code, .. } => vm.run_text(name, code),
         };
-        loaded.and_then(|()| vm.run_frame(0, &self.recording)).and(vm.cx().flush_files())?;
+        loaded.and_then(|()| vm.run_frame(0, &self.recording)).and(system::flush_files(vm.cx()))?;
         let scaled = |side: u32| (f64::from(side) * self.settings.scale).round().max(1.0) as u64;
         let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
         check_size(width, height).context("the stage cannot be drawn at this scale")?;
@@ -122,7 +123,8 @@ impl Launch {
         }
         let files = files.watched_by(self.watched.clone()).journaled_by(self.journal.clone());
         let vm = Vm::new(files, self.settings.clone(), self.interrupter.clone(), self.keep.as_ref())?;
-        self.set_manner(&vm, 0);
+        vm.set_tolerant(self.tolerant);
+        vm.set_replaying(self.is_replayed(0));
         Ok(vm)
     }
 
@@ -131,10 +133,8 @@ impl Launch {
         Ok(Files::new(folder).with_rules(root.as_deref(), *trust, self.home.as_deref())?.granting(typed_values))
     }
 
-    fn set_manner(&self, vm: &Vm, frame: u64) {
-        let is_replaying = self.replayed_to.is_some_and(|last| frame <= last);
-        vm.set_manner(is_replaying, self.tolerant);
-        vm.cx().rt.resources.files.set_replaying(is_replaying);
+    fn is_replayed(&self, frame: u64) -> bool {
+        self.replayed_to.is_some_and(|last| frame <= last)
     }
 }
 
@@ -186,8 +186,9 @@ impl Player {
     fn run_next_frame(&mut self) -> Result<()> {
         let began = Instant::now();
         (self.frame, self.frame_time, self.redrawn) = (self.frame + 1, Duration::ZERO, 0);
-        self.launch.set_manner(&self.vm, self.frame);
-        self.vm.run_frame(self.frame, &self.launch.recording).and(self.vm.cx().flush_files())?;
+        self.vm.set_tolerant(self.launch.tolerant);
+        self.vm.set_replaying(self.launch.is_replayed(self.frame));
+        self.vm.run_frame(self.frame, &self.launch.recording).and(system::flush_files(self.vm.cx()))?;
         self.script_time = began.elapsed();
         Ok(())
     }
@@ -230,14 +231,14 @@ impl Player {
     /// Puts the frame together without drawing it, which finds what errors drawing would.
     pub fn check(&self) -> Result<()> {
         let (mut items, _) = self.vm.items(self.launch.settings.scale)?;
-        self.vm.cx().check_frame(&mut items, self.surface().area())
+        self.vm.check_textures(&mut items, self.surface().area())
     }
 
     /// Brings [`Self::surface`] up to date, and returns the regions that changed.
     pub fn draw(&mut self) -> Result<Vec<Area>> {
         let began = Instant::now();
         let (mut items, background) = self.vm.items(self.launch.settings.scale)?;
-        let _textures = self.vm.cx().load_frame(&mut items, self.surface().area())?;
+        let _textures = self.vm.load_textures(&mut items, self.surface().area())?;
         let room = self.vm.cx().rt.resources.budget.unused();
         let regions = self.renderer.draw(items, background, room);
         self.frame_time = self.script_time + began.elapsed();

@@ -3,11 +3,12 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use mlua::{Function, Table, Value as Lua};
 
-use super::{Cx, args};
+use super::{Cx, args, calls};
 use crate::diagnostic::unknown;
+use crate::files::Files;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Family {
@@ -49,79 +50,82 @@ impl Extensions {
             |_| Ok(Registry { built_in: lua.create_table()?, added: lua.create_table()?, files: OnceCell::new() });
         Family::ALL.into_iter().map(registry).collect::<Result<_>>().map(Self)
     }
-}
 
-impl<'a> Cx<'a> {
-    fn registry(self, family: Family) -> Result<&'a Registry> {
-        Ok(&self.rt.extensions.get().context("the runtime has not started")?.0[family as usize])
+    fn registry(&self, family: Family) -> &Registry {
+        &self.0[family as usize]
     }
 
-    fn unloaded(self, family: Family) -> Result<&'a RefCell<Vec<String>>> {
-        let in_folder = || self.rt.resources.files.list(family.names().1).into_iter();
-        let stems = || in_folder().filter_map(|name| name.strip_suffix(".lua").map(String::from)).collect();
-        Ok(self.registry(family)?.files.get_or_init(|| RefCell::new(stems())))
+    pub fn built_ins(&self, family: Family) -> &Table {
+        &self.registry(family).built_in
     }
 
-    pub fn built_ins(self, family: Family) -> Result<&'a Table> {
-        Ok(&self.registry(family)?.built_in)
-    }
-
-    /// What the script has put under a name, unless that is just the built-in one.
-    pub fn added(self, family: Family, name: &str) -> Result<Option<Function>> {
-        let unloaded = self.unloaded(family)?;
-        let waiting = unloaded.borrow().iter().position(|stem| stem == name);
-        if let Some(index) = waiting {
-            // Taken off the list first, so that the file can read the built-in one that it wraps.
-            let stem = unloaded.borrow_mut().remove(index);
-            let loaded = self.load_extension(family, name);
-            unloaded.borrow_mut().extend(loaded.is_err().then_some(stem));
-            loaded?;
-        }
-        let added: Option<Function> = self.registry(family)?.added.raw_get(name)?;
-        Ok(added.filter(|added| {
-            self.built_ins(family).is_ok_and(|all| all.raw_get::<Function>(name).ok().as_ref() != Some(added))
-        }))
-    }
-
-    fn load_extension(self, family: Family, name: &str) -> Result<()> {
-        let file = Path::new(family.names().1).join(format!("{name}.lua"));
-        let added = &self.registry(family)?.added;
-        match self.call::<Lua>(&self.load_file(&file)?, name)? {
-            Lua::Function(function) => Ok(added.raw_set(name, function)?),
-            _ if added.contains_key(name)? => Ok(()),
-            other => bail!(
-                "{} has to return a function, but returns {}",
-                self.rt.resources.shown(file),
-                args::describe(&other)
-            ),
-        }
-    }
-
-    pub fn extension(self, family: Family, name: &str) -> Result<Option<Function>> {
-        self.added(family, name)?.map_or_else(|| Ok(self.built_ins(family)?.raw_get(name)?), |added| Ok(Some(added)))
-    }
-
-    pub fn require_extension(self, family: Family, name: &str) -> Result<Function> {
-        self.extension(family, name)?
-            .map_or_else(|| Err(unknown(family.names().2, name, self.extension_names(family)?)), Ok)
+    fn unloaded(&self, family: Family, files: &Files) -> &RefCell<Vec<String>> {
+        self.registry(family).files.get_or_init(|| {
+            let in_folder = files.list(family.names().1).into_iter();
+            RefCell::new(in_folder.filter_map(|name| name.strip_suffix(".lua").map(String::from)).collect())
+        })
     }
 
     /// With `None`, the built-in one is back.
-    pub fn register(self, family: Family, name: &str, function: Option<Function>) -> Result<()> {
-        self.unloaded(family)?.borrow_mut().retain(|stem| stem != name);
-        Ok(self.registry(family)?.added.raw_set(name, function)?)
+    pub fn set(&self, family: Family, name: &str, function: Option<Function>, files: &Files) -> Result<()> {
+        self.unloaded(family, files).borrow_mut().retain(|stem| stem != name);
+        Ok(self.registry(family).added.raw_set(name, function)?)
     }
+}
 
-    pub fn extension_names(self, family: Family) -> Result<Vec<String>> {
-        let (registry, mut names) = (self.registry(family)?, self.unloaded(family)?.borrow().clone());
-        for table in [&registry.built_in, &registry.added] {
-            table.for_each(|name: String, _: Lua| {
-                names.push(name);
-                Ok(())
-            })?;
+/// What the script has put under a name, unless that is just the built-in one.
+pub fn added(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Function>> {
+    let unloaded = cx.rt.extensions.unloaded(family, &cx.rt.resources.files);
+    let waiting = unloaded.borrow().iter().position(|stem| stem == name);
+    if let Some(index) = waiting {
+        // Taken off the list first, so that the file can read the built-in one that it wraps.
+        let stem = unloaded.borrow_mut().remove(index);
+        if let Err(error) = load_file(cx, family, name) {
+            unloaded.borrow_mut().push(stem);
+            return Err(error);
         }
-        names.sort();
-        names.dedup();
-        Ok(names)
     }
+    let registry = cx.rt.extensions.registry(family);
+    let added: Option<Function> = registry.added.raw_get(name)?;
+    Ok(added.filter(|added| registry.built_in.raw_get::<Function>(name).ok().as_ref() != Some(added)))
+}
+
+fn load_file(cx: Cx<'_>, family: Family, name: &str) -> Result<()> {
+    let file = Path::new(family.names().1).join(format!("{name}.lua"));
+    let added = &cx.rt.extensions.registry(family).added;
+    match calls::call::<Lua>(cx, &calls::load_file(cx, &file)?, name)? {
+        Lua::Function(function) => Ok(added.raw_set(name, function)?),
+        _ if added.contains_key(name)? => Ok(()),
+        other => {
+            bail!("{} has to return a function, but returns {}", cx.rt.resources.shown(file), args::describe(&other))
+        }
+    }
+}
+
+pub fn find(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Function>> {
+    match added(cx, family, name)? {
+        None => Ok(cx.rt.extensions.built_ins(family).raw_get(name)?),
+        added => Ok(added),
+    }
+}
+
+pub fn require(cx: Cx<'_>, family: Family, name: &str) -> Result<Function> {
+    match find(cx, family, name)? {
+        Some(function) => Ok(function),
+        None => Err(unknown(family.names().2, name, names(cx, family)?)),
+    }
+}
+
+pub fn names(cx: Cx<'_>, family: Family) -> Result<Vec<String>> {
+    let registry = cx.rt.extensions.registry(family);
+    let mut names = cx.rt.extensions.unloaded(family, &cx.rt.resources.files).borrow().clone();
+    for table in [&registry.built_in, &registry.added] {
+        table.for_each(|name: String, _: Lua| {
+            names.push(name);
+            Ok(())
+        })?;
+    }
+    names.sort();
+    names.dedup();
+    Ok(names)
 }

@@ -4,15 +4,16 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use anyhow::Result;
+use mlua::RegistryKey;
 use rustc_hash::FxHashMap;
 use slotmap::{Key, KeyData, SlotMap};
 use smallvec::SmallVec;
 
-use super::Cx;
-use super::runtime::Held;
-use crate::motion::{Schedule, Time};
+use super::{Cx, emitting, errors, nodes, notices, tweening};
+use crate::diagnostic::Diagnostic;
+use crate::motion::{Clock, Schedule, Time};
 use crate::resources::{Budget, Charge, Picture};
-use crate::scene::{NodeId, Place, TweenId};
+use crate::scene::{Fault, NodeId, Place, TweenId};
 
 /// About what a job or a tween takes, with its place in the schedule.
 const JOB_BYTES: usize = 250;
@@ -35,17 +36,17 @@ pub enum Work {
     /// Stands in while a job is being put together.
     Nothing,
     Repeat(Box<Repeat>),
-    Frame(Held),
+    Frame(RegistryKey),
     During(Box<During>),
     Routine {
-        thread: Held,
+        thread: RegistryKey,
         awaited: usize,
     },
-    Listener(&'static str, Held),
+    Listener(&'static str, RegistryKey),
     Tween {
         parts: SmallVec<[TweenId; 2]>,
         left: u32,
-        on_done: Option<Held>,
+        on_done: Option<RegistryKey>,
         chain: JobId,
     },
     Sound(usize),
@@ -62,27 +63,27 @@ pub struct Repeat {
 }
 
 pub enum Action {
-    Call(Held),
+    Call(RegistryKey),
     /// Moves palette entries `first` to `last` up by some steps.
     Cycle(Rc<Picture>, i64, i64, u64),
 }
 
 pub struct During {
-    pub call: Held,
+    pub call: RegistryKey,
     pub start: Time,
     pub length: Time,
     /// Without one, it ticks on every frame.
     pub interval: Option<Time>,
     pub ticks: u64,
     /// An effect's group, and its arguments.
-    pub effect: Option<(NodeId, Held)>,
+    pub effect: Option<(NodeId, RegistryKey)>,
 }
 
-pub struct Job {
-    pub work: Work,
+struct Job {
+    work: Work,
     /// Counts up by creation.
-    pub rank: u64,
-    pub place: Place,
+    rank: u64,
+    place: Place,
     is_finite: bool,
 }
 
@@ -96,14 +97,14 @@ pub enum Task {
 }
 
 pub struct Jobs {
-    pub all: SlotMap<JobId, Job>,
-    pub schedule: Schedule<Task>,
+    all: SlotMap<JobId, Job>,
+    schedule: Schedule<Task>,
     /// Those that run on every frame, and those that listen for input, by creation. Ended ones are dropped on reading.
-    pub each_frame: Vec<JobId>,
-    pub listeners: Vec<JobId>,
-    pub waiters: FxHashMap<JobId, Vec<JobId>>,
+    each_frame: Vec<JobId>,
+    listeners: Vec<JobId>,
+    waiters: FxHashMap<JobId, Vec<JobId>>,
     /// The later links of each chain, under its first.
-    pub chains: FxHashMap<JobId, VecDeque<JobId>>,
+    chains: FxHashMap<JobId, VecDeque<JobId>>,
     /// For each sprite that will end, when, and the job that waits for that.
     sprite_ends: FxHashMap<NodeId, (f64, JobId)>,
     owned: FxHashMap<NodeId, Vec<JobId>>,
@@ -116,22 +117,43 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(budget: &Budget) -> Result<Self> {
-        let (all, schedule, each_frame, listeners, waiters, chains, sprite_ends, owned) = Default::default();
-        let charge = budget.charge(0)?;
         Ok(Self {
-            all,
-            schedule,
-            each_frame,
-            listeners,
-            waiters,
-            chains,
-            sprite_ends,
-            owned,
+            all: SlotMap::default(),
+            schedule: Schedule::default(),
+            each_frame: Vec::new(),
+            listeners: Vec::new(),
+            waiters: FxHashMap::default(),
+            chains: FxHashMap::default(),
+            sprite_ends: FxHashMap::default(),
+            owned: FxHashMap::default(),
             created: 0,
             finite: 0,
             last_end: 0.0,
-            charge,
+            charge: budget.charge(0)?,
         })
+    }
+
+    /// How many jobs have not ended.
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn work(&self, id: JobId) -> Option<&Work> {
+        self.all.get(id).map(|job| &job.work)
+    }
+
+    pub fn work_mut(&mut self, id: JobId) -> Option<&mut Work> {
+        self.all.get_mut(id).map(|job| &mut job.work)
+    }
+
+    /// Where the script started a job.
+    pub fn place(&self, id: JobId) -> Option<Place> {
+        self.all.get(id).map(|job| job.place)
+    }
+
+    /// The order of a job that has not ended, among those that are due at the same time.
+    pub fn rank(&self, id: JobId) -> u64 {
+        self.all[id].rank
     }
 
     /// When the last finite job ended, once none is left.
@@ -154,97 +176,165 @@ impl Jobs {
         self.plan(id, due, Task::Run(id));
     }
 
+    pub fn pop_due(&mut self, now: Time) -> Option<(Time, Task)> {
+        self.schedule.pop_due(now)
+    }
+
+    /// Lets the schedule drop the tasks of jobs and tweens that have ended.
+    pub fn drop_ended_tasks(&mut self, is_tween_alive: impl Fn(TweenId) -> bool) {
+        self.schedule.weed(|task| match *task {
+            Task::Run(job) => self.all.contains_key(job),
+            Task::Begin(tween) | Task::Step(tween) | Task::End(tween) => is_tween_alive(tween),
+        });
+    }
+
+    pub fn run_on_each_frame(&mut self, id: JobId) {
+        self.each_frame.push(id);
+    }
+
+    pub fn each_frame(&mut self) -> Vec<JobId> {
+        self.each_frame.retain(|&id| self.all.contains_key(id));
+        self.each_frame.clone()
+    }
+
+    pub fn add_listener(&mut self, id: JobId) {
+        self.listeners.push(id);
+    }
+
+    pub fn listeners(&mut self) -> Vec<JobId> {
+        self.listeners.retain(|&id| self.all.contains_key(id));
+        self.listeners.clone()
+    }
+
+    /// Wakes a coroutine once all of `others` have ended: at `now`, if they have.
+    pub fn wake_after(&mut self, id: JobId, mut others: Vec<JobId>, now: Time) {
+        others.retain(|&other| !self.is_done(other));
+        match self.work_mut(id) {
+            Some(Work::Routine { awaited, .. }) if !others.is_empty() => *awaited = others.len(),
+            _ => return self.wake(id, now),
+        }
+        for other in others {
+            self.waiters.entry(other).or_default().push(id);
+        }
+    }
+
+    /// Gives a job that has just been started its tweens. `chain` is the first link of its chain.
+    pub fn set_tweens(&mut self, id: JobId, parts: SmallVec<[TweenId; 2]>, on_done: Option<RegistryKey>, chain: JobId) {
+        if chain != id {
+            self.chains.entry(chain).or_default().push_back(id);
+        }
+        self.all[id].work = Work::Tween { left: parts.len() as u32, parts, on_done, chain };
+    }
+
+    /// Charges for the jobs, and for that many tweens.
     pub fn account(&mut self, tweens: usize) -> Result<()> {
         self.charge.resize((self.all.len() + tweens + 1) * JOB_BYTES)
     }
-}
 
-impl Cx<'_> {
-    pub fn start_job(self, work: Work, is_finite: bool, owner: Option<NodeId>) -> Result<JobId> {
-        let (place, jobs) = (self.place(), &mut *self.rt.jobs.borrow_mut());
-        jobs.account(self.rt.tweens.borrow().len())?;
-        jobs.created += 1;
-        jobs.finite += usize::from(is_finite);
-        let id = jobs.all.insert(Job { work, rank: jobs.created, place, is_finite });
+    fn add(&mut self, work: Work, is_finite: bool, owner: Option<NodeId>, place: Place) -> JobId {
+        self.created += 1;
+        self.finite += usize::from(is_finite);
+        let id = self.all.insert(Job { work, rank: self.created, place, is_finite });
         if let Some(owner) = owner {
-            let owned = jobs.owned.entry(owner).or_default();
+            let owned = self.owned.entry(owner).or_default();
             if owned.len() == owned.capacity() {
-                owned.retain(|&other| jobs.all.contains_key(other));
+                owned.retain(|&other| self.all.contains_key(other));
             }
             owned.push(id);
         }
-        Ok(id)
+        id
     }
 
     /// Marks a job as done, and wakes what has waited for nothing else.
-    pub fn end_job(self, id: JobId) -> Option<Work> {
-        let (clock, jobs) = (self.rt.clock.get(), &mut *self.rt.jobs.borrow_mut());
-        let job = jobs.all.remove(id)?;
+    fn end(&mut self, id: JobId, clock: Clock) -> Option<Work> {
+        let job = self.all.remove(id)?;
         if job.is_finite {
-            (jobs.finite, jobs.last_end) = (jobs.finite - 1, jobs.last_end.max(clock.seconds()));
+            self.finite -= 1;
+            self.last_end = self.last_end.max(clock.seconds());
         }
-        for waiter in jobs.waiters.remove(&id).into_iter().flatten() {
-            if let Some(Job { work: Work::Routine { awaited, .. }, .. }) = jobs.all.get_mut(waiter) {
+        for waiter in self.waiters.remove(&id).into_iter().flatten() {
+            if let Some(Work::Routine { awaited, .. }) = self.work_mut(waiter) {
                 *awaited -= 1;
                 if *awaited == 0 {
-                    jobs.wake(waiter, clock.now());
+                    self.wake(waiter, clock.now());
                 }
             }
         }
         if let Work::Tween { chain, .. } = job.work
-            && let Some(links) = jobs.chains.get_mut(&chain)
+            && let Some(links) = self.chains.get_mut(&chain)
         {
-            while links.pop_front_if(|link| !jobs.all.contains_key(*link)).is_some() {}
+            while links.pop_front_if(|link| !self.all.contains_key(*link)).is_some() {}
             if links.is_empty() {
-                jobs.chains.remove(&chain);
+                self.chains.remove(&chain);
             }
         }
         Some(job.work)
     }
+}
 
-    /// Ends a job before its time. What a tween has moved stays where it is now.
-    pub fn cancel_job(self, id: JobId) -> Result<()> {
-        let targets: Vec<_> = match self.rt.jobs.borrow().all.get(id).map(|job| &job.work) {
-            Some(Work::Tween { parts, .. }) => parts.iter().filter_map(|&part| self.target_of(part)).collect(),
-            _ => Vec::new(),
-        };
-        targets.into_iter().try_for_each(|target| self.emit_before_change(target))?;
-        match self.end_job(id) {
-            Some(Work::Tween { parts, .. }) => parts.into_iter().for_each(|part| self.halt_tween(part)),
-            Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| self.remove_node(group))?,
-            Some(Work::Sound(index)) => self.rt.sounds.borrow_mut().stop(index, self.now()),
-            Some(Work::SpriteEnd(node)) => _ = self.rt.jobs.borrow_mut().sprite_ends.remove(&node),
-            _ => {}
-        }
-        Ok(())
-    }
+/// Starts a job at the script's current line. It is cancelled when its `owner` is removed.
+pub fn start(cx: Cx<'_>, work: Work, is_finite: bool, owner: Option<NodeId>) -> Result<JobId> {
+    let place = errors::place(cx);
+    let jobs = &mut *cx.rt.jobs.borrow_mut();
+    jobs.account(cx.rt.tweens.borrow().len())?;
+    Ok(jobs.add(work, is_finite, owner, place))
+}
 
-    pub fn cancel_chain(self, first: JobId) -> Result<()> {
-        let links = self.rt.jobs.borrow_mut().chains.remove(&first);
-        [first].into_iter().chain(links.into_iter().flatten()).try_for_each(|link| self.cancel_job(link))
-    }
+pub fn end(cx: Cx<'_>, id: JobId) -> Option<Work> {
+    cx.rt.jobs.borrow_mut().end(id, cx.rt.clock.get())
+}
 
-    pub fn cancel_owned_by(self, node: NodeId) -> Result<()> {
-        let owned = self.rt.jobs.borrow_mut().owned.remove(&node);
-        owned.into_iter().flatten().try_for_each(|job| self.cancel_job(job))
+/// Ends a job before its time. What a tween has moved stays where it is now.
+pub fn cancel(cx: Cx<'_>, id: JobId) -> Result<()> {
+    let targets: Vec<_> = match cx.rt.jobs.borrow().work(id) {
+        Some(Work::Tween { parts, .. }) => parts.iter().filter_map(|&part| tweening::target_of(cx, part)).collect(),
+        _ => Vec::new(),
+    };
+    targets.into_iter().try_for_each(|target| emitting::before_change(cx, target))?;
+    match end(cx, id) {
+        Some(Work::Tween { parts, .. }) => parts.into_iter().for_each(|part| tweening::halt(cx, part)),
+        Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| nodes::remove(cx, group))?,
+        Some(Work::Sound(index)) => cx.rt.sounds.borrow_mut().stop(index, cx.now()),
+        Some(Work::SpriteEnd(node)) => _ = cx.rt.jobs.borrow_mut().sprite_ends.remove(&node),
+        _ => {}
     }
+    Ok(())
+}
 
-    /// Sees to it that a sprite's `on_done` is called when its cells, as they are now, have played.
-    pub fn await_sprite(self, node: NodeId) -> Result<()> {
-        let ends = self.rt.scene.borrow().node(node)?.element.playlist().and_then(|playlist| playlist.ends_at());
-        let awaited = self.rt.jobs.borrow().sprite_ends.get(&node).copied();
-        let has_come = |at: f64| at <= self.now() + crate::motion::Timing::SLACK;
-        let ends_now = awaited.is_some_and(|(at, _)| has_come(at)) && ends.is_some_and(has_come);
-        if ends_now || awaited.map(|(at, _)| at) == ends {
-            return Ok(());
-        }
-        awaited.map_or(Ok(()), |(_, job)| self.cancel_job(job))?;
-        if let Some(ends) = ends.filter(|&ends| !has_come(ends)) {
-            let job = self.start_job(Work::SpriteEnd(node), true, Some(node))?;
-            let jobs = &mut *self.rt.jobs.borrow_mut();
-            jobs.wake(job, Time::from_seconds(ends));
-            jobs.sprite_ends.insert(node, (ends, job));
-        }
-        Ok(())
+/// Runs a step of a job. An error ends the job, and has the job's line if it has no other.
+pub fn run_step(cx: Cx<'_>, id: JobId, step: impl FnOnce() -> Result<()>) -> Result<()> {
+    let Some(place) = cx.rt.jobs.borrow().place(id) else { return Ok(()) };
+    let Err(error) = step().map_err(|error| errors::explain(cx, error)) else { return Ok(()) };
+    cancel(cx, id)?;
+    let is_located = error.is::<Diagnostic>();
+    notices::tolerate(cx, Err(if is_located { error } else { Fault { place, cause: format!("{error:#}") }.into() }))
+}
+
+pub fn cancel_chain(cx: Cx<'_>, first: JobId) -> Result<()> {
+    let links = cx.rt.jobs.borrow_mut().chains.remove(&first);
+    [first].into_iter().chain(links.into_iter().flatten()).try_for_each(|link| cancel(cx, link))
+}
+
+pub fn cancel_owned_by(cx: Cx<'_>, node: NodeId) -> Result<()> {
+    let owned = cx.rt.jobs.borrow_mut().owned.remove(&node);
+    owned.into_iter().flatten().try_for_each(|job| cancel(cx, job))
+}
+
+/// Sees to it that a sprite's `on_done` is called when its cells, as they are now, have played.
+pub fn await_sprite(cx: Cx<'_>, node: NodeId) -> Result<()> {
+    let ends = cx.rt.scene.borrow().node(node)?.element.playlist().and_then(|playlist| playlist.ends_at());
+    let awaited = cx.rt.jobs.borrow().sprite_ends.get(&node).copied();
+    let has_come = |at: f64| at <= cx.now() + crate::motion::Timing::SLACK;
+    let ends_now = awaited.is_some_and(|(at, _)| has_come(at)) && ends.is_some_and(has_come);
+    if ends_now || awaited.map(|(at, _)| at) == ends {
+        return Ok(());
     }
+    awaited.map_or(Ok(()), |(_, job)| cancel(cx, job))?;
+    if let Some(ends) = ends.filter(|&ends| !has_come(ends)) {
+        let job = start(cx, Work::SpriteEnd(node), true, Some(node))?;
+        let jobs = &mut *cx.rt.jobs.borrow_mut();
+        jobs.wake(job, Time::from_seconds(ends));
+        jobs.sprite_ends.insert(node, (ends, job));
+    }
+    Ok(())
 }

@@ -1,76 +1,108 @@
 //! One limit for the VM's heap and for what the runtime holds beside it.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 
+use super::lua_ffi::Heap;
 use super::{Cx, while_loading};
-use crate::budget::Charge;
+use crate::budget::{Budget, Charge};
 
-impl Cx<'_> {
-    /// Keeps the VM's heap and what is charged beside it within one limit.
+/// How many bytes were charged at the last times that the VM was attended to.
+#[derive(Default)]
+pub struct MemoryMarks {
+    at_heap_limit: Cell<usize>,
+    at_collection: Cell<usize>,
+}
+
+impl MemoryMarks {
     #[inline]
-    pub fn balance_memory(self) -> Result<()> {
-        let (budget, [at_limit, at_collection]) = (&self.rt.resources.budget, &self.rt.charged_then);
-        if budget.charged().abs_diff(at_limit.get()) > budget.limit() / 256 {
-            // The collector cannot see what a small handle holds, such as an image.
-            at_collection.set(at_collection.get().min(budget.charged()));
-            let allowance = (at_collection.get() + (32 << 20)).min(budget.room().max(budget.limit() / 64));
-            if budget.charged() > at_collection.get() + allowance {
-                self.collect_garbage()?;
-            }
-            self.limit_heap();
+    fn is_heap_limit_stale(&self, budget: &Budget) -> bool {
+        budget.charged().abs_diff(self.at_heap_limit.get()) > budget.limit() / 256
+    }
+
+    /// The collector cannot see what a small handle holds, such as an image, so it has to be run as charges grow.
+    fn is_collection_due(&self, budget: &Budget) -> bool {
+        let least_charged = self.at_collection.get().min(budget.charged());
+        self.at_collection.set(least_charged);
+        let allowance = (least_charged + (32 << 20)).min(budget.room().max(budget.limit() / 64));
+        budget.charged() > least_charged + allowance
+    }
+}
+
+/// Keeps the VM's heap and what is charged beside it within one limit.
+#[inline]
+pub fn balance(cx: Cx<'_>) -> Result<()> {
+    let budget = &cx.rt.resources.budget;
+    if cx.rt.memory.is_heap_limit_stale(budget) {
+        if cx.rt.memory.is_collection_due(budget) {
+            collect_garbage(cx)?;
         }
-        budget.report_script_heap(self.heap_size());
-        Ok(())
+        limit_heap(cx);
     }
+    budget.report_script_heap(heap_size(cx));
+    Ok(())
+}
 
-    pub fn limit_heap(self) {
-        let budget = &self.rt.resources.budget;
-        self.rt.charged_then[0].set(budget.charged());
-        self.set_heap_limit(budget.limit().saturating_sub(budget.charged().saturating_sub(budget.droppable())));
-    }
+/// How many bytes Lua's values take.
+#[inline]
+fn heap_size(cx: Cx<'_>) -> usize {
+    Heap::of(cx.lua).size.get()
+}
 
-    pub fn collect_garbage(self) -> Result<()> {
-        let budget = &self.rt.resources.budget;
-        self.lua.expire_registry_values();
-        self.lua.gc_collect()?;
-        if budget.room() < budget.limit() / 2 {
-            self.rt.resources.drop_unused();
-        }
-        self.rt.charged_then[1].set(budget.charged());
-        budget.report_script_heap(self.heap_size());
-        self.limit_heap();
-        Ok(())
-    }
+/// Lua fails for lack of memory where its values would take more than `bytes`.
+pub fn set_heap_limit(cx: Cx<'_>, bytes: usize) {
+    Heap::of(cx.lua).limit.set(bytes);
+}
 
-    /// Tries again, once all that nothing uses is gone, if `attempt` was refused memory.
-    pub fn with_room<T>(self, mut attempt: impl FnMut() -> T) -> Result<T> {
-        let budget = &self.rt.resources.budget;
-        let refusals = budget.refusals();
-        let outcome = attempt();
-        if budget.refusals() == refusals {
-            return Ok(outcome);
-        }
-        drop(outcome);
-        if let Ok(mut scene) = self.rt.scene.try_borrow_mut() {
-            scene.forget_drawings();
-        }
-        self.collect_garbage()?;
-        self.rt.resources.drop_unused();
-        Ok(attempt())
-    }
+/// Lets the VM's heap take what the charges leave.
+pub fn limit_heap(cx: Cx<'_>) {
+    let budget = &cx.rt.resources.budget;
+    cx.rt.memory.at_heap_limit.set(budget.charged());
+    set_heap_limit(cx, budget.limit().saturating_sub(budget.charged().saturating_sub(budget.droppable())));
+}
 
-    /// Fails unless `bytes` more fit, if need be once the garbage is gone.
-    pub fn make_room(self, bytes: usize) -> Result<()> {
-        self.with_room(|| self.rt.resources.budget.admit(bytes))?
+pub fn collect_garbage(cx: Cx<'_>) -> Result<()> {
+    let budget = &cx.rt.resources.budget;
+    cx.lua.expire_registry_values();
+    cx.lua.gc_collect()?;
+    if budget.room() < budget.limit() / 2 {
+        cx.rt.resources.drop_unused();
     }
+    cx.rt.memory.at_collection.set(budget.charged());
+    budget.report_script_heap(heap_size(cx));
+    limit_heap(cx);
+    Ok(())
+}
 
-    /// Counts memory that a call works in, until the charge is dropped.
-    pub fn reserve(self, bytes: usize) -> Result<Charge> {
-        self.with_room(|| self.rt.resources.budget.charge(bytes))?
+/// Tries again, once all that nothing uses is gone, if `attempt` was refused memory.
+pub fn with_room<T>(cx: Cx<'_>, mut attempt: impl FnMut() -> T) -> Result<T> {
+    let budget = &cx.rt.resources.budget;
+    let refusals = budget.refusals();
+    let outcome = attempt();
+    if budget.refusals() == refusals {
+        return Ok(outcome);
     }
+    drop(outcome);
+    if let Ok(mut scene) = cx.rt.scene.try_borrow_mut() {
+        scene.forget_drawings();
+    }
+    collect_garbage(cx)?;
+    cx.rt.resources.drop_unused();
+    Ok(attempt())
+}
 
-    /// Reads or decodes a file: not in the script's time, and with all the memory that can be freed for it.
-    pub fn load<T>(self, load: impl FnMut() -> Result<T>) -> Result<T> {
-        while_loading(|| self.with_room(load))?
-    }
+/// Fails unless `bytes` more fit, if need be once the garbage is gone.
+pub fn make_room(cx: Cx<'_>, bytes: usize) -> Result<()> {
+    with_room(cx, || cx.rt.resources.budget.admit(bytes))?
+}
+
+/// Counts memory that a call works in, until the charge is dropped.
+pub fn reserve(cx: Cx<'_>, bytes: usize) -> Result<Charge> {
+    with_room(cx, || cx.rt.resources.budget.charge(bytes))?
+}
+
+/// Reads or decodes a file: not in the script's time, and with all the memory that can be freed for it.
+pub fn load<T>(cx: Cx<'_>, load: impl FnMut() -> Result<T>) -> Result<T> {
+    while_loading(|| with_room(cx, load))?
 }

@@ -2,20 +2,22 @@
 
 pub mod api;
 pub mod args;
-mod calls;
-mod convert;
+pub mod calls;
+pub mod convert;
+mod emitting;
+pub mod errors;
 mod extensions;
 mod frame;
 mod jobs;
 #[allow(unsafe_code)]
 mod lua_ffi;
-mod memory;
-mod nodes;
+pub mod memory;
+pub mod nodes;
 mod notices;
 mod pattern;
 mod plain;
 mod primitives;
-mod recorder;
+pub mod recorder;
 mod runtime;
 mod settings;
 mod sources;

@@ -1,54 +1,94 @@
-//! Warnings, and the errors for what a picture would have to leave out.
+//! Warnings, the errors that the window shows while it plays on, and the errors for what a picture would leave out.
+
+use std::cell::{Cell, RefCell};
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
-use super::{Cx, Output};
+use super::{Cx, Output, errors, memory};
 use crate::scene::{Place, Scene};
 
-impl Cx<'_> {
-    /// Says something once, on stderr.
-    pub fn warn(self, place: Place, cause: &str) {
-        const MOST_WARNINGS: usize = 100;
-        let text = format!("{}: warning: {cause}\n", self.rt.sources.borrow().describe(place));
-        let warned = &mut *self.rt.warned.borrow_mut();
-        if warned.len() < MOST_WARNINGS && warned.insert(text.clone()) {
-            Output::Stderr.write(text.as_bytes());
-        }
+const MOST_WARNINGS: usize = 100;
+const MOST_KEPT_ERRORS: usize = 20;
+
+#[derive(Default)]
+pub struct Notices {
+    /// Whether the scene goes on after an error in a callback.
+    is_tolerant: Cell<bool>,
+    errors: RefCell<Vec<anyhow::Error>>,
+    warned_about: RefCell<FxHashSet<String>>,
+}
+
+impl Notices {
+    pub fn is_tolerant(&self) -> bool {
+        self.is_tolerant.get()
     }
 
-    /// Reports that something is left out of the picture. That is an error, or a warning under `--allow-missing`.
-    /// The window shows the error and plays on. So on `Ok`, the caller goes on without the thing.
-    pub fn missing(self, place: Place, cause: &str) -> Result<()> {
-        if self.rt.settings.allow_missing {
-            self.warn(place, cause);
-            return Ok(());
-        }
-        let cause = format!("{cause} (--allow-missing leaves it out)");
-        let error = self.rt.sources.borrow().locate(vec![place], cause);
-        if !self.rt.is_tolerant.get() {
-            return Err(error);
-        }
-        self.keep_error(error);
-        Ok(())
+    pub fn set_tolerant(&self, is_tolerant: bool) {
+        self.is_tolerant.set(is_tolerant);
     }
 
-    /// Asks the scene something that takes a walk of its nodes or lists, and reports what that finds missing.
-    pub fn survey<T>(self, ask: impl Fn(&Scene) -> Result<T>) -> Result<T> {
-        let answer = self.with_room(|| ask(&self.rt.scene.borrow()))?;
-        self.report_omissions().and(answer)
-    }
-
-    pub fn report_omissions(self) -> Result<()> {
-        let omissions = self.rt.scene.borrow().take_omissions();
-        omissions.into_iter().try_for_each(|omission| self.missing(omission.place, &omission.cause))
+    /// Whether a warning about `subject` is to be given. It is true at most once for each.
+    pub fn is_first_warning(&self, subject: &str) -> bool {
+        let warned_about = &mut *self.warned_about.borrow_mut();
+        warned_about.len() < MOST_WARNINGS && warned_about.insert(subject.to_owned())
     }
 
     /// Keeps an error for the window to show.
-    pub fn keep_error(self, error: anyhow::Error) {
-        const MOST_KEPT: usize = 20;
-        let errors = &mut *self.rt.errors.borrow_mut();
-        if errors.len() < MOST_KEPT && errors.iter().all(|known| known.to_string() != error.to_string()) {
+    pub fn keep_error(&self, error: anyhow::Error) {
+        let errors = &mut *self.errors.borrow_mut();
+        if errors.len() < MOST_KEPT_ERRORS && errors.iter().all(|known| known.to_string() != error.to_string()) {
             errors.push(error);
         }
     }
+
+    pub fn take_errors(&self) -> Vec<anyhow::Error> {
+        self.errors.take()
+    }
+}
+
+/// Says something once, on stderr.
+pub fn warn(cx: Cx<'_>, place: Place, cause: &str) {
+    let text = format!("{}: warning: {cause}\n", cx.rt.sources.borrow().describe(place));
+    if cx.rt.notices.is_first_warning(&text) {
+        Output::Stderr.write(text.as_bytes());
+    }
+}
+
+/// Keeps an error for the window to show, where the scene is to go on in spite of it. Elsewhere it is returned.
+pub fn tolerate(cx: Cx<'_>, result: Result<()>) -> Result<()> {
+    let Err(error) = result.map_err(|error| errors::explain(cx, error)) else { return Ok(()) };
+    if !cx.rt.notices.is_tolerant() || cx.rt.interrupter.is_stopped() || cx.rt.calls.is_in_lua() {
+        return Err(error);
+    }
+    cx.rt.notices.keep_error(error);
+    Ok(())
+}
+
+/// Reports that something is left out of the picture. That is an error, or a warning under `--allow-missing`.
+/// The window shows the error and plays on. So on `Ok`, the caller goes on without the thing.
+pub fn report_missing(cx: Cx<'_>, place: Place, cause: &str) -> Result<()> {
+    if cx.rt.settings.allow_missing {
+        warn(cx, place, cause);
+        return Ok(());
+    }
+    let cause = format!("{cause} (--allow-missing leaves it out)");
+    let error = cx.rt.sources.borrow().locate(vec![place], cause);
+    if !cx.rt.notices.is_tolerant() {
+        return Err(error);
+    }
+    cx.rt.notices.keep_error(error);
+    Ok(())
+}
+
+/// Asks the scene something that takes a walk of its nodes or lists, and reports what the walk finds missing.
+pub fn query_scene<T>(cx: Cx<'_>, ask: impl Fn(&Scene) -> Result<T>) -> Result<T> {
+    let answer = memory::with_room(cx, || ask(&cx.rt.scene.borrow()))?;
+    report_omissions(cx)?;
+    answer
+}
+
+pub fn report_omissions(cx: Cx<'_>) -> Result<()> {
+    let omissions = cx.rt.scene.borrow().take_omissions();
+    omissions.into_iter().try_for_each(|omission| report_missing(cx, omission.place, &omission.cause))
 }

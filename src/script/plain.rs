@@ -23,7 +23,8 @@ impl Plain {
     pub(super) fn of(table: mlua::Table) -> Result<Self> {
         const MOST_TABLES: usize = 500_000;
         let mut places = rustc_hash::FxHashMap::from_iter([(table.to_pointer(), 0)]);
-        let (mut waiting, mut tables) = (std::collections::VecDeque::from([table]), Vec::new());
+        let mut waiting = std::collections::VecDeque::from([table]);
+        let mut tables = Vec::new();
         while let Some(table) = waiting.pop_front() {
             let mut entries = Vec::new();
             for entry in super::lua_ffi::entries_in_order(&table)? {
@@ -37,7 +38,9 @@ impl Plain {
                     Value::Table(inner) if super::nodes::id_in(&inner).is_none() => {
                         let next = places.len();
                         let place = *places.entry(inner.to_pointer()).or_insert(next);
-                        waiting.extend((place == next).then_some(inner));
+                        if place == next {
+                            waiting.push_back(inner);
+                        }
                         Some(Datum::Table(place))
                     }
                     _ => None,

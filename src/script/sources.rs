@@ -15,7 +15,7 @@ pub struct Sources {
     /// The frame in which each error was first met, by its headline.
     first_frames: FxHashMap<String, u64>,
     /// Tables in the text that look like colours of 0-1, with where each is.
-    pub dim_colors: Vec<(Vec<f64>, Place)>,
+    dim_colors: Vec<(Vec<f64>, Place)>,
 }
 
 struct Script {
@@ -45,6 +45,11 @@ impl Sources {
             Some(known) => *known = script,
             None => self.scripts.push(script),
         }
+    }
+
+    /// Where a script has a table of these numbers in its text, if they look like a colour of 0-1.
+    pub fn place_of_dim_color(&self, numbers: &[f64]) -> Option<Place> {
+        self.dim_colors.iter().find(|(literal, _)| literal == numbers).map(|(_, place)| *place)
     }
 
     pub fn number_of(&self, name: &str) -> Option<u32> {

@@ -9,7 +9,7 @@ use mlua::{Function, MultiValue, RegistryKey, UserDataFields, Value as Lua};
 use super::scenes::Played;
 use crate::scene::NodeId;
 use crate::script::api::Image;
-use crate::script::{Args, Cx, args, node_in};
+use crate::script::{Args, Cx, args, calls, convert, errors, node_in, nodes};
 
 const MAX_DEPTH: usize = 64;
 
@@ -41,15 +41,17 @@ impl Crossing<'_> {
         let (from, to) = (self.from, self.to);
         let stand_in = |object| to.object(Remote { scene: self.scene.clone(), object });
         if let Some(image) = args::object::<Image>(value) {
-            return Image::adopt(to, from.pixels(&image.0)?.clone());
+            return Image::adopt(to, convert::pixels(from, &image.0)?.clone());
         }
         match (value, node_in(value), args::object::<Remote>(value)) {
             (Lua::Nil | Lua::Boolean(_) | Lua::Integer(_) | Lua::Number(_), ..) => Ok(value.clone()),
             (Lua::String(text), ..) => Ok(Lua::String(to.lua.create_string(text.as_bytes())?)),
-            (_, Some(id), _) if self.is_from_scene => stand_in(Object::Node(id, Rc::new(from.hold(value)?))),
+            (_, Some(id), _) if self.is_from_scene => stand_in(Object::Node(id, Rc::new(from.store(value)?))),
             (_, _, Some(remote)) => match &remote.object {
-                Object::Node(_, held) | Object::Other(held) if to.lua.owns_registry_value(held) => to.held(held),
-                Object::Node(id, _) if Rc::ptr_eq(&remote.scene.0, &self.scene.0) => to.face(*id).map(Lua::Table),
+                Object::Node(_, held) | Object::Other(held) if to.lua.owns_registry_value(held) => to.retrieve(held),
+                Object::Node(id, _) if Rc::ptr_eq(&remote.scene.0, &self.scene.0) => {
+                    nodes::proxy(to, *id).map(Lua::Table)
+                }
                 _ => bail!("this is from another scene, or from before it was replayed"),
             },
             (Lua::Table(table), ..) => {
@@ -63,7 +65,7 @@ impl Crossing<'_> {
                 }
                 Ok(Lua::Table(copy))
             }
-            _ if self.is_from_scene => stand_in(Object::Other(Rc::new(from.hold(value)?))),
+            _ if self.is_from_scene => stand_in(Object::Other(Rc::new(from.store(value)?))),
             _ => bail!("{} cannot be passed from a test into a scene", args::describe(value)),
         }
     }
@@ -83,15 +85,15 @@ fn across(
             values.iter().map(|value| crossing.carry(value, 0)).collect()
         };
         let results =
-            work(there, carry(cx, there, false, given)?).and_then(|results| there.catch_up().map(|()| results));
-        carry(there, cx, true, &results.map_err(|error| there.explain(error))?)
+            work(there, carry(cx, there, false, given)?).and_then(|results| nodes::catch_up(there).map(|()| results));
+        carry(there, cx, true, &results.map_err(|error| errors::explain(there, error))?)
     })
 }
 
 pub fn find(cx: Cx<'_>, scene: &Played, path: &str) -> Result<MultiValue> {
     across(cx, scene, &MultiValue::new(), |there, _| {
         let found = there.rt.scene.borrow().find(there.rt.scene.borrow().root, path)?;
-        Ok([found.map_or(Ok(Lua::Nil), |id| there.face(id).map(Lua::Table))?].into_iter().collect())
+        Ok([found.map_or(Ok(Lua::Nil), |id| nodes::proxy(there, id).map(Lua::Table))?].into_iter().collect())
     })
 }
 
@@ -101,13 +103,13 @@ pub fn global(cx: Cx<'_>, scene: &Played, name: &str) -> Result<MultiValue> {
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let through = |operation: &'static str| {
-        cx.function("", move |cx, a: Args| {
+        calls::api_function(cx, "", move |cx, a: Args| {
             across(cx, &a.this::<Remote>()?.scene, &a.0, |there, given| {
-                there.call(&there.library::<Function>(operation)?, given)
+                calls::call(there, &there.internal::<Function>(operation)?, given)
             })
         })
     };
-    let same = cx.function("", |_, a| {
+    let same = calls::api_function(cx, "", |_, a| {
         let node = |index| match args::object::<Remote>(a.get(index))?.clone() {
             Remote { scene, object: Object::Node(id, _) } => Some((Rc::as_ptr(&scene.0), id)),
             _ => None,

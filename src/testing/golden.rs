@@ -11,7 +11,7 @@ use super::scenes::Played;
 use crate::files::{has_extension, real_path};
 use crate::pixels::{self, Color, LoadOptions, Surface};
 use crate::script::api::{Image, channels};
-use crate::script::{Args, Cx, args, while_loading};
+use crate::script::{Args, Cx, args, calls, convert, errors, while_loading};
 use crate::sync::lock;
 
 /// Antialiasing differs by a level between CPUs.
@@ -51,7 +51,7 @@ impl Goldens {
                 let history = match golden.update(&frame) {
                     Ok(()) => format!(
                         "--update took it from another frame, at {}; each picture needs a file of its own",
-                        cx.rt.sources.borrow().describe(cx.place())
+                        cx.rt.sources.borrow().describe(errors::place(cx))
                     ),
                     Err(error) => format!("--update failed: {error:#}"),
                 };
@@ -64,12 +64,15 @@ impl Goldens {
 }
 
 pub fn install(cx: Cx<'_>, goldens: Goldens) -> Result<()> {
-    let library = cx.shared_table()?;
-    library.raw_set(
+    let internals = &cx.rt.internals;
+    internals.raw_set(
         "channels",
-        cx.function("expect.pixel", |cx, a| a.read(0, "colour", |color| cx.color(color)).map(channels))?,
+        calls::api_function(cx, "expect.pixel", |cx, a| {
+            a.read(0, "colour", |color| convert::color(cx, color)).map(channels)
+        })?,
     )?;
-    Ok(library.raw_set("expect_frame", cx.function("expect.frame", move |cx, a| goldens.expect_frame(cx, &a))?)?)
+    Ok(internals
+        .raw_set("expect_frame", calls::api_function(cx, "expect.frame", move |cx, a| goldens.expect_frame(cx, &a))?)?)
 }
 
 /// One golden image, and the two pictures that a mismatch leaves beside it.

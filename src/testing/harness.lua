@@ -1,7 +1,7 @@
 -- `describe`, `it`, `before_each`, `after_each`, `skip` and `expect`.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 
 ---@class (exact) TestGroup
 ---@field name? string
@@ -13,9 +13,9 @@ local library = ...
 local group = { before = {}, after = {} }
 ---@type { name: string, steps: function, skipped: string? }?
 local running = nil
-library.tests = {}
+internals.tests = {}
 -- The error with which `skip` ends a test. Any other is a failure, even after a `skip` that was caught.
-library.skip_message = "skip() has ended the test"
+internals.skip_message = "skip() has ended the test"
 
 ---@param caller string
 ---@param name any
@@ -29,7 +29,7 @@ end
 ---@return string
 local function full_name(name) return group.name and group.name .. " " .. name or name end
 
-library.publish("describe", function(name, body)
+internals.publish("describe", function(name, body)
   check_block("describe", name, body)
   local outer = group
   group = { name = full_name(name), outer = outer, before = {}, after = {} }
@@ -44,7 +44,7 @@ local function prepare(within)
   for _, step in ipairs(within.before) do step() end
 end
 
-library.publish("it", function(name, body)
+internals.publish("it", function(name, body)
   check_block("it", name, body)
   local within, test = group, { name = full_name(name) }
   local function run()
@@ -64,11 +64,11 @@ library.publish("it", function(name, body)
     end
     return steps
   end
-  library.tests[#library.tests + 1] = test
+  internals.tests[#internals.tests + 1] = test
 end)
 
 for name, list in pairs { before_each = "before", after_each = "after" } do
-  library.publish(name, function(body)
+  internals.publish(name, function(body)
     if type(body) ~= "function" then error(name .. " takes a function", 2) end
     table.insert(group[list], body)
   end)
@@ -78,7 +78,7 @@ end
 rawset(_G, "skip", function(reason)
   if not running then error("skip can only be used inside a test", 2) end
   running.skipped = tostring(reason or "skipped")
-  error(library.skip_message, 0)
+  error(internals.skip_message, 0)
 end)
 
 ---@param value any
@@ -140,7 +140,7 @@ local function compare(actual, expected, tolerance, note)
   error(note and tostring(note) .. ": " .. message or message, 3)
 end
 
-local expect = { frame = library.expect_frame }
+local expect = { frame = internals.expect_frame }
 
 ---@param actual any
 ---@param expected any
@@ -175,7 +175,7 @@ function expect.pixel(subject, x, y, color, tolerance)
   if type(subject) ~= "userdata" then error("expect.pixel takes a scene or an image, not " .. show(subject), 2) end
   local is_scene = tostring(subject) == "a scene"
   local actual = { (is_scene and subject.pixel or subject.get)(subject, x, y) }
-  local expected = type(color) == "number" and { color } or { library.channels(color) }
+  local expected = type(color) == "number" and { color } or { internals.channels(color) }
   if type(tolerance) == "table" then
     for key in pairs(tolerance) do
       if key ~= "tolerance" then error(("unknown key '%s'; expected: tolerance"):format(tostring(key)), 2) end
@@ -189,4 +189,4 @@ function expect.pixel(subject, x, y, color, tolerance)
   end
 end
 
-library.publish_module("expect", expect)
+internals.publish_module("expect", expect)

@@ -20,7 +20,8 @@ pub use report::{Format, Report};
 
 use crate::files::{Journal, Watched};
 use crate::player::{Interrupter, Launch, Source};
-use crate::script::Cx;
+use crate::script::api::system;
+use crate::script::{Cx, calls, memory, recorder};
 use crate::sync::lock;
 use report::Verdict;
 
@@ -74,12 +75,12 @@ impl FileRun {
         let cx = vm.cx();
         scenes::install(cx, self.launch.clone())?;
         golden::install(cx, self.goldens.clone())?;
-        cx.run_library(include_str!("harness.lua"))?;
+        calls::run_internal(cx, include_str!("harness.lua"))?;
         vm.run_file(Path::new(self.file.file_name().unwrap_or_default()))?;
 
         let mut chosen = Vec::new();
         let mut waiting = VecDeque::new();
-        for test in cx.library::<Vec<Table>>("tests")? {
+        for test in cx.internal::<Vec<Table>>("tests")? {
             let name = test.raw_get::<LuaString>("name")?.to_string_lossy();
             if self.is_chosen(&name) {
                 chosen.push(test);
@@ -90,7 +91,7 @@ impl FileRun {
         for test in chosen {
             let verdict = run_test(cx, &test)?;
             // The scenes that it opened are large, and the collector cannot see that.
-            cx.collect_garbage()?;
+            memory::collect_garbage(cx)?;
             self.end_test(verdict);
         }
         Ok(())
@@ -124,10 +125,12 @@ impl FileRun {
 
 /// Runs a test and then every `after_each`, whatever has failed before it. The first failure is the verdict.
 fn run_test(cx: Cx<'_>, test: &Table) -> Result<Verdict> {
-    let skip_message: String = cx.library("skip_message")?;
+    let skip_message: String = cx.internal("skip_message")?;
     let mut failure = None;
     for step in test.raw_get::<Function>("steps")?.call::<Vec<Function>>(())? {
-        if let Err(error) = cx.in_passing(|| cx.call::<()>(&step, ())).and(cx.flush_files()) {
+        if let Err(error) =
+            recorder::for_this_frame(cx, || calls::call::<()>(cx, &step, ())).and(system::flush_files(cx))
+        {
             let message = format!("{error:#}");
             let is_skip = test.contains_key("skipped")? && message.contains(&skip_message);
             if failure.is_none() && !is_skip {

@@ -11,8 +11,8 @@ use super::bridge;
 use crate::input::{self, Event};
 use crate::pixels::{self, Color};
 use crate::player::{Launch, Player, Source, Stage, Stats};
-use crate::script::api::{Image, Members, channels};
-use crate::script::{Args, Cx, args, off_the_clock};
+use crate::script::api::{Image, Members, channels, json_to_lua};
+use crate::script::{Args, Cx, args, convert, off_the_clock};
 
 /// A day at 60 frames a second.
 const LAST_FRAME: i64 = 5_184_000;
@@ -84,7 +84,7 @@ fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> 
 }
 
 pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
-    let (scene, for_source) = (cx.members("scene.")?, template.clone());
+    let (scene, for_source) = (Members::new(cx, "scene.")?, template.clone());
     scene.add("open", move |cx, a| {
         let file = template.source.folder().join(Path::new(&a.read(0, "file", args::text)?));
         open(cx, &template, Source::File(file), &a)
@@ -96,7 +96,7 @@ pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
     scene.publish()?;
     bridge::install(cx)?;
 
-    let methods = cx.members("")?;
+    let methods = Members::new(cx, "")?;
     add_playing(&methods)?;
     add_looking(&methods)?;
     add_input(&methods)?;
@@ -155,13 +155,13 @@ fn add_looking(methods: &Members<'_>) -> Result<()> {
     methods.add("image", |cx, a| {
         Image::adopt(cx, a.this::<Played>()?.read(|frame| Ok(pixels::Image::from_surface(frame)))?)
     })?;
-    methods.add("stats", |cx, a| cx.json_to_lua(&a.this::<Played>()?.0.borrow().stats.to_json()))?;
+    methods.add("stats", |cx, a| json_to_lua(cx, &a.this::<Played>()?.0.borrow().stats.to_json()))?;
     methods.add("sounds", |cx, a| {
         let sounds = a.this::<Played>()?.0.borrow().player.vm().sounds();
-        cx.list_of(sounds.into_iter().map(|(file, cue)| {
+        convert::list_of(cx, sounds.into_iter().map(|(file, cue)| {
             let loops = cue.loops.map_or(serde_json::json!(true), Into::into);
             let (time, volume, pan, start, stop) = (cue.at, cue.volume, cue.pan, cue.start, cue.end());
-            cx.json_to_lua(&serde_json::json!({ "file": file, "time": time, "volume": volume, "pan": pan, "loops": loops, "start": start, "stop": stop }))
+            json_to_lua(cx, &serde_json::json!({ "file": file, "time": time, "volume": volume, "pan": pan, "loops": loops, "start": start, "stop": stop }))
         }))
     })?;
     methods.add("find", |cx, a| bridge::find(cx, &a.this()?, &a.read(1, "path", args::text)?))?;

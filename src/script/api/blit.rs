@@ -12,7 +12,7 @@ use crate::pixels::{Area, Blit, BlitMode, Clip, Dither};
 use crate::render::clip_of;
 use crate::resources::Picture;
 use crate::scene::{Type, Value};
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, convert, memory};
 
 const OPTIONS: [&str; 14] =
     ["x", "y", "region", "w", "h", "blend", "invert", "mask", "clip", "key", "tint", "opacity", "smooth", "dither"];
@@ -34,27 +34,29 @@ fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
     if value.is_table() {
         return area(value).map(Clip::Area);
     }
-    let Value::Path(path) = cx.read(Type::Path, value)? else { anyhow::bail!("a clip is a path or {{x, y, w, h}}") };
-    cx.make_room(within.pixel_count() as usize)?;
+    let Value::Path(path) = convert::from_lua(cx, Type::Path, value)? else {
+        anyhow::bail!("a clip is a path or {{x, y, w, h}}")
+    };
+    memory::make_room(cx, within.pixel_count() as usize)?;
     Ok(clip_of(&path.filled(), within))
 }
 
 pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
     let (target, source, options) =
-        (a.this::<Image>()?.0, a.read(1, "src", |source| cx.picture(source))?, a.options(2, &OPTIONS)?);
+        (a.this::<Image>()?.0, a.read(1, "src", |source| convert::picture(cx, source))?, a.options(2, &OPTIONS)?);
     let length = |name| options.get(name, args::within(0.0, 1e9)).map(|length| length.map(|length| length as u32));
     let dither = |dither: &Lua| match dither.as_boolean() {
         Some(is_on) => Ok(if is_on { Dither::Ordered } else { Dither::None }),
         None => choose("mode", &args::text(dither)?.replace('-', "_"), &DITHERS),
     };
-    let mask = options.get("mask", |mask| cx.picture(mask))?;
+    let mask = options.get("mask", |mask| convert::picture(cx, mask))?;
     let is_target = |picture: &Rc<Picture>| Rc::ptr_eq(picture, &target);
-    let other_source = (!is_target(&source)).then(|| cx.pixels(&source)).transpose()?;
-    let other_mask = mask.as_ref().filter(|mask| !is_target(mask)).map(|mask| cx.pixels(mask)).transpose()?;
-    let target_bytes = cx.pixels(&target)?.byte_size();
+    let other_source = (!is_target(&source)).then(|| convert::pixels(cx, &source)).transpose()?;
+    let other_mask = mask.as_ref().filter(|mask| !is_target(mask)).map(|mask| convert::pixels(cx, mask)).transpose()?;
+    let target_bytes = convert::pixels(cx, &target)?.byte_size();
     // The target is about to be written, so as a mask or a source it is read from a copy.
     let masks_itself = mask.as_ref().is_some_and(is_target);
-    let _copies = cx.reserve(target_bytes * (usize::from(masks_itself) + usize::from(is_target(&source))))?;
+    let _copies = memory::reserve(cx, target_bytes * (usize::from(masks_itself) + usize::from(is_target(&source))))?;
     let copied_mask = masks_itself.then(|| target.load_image().map(|image| image.clone())).transpose()?;
     let plain = Blit::default();
     let mut blit = Blit {
@@ -68,7 +70,7 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         mask: copied_mask.as_ref().or(other_mask.as_deref()),
         clip: None,
         key: options.get("key", |key| pixel_value(cx, key))?,
-        tint: options.get("tint", |tint| cx.color(tint))?,
+        tint: options.get("tint", |tint| convert::color(cx, tint))?,
         opacity: options.get("opacity", args::number)?.map_or(plain.opacity, |opacity| (opacity * 255.0 + 0.5) as u8),
         smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
         dither: options.get("dither", dither)?.unwrap_or(plain.dither),

@@ -2,33 +2,35 @@
 
 use anyhow::Result;
 
+use super::Members;
 use crate::scene::{Field, ListId, Value};
-use crate::script::{Args, Cx, args};
+use crate::script::primitives::reruns;
+use crate::script::{Args, Cx, args, convert, errors, notices, recorder};
 
 fn list(cx: Cx<'_>, a: &Args, index: usize) -> Result<ListId> {
-    a.read(index, if index == 0 { "name" } else { "other" }, |list| cx.list_id(list))
+    a.read(index, if index == 0 { "name" } else { "other" }, |list| convert::list_id(cx, list))
 }
 
 /// The list that is asked about, once the primitives in it are up to date.
 fn asked(cx: Cx<'_>, a: &Args) -> Result<ListId> {
-    cx.follow_clock().and_then(|()| list(cx, a, 0))
+    reruns::follow_clock(cx).and_then(|()| list(cx, a, 0))
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let display = cx.members("display.")?;
+    let display = Members::new(cx, "display.")?;
     display.add("define", |cx, a| {
         let named = (!a.get(0).is_function()).then(|| list(cx, &a, 0)).transpose()?;
         // A name alone defines an empty list. A nil in place of the function is a mistake.
         let commands = match named {
             Some(_) if a.0.len() == 1 => Vec::new(),
-            _ => cx.record_list(&a.read(usize::from(named.is_some()), "fn", args::function)?)?,
+            _ => recorder::record_list(cx, &a.read(usize::from(named.is_some()), "fn", args::function)?)?,
         };
         let lists = &mut cx.rt.scene.borrow_mut().lists;
         let id = named.unwrap_or_else(|| lists.fresh());
         lists.define(id, commands).map(|()| id.0)
     })?;
     display.add("add", |cx, a| {
-        let (id, other, place) = (list(cx, &a, 0)?, list(cx, &a, 1)?, cx.place());
+        let (id, other, place) = (list(cx, &a, 0)?, list(cx, &a, 1)?, errors::place(cx));
         cx.rt.scene.borrow_mut().lists.add_call(id, other, place)
     })?;
     display.add("remove", |cx, a| {
@@ -38,28 +40,31 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;
     display.add("bounds", |cx, a| {
         let id = asked(cx, &a)?;
-        cx.survey(|scene| scene.list_bounds(id, cx.place())).map(super::node::extent_numbers)
+        notices::query_scene(cx, |scene| scene.list_bounds(id, errors::place(cx))).map(super::node::extent_numbers)
     })?;
     display.add("bake", |cx, a| {
         let id = asked(cx, &a)?;
-        let named = a.optional(1, "other", |other| cx.list_id(other))?;
-        let command = cx.survey(|scene| scene.bake(id, cx.place()))?;
+        let named = a.optional(1, "other", |other| convert::list_id(cx, other))?;
+        let command = notices::query_scene(cx, |scene| scene.bake(id, errors::place(cx)))?;
         let lists = &mut cx.rt.scene.borrow_mut().lists;
         let baked = named.unwrap_or_else(|| lists.fresh());
         lists.define(baked, vec![command]).map(|()| baked.0)
     })?;
     display.add("capture", |cx, a| {
         let id = asked(cx, &a)?;
-        let pieces = cx.rt.scene.borrow_mut().capture(id, cx.place());
-        cx.report_omissions()?;
-        cx.list_of(pieces?.iter().map(|piece| {
-            let fields = cx.show_fields(piece)?;
-            // As text, so that a script can look into it.
-            if let Some(Value::Path(path)) = piece.get(Field::D) {
-                fields.raw_set("d", path.curve.path().to_svg())?;
-            }
-            Ok(fields)
-        }))
+        let pieces = cx.rt.scene.borrow_mut().capture(id, errors::place(cx));
+        notices::report_omissions(cx)?;
+        convert::list_of(
+            cx,
+            pieces?.iter().map(|piece| {
+                let fields = convert::fields_to_lua(cx, piece)?;
+                // As text, so that a script can look into it.
+                if let Some(Value::Path(path)) = piece.get(Field::D) {
+                    fields.raw_set("d", path.curve.path().to_svg())?;
+                }
+                Ok(fields)
+            }),
+        )
     })?;
     display.publish()
 }

@@ -5,47 +5,53 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use mlua::{Function, Value as Lua};
 
+use super::Members;
 use crate::diagnostic::unknown;
 use crate::scene::{Command, Field, Kind, Move, Value, kinds};
 use crate::script::convert::Opaque;
 use crate::script::extensions::Family;
 use crate::script::primitives::built_in_kind;
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, calls, convert, errors, extensions, primitives, recorder};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let (draw, shapes) = (cx.members("draw.")?, cx.members_of("Shape.", cx.built_ins(Family::Shape)?.clone()));
-    draw.add("push", |cx, _| cx.emit(Command::Push))?;
-    draw.add("pop", |cx, _| cx.emit(Command::Pop))?;
+    let draw = Members::new(cx, "draw.")?;
+    let shapes = Members::of(cx, "Shape.", cx.rt.extensions.built_ins(Family::Shape).clone());
+    draw.add("push", |cx, _| recorder::emit(cx, Command::Push))?;
+    draw.add("pop", |cx, _| recorder::emit(cx, Command::Pop))?;
     draw.add("translate", |cx, a| {
         let (x, y) = (a.read(0, "x", args::number)?, a.read(1, "y", args::number)?);
-        cx.emit(Command::Move(Move::Translate([x, y, number_or(&a, 2, "z", 0.0)?])))
+        recorder::emit(cx, Command::Move(Move::Translate([x, y, number_or(&a, 2, "z", 0.0)?])))
     })?;
     draw.add("rotate", |cx, a| {
         let axis = [number_or(&a, 1, "x", 0.0)?, number_or(&a, 2, "y", 0.0)?, number_or(&a, 3, "z", 0.0)?];
-        cx.emit(Command::Move(Move::Rotate(a.read(0, "degrees", args::number)?, axis)))
+        recorder::emit(cx, Command::Move(Move::Rotate(a.read(0, "degrees", args::number)?, axis)))
     })?;
     draw.add("scale", |cx, a| {
         let across = a.read(0, "sx", args::number)?;
         let deep = number_or(&a, 2, "sz", if a.get(1).is_nil() { across } else { 1.0 })?;
-        cx.emit(Command::Move(Move::Scale([across, number_or(&a, 1, "sy", across)?, deep])))
+        recorder::emit(cx, Command::Move(Move::Scale([across, number_or(&a, 1, "sy", across)?, deep])))
     })?;
-    draw.add("style", |cx, a| cx.emit(Command::Style(Rc::new(cx.record_of(&kinds::ANY_STYLE, a.get(0))?))))?;
-    draw.add("apply", |cx, a| cx.emit(Command::Apply(a.read(0, "list", |list| cx.list_id(list))?, cx.place())))?;
+    draw.add("style", |cx, a| {
+        recorder::emit(cx, Command::Style(Rc::new(convert::record(cx, &kinds::ANY_STYLE, a.get(0))?)))
+    })?;
+    draw.add("apply", |cx, a| {
+        recorder::emit(cx, Command::Apply(a.read(0, "list", |list| convert::list_id(cx, list))?, errors::place(cx)))
+    })?;
     for kind in kinds::DRAWABLE {
         shapes.add(kind.name, move |cx, a| draw_built_in(cx, kind, a.get(0)))?;
         draw.table.raw_set(kind.name, drawer(cx, kind.name.into())?)?;
     }
     let commands: Vec<String> =
         args::entries(&draw.table)?.iter().filter_map(|(name, _)| name.to_string().ok()).collect();
-    draw.publish_with(Some(cx.function("draw", move |cx, a| {
+    draw.publish_with(Some(calls::api_function(cx, "draw", move |cx, a| {
         let name = a.read(0, "key", args::text)?;
-        if cx.added(Family::Shape, &name)?.is_some() {
+        if extensions::added(cx, Family::Shape, &name)?.is_some() {
             return drawer(cx, name);
         }
-        Err(unknown("kind", &name, cx.extension_names(Family::Shape)?.iter().chain(&commands)))
+        Err(unknown("kind", &name, extensions::names(cx, Family::Shape)?.iter().chain(&commands)))
     })?))?;
 
-    let paint = cx.members("paint.")?;
+    let paint = Members::new(cx, "paint.")?;
     for kind in kinds::PAINTS {
         paint.add(kind.name, move |cx, a| make_paint(cx, kind, a.fields(0)?))?;
     }
@@ -55,12 +61,12 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         Value::Model(_) => "a model".into(),
         _ => "a paint".into(),
     };
-    cx.members("")?.class::<Opaque>(&[], |_, _, _| Ok(Lua::Nil), Opaque::eq, label)?;
+    Members::new(cx, "")?.class::<Opaque>(&[], |_, _, _| Ok(Lua::Nil), Opaque::eq, label)?;
     paint.publish()
 }
 
 fn make_paint(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<Lua> {
-    let paint = cx.record_of(kind, fields)?;
+    let paint = convert::record(cx, kind, fields)?;
     let stray = paint.numbers(Field::Rows).iter().find(|row| row.fract() != 0.0 || !(0.0..=255.0).contains(*row));
     if let Some(row) = stray {
         bail!("rows: each is a byte, a whole number from 0 to 255, and {row} is not");
@@ -75,19 +81,22 @@ fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
 /// `draw.K`.
 fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
     let built_in = built_in_kind(&name);
-    cx.function(&format!("draw.{name}"), move |cx, a| match (cx.primitive(&name)?, built_in) {
-        (Some(shape), _) => cx.draw_primitive(&name, &shape, a.fields(0)?),
-        (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.fields(0)?)),
+    calls::api_function(cx, &format!("draw.{name}"), move |cx, a| {
+        match (primitives::function_of(cx, &name)?, built_in) {
+            (Some(shape), _) => primitives::draw(cx, &name, &shape, a.fields(0)?),
+            (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.fields(0)?)),
+        }
     })
 }
 
 fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {
-    let mut element = cx.given(kind, fields, cx.is_handed_on(fields))?.for_command()?;
+    let is_passed_on = cx.rt.primitives.borrow().is_passed_on(fields);
+    let mut element = convert::element(cx, kind, fields, is_passed_on)?.for_command()?;
     // What has no end counts from the stage's start, so that it plays on though it is drawn anew on every frame.
     element.settle(0.0)?;
     if element.playlist().is_some_and(|playlist| playlist.ends_at().is_some()) {
         element.set(Field::Derived, None);
         element.settle(cx.now())?;
     }
-    cx.emit(Command::Draw(Rc::new(element)))
+    recorder::emit(cx, Command::Draw(Rc::new(element)))
 }

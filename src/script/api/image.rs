@@ -5,32 +5,32 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use mlua::{IntoLua, MultiValue, Value as Lua};
 
-use super::Members;
+use super::{Members, timer};
 use crate::pixels::{self, Area, Color, LoadOptions, Pixel, check_size};
 use crate::render::draw_into;
 use crate::resources::Picture;
 use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
 use crate::script::lua_ffi::Results;
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, calls, convert, errors, memory, recorder};
 
 #[derive(Clone)]
 pub struct Image(pub Rc<Picture>);
 
 impl Image {
     pub fn adopt(cx: Cx<'_>, image: pixels::Image) -> Result<Lua> {
-        cx.make_room(image.byte_size())?;
+        memory::make_room(cx, image.byte_size())?;
         cx.object(Self(cx.rt.resources.adopt(image)?))
     }
 
     pub fn load(cx: Cx<'_>, name: &str, options: LoadOptions) -> Result<Lua> {
-        cx.object(Self(cx.load(|| cx.rt.resources.load_picture(name, options, cx.place().locator()))?))
+        cx.object(Self(memory::load(cx, || cx.rt.resources.load_picture(name, options, errors::place(cx).locator()))?))
     }
 
     /// Decodes bytes that need not be those of the file `name`.
     pub fn decoded(cx: Cx<'_>, bytes: &[u8], name: &str, options: LoadOptions) -> Result<Lua> {
         let resources = &cx.rt.resources;
-        Self::adopt(cx, cx.load(|| pixels::decode(bytes, &resources.shown(name), options, &resources.budget))?)
+        Self::adopt(cx, memory::load(cx, || pixels::decode(bytes, &resources.shown(name), options, &resources.budget))?)
     }
 }
 
@@ -38,7 +38,7 @@ impl Image {
 pub(super) fn pixel_value(cx: Cx<'_>, value: &Lua) -> Result<Pixel> {
     match args::any_number(value) {
         Some(_) => args::finite(value).map(|index| Pixel::Index(index.floor() as i64)),
-        None => cx.color(value).map(Pixel::Color),
+        None => convert::color(cx, value).map(Pixel::Color),
     }
 }
 
@@ -49,7 +49,7 @@ pub fn channels(color: Color) -> MultiValue {
 /// The image that a method was called on, with its pixels in memory.
 fn this(cx: Cx<'_>, a: &Args) -> Result<Rc<Picture>> {
     let picture = a.this::<Image>()?.0;
-    cx.preload(&picture).map(|()| picture)
+    convert::preload(cx, &picture).map(|()| picture)
 }
 
 fn place(a: &Args) -> Result<(i32, i32)> {
@@ -57,20 +57,21 @@ fn place(a: &Args) -> Result<(i32, i32)> {
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let image = cx.members("image.")?;
+    let image = Members::new(cx, "image.")?;
     image.add("load", |cx, a| {
         let (name, options) = (a.read(0, "file", args::text)?, a.options(1, &["key", "indexed"])?);
         let (key, indexed) =
-            (options.get("key", |key| cx.color(key))?, options.get("indexed", args::flag)?.unwrap_or(false));
+            (options.get("key", |key| convert::color(cx, key))?, options.get("indexed", args::flag)?.unwrap_or(false));
         Image::load(cx, &name, LoadOptions { key, indexed })
     })?;
     image.add("new", |cx, a| {
         let side = |index, name| a.read(index, name, args::within(1.0, 1e9)).map(|side| side as u64);
         let (width, height) = (side(0, "w")?, side(1, "h")?);
-        let palette =
-            a.options(2, &["palette"])?.get("palette", |colors| args::list(colors, |color| cx.color(color)))?;
+        let palette = a
+            .options(2, &["palette"])?
+            .get("palette", |colors| args::list(colors, |color| convert::color(cx, color)))?;
         check_size(width, height)?;
-        cx.make_room((width * height) as usize * if palette.is_some() { 1 } else { 4 })?;
+        memory::make_room(cx, (width * height) as usize * if palette.is_some() { 1 } else { 4 })?;
         let (width, height) = (width as u32, height as u32);
         Image::adopt(
             cx,
@@ -82,7 +83,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     image.publish()?;
 
-    let methods = cx.members("img:")?;
+    let methods = Members::new(cx, "img:")?;
     add_pixel_methods(&methods)?;
     add_palette_methods(&methods)?;
     methods.add("blit", super::blit::blit)?;
@@ -90,10 +91,9 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         Ok(match name {
             "width" => image.0.area().width().into_lua(cx.lua)?,
             "height" => image.0.area().height().into_lua(cx.lua)?,
-            _ => cx
-                .pixels(&image.0)?
+            _ => convert::pixels(cx, &image.0)?
                 .palette()
-                .map(|colors| cx.list_of(colors.iter().map(|&color| cx.color_to_lua(color))))
+                .map(|colors| convert::list_of(cx, colors.iter().map(|&color| convert::color_to_lua(cx, color))))
                 .transpose()?
                 .into_lua(cx.lua)?,
         })
@@ -134,17 +134,17 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         picture.edit(|image| image.write(&bytes.as_bytes()))
     })?;
     methods.add("draw", |cx, a| {
-        let mut items = cx.items_of(&a.read(1, "fn", args::function)?)?;
+        let mut items = recorder::items_of(cx, &a.read(1, "fn", args::function)?)?;
         let picture = this(cx, &a)?;
         let touched = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(picture.area());
-        let _textures = cx.load_textures(&mut items, picture.area())?;
-        let _premultiplied = cx.reserve(4 * touched.pixel_count() as usize)?;
+        let _textures = convert::load_textures(cx, &mut items, picture.area())?;
+        let _premultiplied = memory::reserve(cx, 4 * touched.pixel_count() as usize)?;
         picture.edit(|image| draw_into(&items, image)).map(|()| a.get(0).clone())
     })?;
     methods.add("copy", |cx, a| {
         let picture = this(cx, &a)?;
         let image = picture.load_image()?;
-        cx.make_room(image.byte_size())?;
+        memory::make_room(cx, image.byte_size())?;
         Image::adopt(cx, image.clone())
     })?;
     methods.add("scroll", |cx, a| {
@@ -159,7 +159,7 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         let extension = std::path::Path::new(&name).extension().context("the name needs an extension, such as .png")?;
         let image = picture.load_image()?;
         // The pixels as the format takes them, and the file.
-        let _working = cx.reserve(2 * image.byte_size())?;
+        let _working = memory::reserve(cx, 2 * image.byte_size())?;
         files.write(&name, &image.encode(&extension.to_string_lossy())?)
     })
 }
@@ -168,12 +168,12 @@ fn map(cx: Cx<'_>, a: Args) -> Result<Lua> {
     let (picture, function) = (this(cx, &a)?, a.read(1, "fn", args::function)?);
     // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
     let image = picture.load_image()?;
-    let _copy = cx.reserve(image.byte_size())?;
+    let _copy = memory::reserve(cx, image.byte_size())?;
     let mut mapped = image.clone();
     drop(image);
     let area = mapped.area();
     let mut places = (0..area.y1).flat_map(|y| (0..area.x1).map(move |x| (x, y)));
-    while let Some(((x, y), results)) = cx.sample(&function, &mut places, |(x, y), results| {
+    while let Some(((x, y), results)) = calls::sample(cx, &function, &mut places, |(x, y), results| {
         if results.is_nil(0) { Some(()) } else { mapped.set(x, y, plain_pixel(results)?).ok() }
     })? {
         let results = Args(results);
@@ -209,7 +209,7 @@ fn add_palette_methods(methods: &Members<'_>) -> Result<()> {
     methods.add("get_color", move |cx, a| Ok(channels(this(cx, &a)?.load_image()?.color(index(&a, 1, "index")?)?)))?;
     methods.add("set_color", move |cx, a| {
         let (picture, index, color) =
-            (this(cx, &a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| cx.color(color))?);
+            (this(cx, &a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| convert::color(cx, color))?);
         picture.edit(|image| image.set_color(index, color))
     })?;
     methods.add("cycle", move |cx, a| {
@@ -221,7 +221,7 @@ fn add_palette_methods(methods: &Members<'_>) -> Result<()> {
         let cycling =
             |rate: f64| Action::Cycle(picture, first, last, if rate > 0.0 { 1 } else { first.abs_diff(last) });
         rate.map_or(Ok(Lua::Nil), |rate| {
-            cx.repeat(cycling(rate), rate.abs().recip().min(1e12), None, cx.owner(&options)?)
+            timer::repeat(cx, cycling(rate), rate.abs().recip().min(1e12), None, timer::owner(cx, &options)?)
         })
     })
 }

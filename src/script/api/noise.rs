@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
+use super::Members;
 use crate::script::{Cx, args};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    cx.members_of("math.", cx.lua.globals().raw_get("math")?).add("noise", |cx, a| {
+    Members::of(cx, "math.", cx.lua.globals().raw_get("math")?).add("noise", |cx, a| {
         let [y, z] = [(1, "y"), (2, "z")].map(|(index, name)| a.optional(index, name, args::number));
         Ok(noise(cx.rt.scene.borrow().seed, [a.read(0, "x", args::number)?, y?.unwrap_or(0.0), z?.unwrap_or(0.0)]))
     })

@@ -5,10 +5,11 @@ use glam::Vec3;
 use kurbo::{Point, Shape};
 use mlua::{MultiValue, Value as Lua};
 
+use super::Members;
 use super::node::{extent_numbers, numbers};
 use crate::display::curve::Curve;
 use crate::scene::{Extent, Value};
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, calls, convert};
 use crate::three::Route;
 
 /// A path in two dimensions or in three.
@@ -21,10 +22,10 @@ fn route(cx: Cx<'_>, points: Vec<Vec3>, smooth: bool) -> Result<Value> {
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let path = cx.members("path.")?;
+    let path = Members::new(cx, "path.")?;
     path.add("new", |cx, a| {
         if !a.get(0).is_table() {
-            return cx.object(Path(a.read(0, "d", |data| cx.path(data))?));
+            return cx.object(Path(a.read(0, "d", |data| convert::path(cx, data))?));
         }
         let point = |point: &Lua| args::tuple::<3>(point).map(|point| Vec3::from(point.map(|at| at as f32)));
         let points = args::list(a.get(0), point).context("a table is a 3D path, of points {x, y, z}")?;
@@ -33,7 +34,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     path.add("sample", sample)?;
     path.publish()?;
 
-    let methods = cx.members("path:")?;
+    let methods = Members::new(cx, "path:")?;
     methods.add("length", |_, a| match a.this::<Path>()?.0 {
         Value::Path(path) => Ok(path.curve.length()),
         Value::Route(route) => Ok(route.length().into()),
@@ -51,7 +52,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         let (Value::Path(path), fraction) = (a.this::<Path>()?.0, a.read(1, "fraction", args::number)?) else {
             return Ok(None);
         };
-        path.curve.color_at(fraction).map(|color| cx.color_to_lua(color)).transpose()
+        path.curve.color_at(fraction).map(|color| convert::color_to_lua(cx, color)).transpose()
     })?;
     methods.add("bounds", |_, a| match a.this::<Path>()?.0 {
         Value::Path(path) => Ok(extent_numbers(Extent::Flat(path.curve.path().bounding_box()))),
@@ -67,12 +68,12 @@ fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
         (a.read(0, "fn", args::function)?, a.optional(1, "steps", args::whole(1, 1_000_000))?.unwrap_or(100));
     let (mut points, mut depths, mut colors) = (Vec::new(), Vec::new(), Vec::new());
     for along in (0..=steps).map(|step| step as f64 / steps as f64) {
-        let results = Args(cx.call_within::<MultiValue>(&function, along)?);
+        let results = Args(calls::call_within::<MultiValue>(cx, &function, along)?);
         let mut note = || {
             points.push(Point::new(results.read(0, "x", args::number)?, results.read(1, "y", args::number)?));
             match args::any_number(results.get(2)) {
                 Some(_) => depths.push(results.read(2, "z", args::number)?),
-                None => colors.extend(results.optional(2, "colour", |color| cx.color(color))?),
+                None => colors.extend(results.optional(2, "colour", |color| convert::color(cx, color))?),
             }
             ensure!(
                 [depths.len(), colors.len()].iter().all(|count| [0, points.len()].contains(count)),
@@ -83,7 +84,7 @@ fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
         note().with_context(|| format!("what fn returns for {along}"))?;
     }
     cx.object(Path(if depths.is_empty() {
-        cx.path_of(Curve::from_samples(points, Some(colors).filter(|colors| !colors.is_empty()))?)?
+        convert::path_of(cx, Curve::from_samples(points, Some(colors).filter(|colors| !colors.is_empty()))?)?
     } else {
         route(
             cx,

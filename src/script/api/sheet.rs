@@ -5,10 +5,10 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use mlua::{IntoLua, Value as Lua};
 
-use super::Image;
+use super::{Image, Members};
 use crate::pixels::{Cell, SheetLayout};
 use crate::resources::{Picture, Sheet};
-use crate::script::{Args, Cx, args};
+use crate::script::{Args, Cx, args, convert, memory};
 
 #[derive(Clone)]
 pub struct SheetObject(pub Rc<Sheet>);
@@ -18,7 +18,7 @@ fn made(cx: Cx<'_>, pages: Vec<Rc<Picture>>, layout: SheetLayout) -> Result<Lua>
 }
 
 fn page(cx: Cx<'_>, a: &Args) -> Result<(Rc<Picture>, (u32, u32))> {
-    let picture = a.read(0, "img", |image| cx.picture(image))?;
+    let picture = a.read(0, "img", |image| convert::picture(cx, image))?;
     let size = picture.size();
     Ok((picture, size))
 }
@@ -29,7 +29,7 @@ fn cell(a: &Args) -> Result<(Rc<Sheet>, usize)> {
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let sheet = cx.members("sheet.")?;
+    let sheet = Members::new(cx, "sheet.")?;
     sheet.add("grid", |cx, a| {
         let ((picture, size), options) = (page(cx, &a)?, a.options(3, &["margin", "spacing"])?);
         let side = |index, name| a.read(index, name, args::whole(1, 1 << 20)).map(|side| side as u32);
@@ -46,12 +46,12 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     sheet.add("load", |cx, a| {
         let name = a.read(0, "file", args::text)?;
-        cx.object(SheetObject(cx.load(|| cx.rt.resources.sheet(&name))?))
+        cx.object(SheetObject(memory::load(cx, || cx.rt.resources.sheet(&name))?))
     })?;
     sheet.add("frames", |cx, a| {
         let frames = args::list(a.get(0), |frame| match frame.as_table() {
-            Some(pair) => Ok((cx.picture(&pair.raw_get(1)?)?, Some(args::seconds(&pair.raw_get(2)?)?))),
-            None => Ok((cx.picture(frame)?, None)),
+            Some(pair) => Ok((convert::picture(cx, &pair.raw_get(1)?)?, Some(args::seconds(&pair.raw_get(2)?)?))),
+            None => Ok((convert::picture(cx, frame)?, None)),
         })?;
         ensure!(!frames.is_empty(), "a sheet needs at least one frame");
         let cells = frames
@@ -63,11 +63,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     sheet.publish()?;
 
-    let methods = cx.members("sheet:")?;
+    let methods = Members::new(cx, "sheet:")?;
     methods.add("image", |cx, a| {
         let (sheet, index) = cell(&a)?;
-        cx.preload(sheet.page(index))?;
-        Image::adopt(cx, cx.with_room(|| sheet.load_image(index))??)
+        convert::preload(cx, sheet.page(index))?;
+        Image::adopt(cx, memory::with_room(cx, || sheet.load_image(index))??)
     })?;
     methods.add("duration", |_, a| cell(&a).map(|(sheet, index)| sheet.layout.cells[index].seconds))?;
     let field = |cx: Cx<'_>, sheet: SheetObject, name: &str| {

@@ -4,31 +4,33 @@ use anyhow::{Result, bail, ensure};
 use kurbo::Size;
 use mlua::{Function, IntoLua, Table, Value as Lua};
 
+use super::members;
 use crate::diagnostic::{choose, unknown};
 use crate::pixels::check_size;
 use crate::scene::{Field, Spec, Type, kinds};
 use crate::script::convert::number_to_lua;
-use crate::script::{Args, Cx, Options, Stage, args};
+use crate::script::primitives::reruns;
+use crate::script::{Args, Cx, Options, Stage, args, calls, convert, nodes};
 
 const SETTINGS: [&str; 9] =
     ["width", "height", "fps", "duration", "background", "title", "seed", "window_scale", "reload"];
 const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let (metatable, face) = (cx.lua.create_table()?, cx.lua.create_table()?);
-    metatable.raw_set("__call", cx.function("stage", |cx, a| configure(cx, &a.options(1, &SETTINGS)?))?)?;
-    metatable.raw_set("__index", cx.function("", get)?)?;
-    metatable.raw_set("__newindex", cx.function("stage", set)?)?;
+    let (metatable, proxy) = (cx.lua.create_table()?, cx.lua.create_table()?);
+    metatable.raw_set("__call", calls::api_function(cx, "stage", |cx, a| configure(cx, &a.options(1, &SETTINGS)?))?)?;
+    metatable.raw_set("__index", calls::api_function(cx, "", get)?)?;
+    metatable.raw_set("__newindex", calls::api_function(cx, "stage", set)?)?;
     metatable.raw_set(
         "__pairs",
-        cx.library::<Function>("pairs_by")?.call::<Function>(cx.function("", |_, _| Ok(names()))?)?,
+        cx.internal::<Function>("pairs_by")?.call::<Function>(calls::api_function(cx, "", |_, _| Ok(names()))?)?,
     )?;
     metatable.raw_set("__metatable", "stage")?;
     let id = cx.rt.scene.borrow().stage;
-    cx.make_face(id, &face, metatable)?;
+    nodes::make_proxy(cx, id, &proxy, metatable)?;
     reseed(cx, 1)?;
     configure(cx, &Options::new(&Lua::Nil, &[])?)?;
-    cx.publish("stage", face)
+    members::publish(cx, "stage", proxy)
 }
 
 fn names() -> Vec<&'static str> {
@@ -37,7 +39,7 @@ fn names() -> Vec<&'static str> {
 
 fn reseed(cx: Cx<'_>, seed: i64) -> Result<()> {
     cx.rt.scene.borrow_mut().seed = seed as u64;
-    Ok(cx.library::<Function>("reseed")?.call(seed)?)
+    Ok(cx.internal::<Function>("reseed")?.call(seed)?)
 }
 
 fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
@@ -64,7 +66,7 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     }
     let id = cx.rt.scene.borrow().stage;
     given.get("background", |color| {
-        cx.assign(id, background(), color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+        nodes::assign(cx, id, background(), color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
     })?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().resize(Size::new(stage.width.into(), stage.height.into()));
@@ -74,10 +76,12 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
 
 fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
     let Some(name) = a.get(1).as_string() else { return Ok(Lua::Nil) };
-    let (name, lua, stage) = (name.to_string_lossy(), cx.lua, cx.rt.stage.borrow().clone());
+    let name = name.to_string_lossy();
+    let lua = cx.lua;
+    let stage = cx.rt.stage.borrow().clone();
     Ok(match name.as_str() {
-        "frame" => Lua::Integer(cx.read_frame() as i64),
-        "time" => Lua::Number(cx.read_time()),
+        "frame" => Lua::Integer(reruns::read_frame(cx) as i64),
+        "time" => Lua::Number(reruns::read_time(cx)),
         "width" => Lua::Integer(stage.width.into()),
         "height" => Lua::Integer(stage.height.into()),
         "fps" => number_to_lua(stage.fps),
@@ -87,8 +91,8 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "title" => stage.title.into_lua(lua)?,
         "seed" => Lua::Integer(cx.rt.scene.borrow().seed as i64),
         "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
-        "args" | "keep" => cx.library(&name)?,
-        "camera" => Lua::Table(cx.face(cx.rt.scene.borrow().camera)?),
+        "args" | "keep" => cx.internal(&name)?,
+        "camera" => Lua::Table(nodes::proxy(cx, cx.rt.scene.borrow().camera)?),
         "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
         _ => {
             return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}"))));
@@ -97,15 +101,17 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
 }
 
 fn set(cx: Cx<'_>, a: Args) -> Result<()> {
-    let (name, (stage, camera)) = (a.read(1, "key", args::text)?, {
-        let scene = cx.rt.scene.borrow();
-        (scene.stage, scene.camera)
-    });
+    let name = a.read(1, "key", args::text)?;
+    let stage = cx.rt.scene.borrow().stage;
+    let camera = cx.rt.scene.borrow().camera;
     match name.as_str() {
-        "background" => cx.assign(stage, background(), a.get(2)),
-        "camera" => cx
-            .assign_record(camera, Some(&a.read(2, "camera", |fields| cx.read(Type::Record(&kinds::CAMERA), fields))?)),
-        "keep" => Ok(cx.shared_table()?.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
+        "background" => nodes::assign(cx, stage, background(), a.get(2)),
+        "camera" => nodes::assign_record(
+            cx,
+            camera,
+            Some(&a.read(2, "camera", |fields| convert::from_lua(cx, Type::Record(&kinds::CAMERA), fields))?),
+        ),
+        "keep" => Ok(cx.rt.internals.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
         name if SETTINGS.contains(&name) => bail!("'{name}' cannot be assigned; set it with stage {{ {name} = ... }}"),
         name if STATE.contains(&name) => bail!("'{name}' can only be read"),
         name => Err(unknown("key", name, names())),

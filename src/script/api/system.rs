@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use mlua::{Function, IntoLua, IntoLuaMulti, Value as Lua};
 
+use super::Members;
 use crate::diagnostic::{Diagnostic, choose, unknown};
 use crate::files::{Access, Files};
-use crate::script::{Args, Cx, Output, args, lua_ffi};
+use crate::script::primitives::reruns;
+use crate::script::{Args, Cx, Output, args, calls, errors, lua_ffi, notices};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let native = cx.members_of("", cx.shared_table()?);
+    let native = Members::of(cx, "", cx.rt.internals.clone());
     native.table.raw_set("trusted", cx.rt.settings.trust)?;
     native.table.raw_set("node_key", lua_ffi::node_key())?;
     native.table.raw_set("watched", lua_ffi::watched_call(cx.lua)?)?;
     native.table.raw_set("is_overdue", cx.lua.create_function(|_, ()| Ok(lua_ffi::is_overdue()))?)?;
     // These stand behind Lua's own functions, so their errors carry no name of ours.
     let unnamed = |name: &str, function: Result<Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
-    native.add("now", |cx, _| Ok(cx.read_time()))?;
+    native.add("now", |cx, _| Ok(reruns::read_time(cx)))?;
     native.add("write", |cx, a| {
         let output = if a.get(1).is_nil() { cx.rt.settings.output } else { Output::Stderr };
         args::bytes(a.get(0)).map(|bytes| {
@@ -29,18 +31,18 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     native.add("error_text", |cx, a| {
         let Lua::Error(error) = a.get(0) else { return Ok(a.get(0).clone()) };
-        let error = cx.explain_lua(error, "");
+        let error = errors::explain_lua(cx, error, "");
         Ok(Lua::String(
             cx.lua.create_string(error.downcast_ref().map_or_else(|| error.to_string(), Diagnostic::headline))?,
         ))
     })?;
     unnamed(
         "unknown",
-        cx.function("", |_, a| -> Result<()> {
+        calls::api_function(cx, "", |_, a| -> Result<()> {
             Err(unknown(&args::text(a.get(0))?, &a.get(1).to_string()?, args::list(a.get(2), args::text)?))
         }),
     )?;
-    unnamed("load_file", cx.function("", |cx, a| cx.load_file(Path::new(&args::text(a.get(0))?))))?;
+    unnamed("load_file", calls::api_function(cx, "", |cx, a| calls::load_file(cx, Path::new(&args::text(a.get(0))?))))?;
     unnamed("readable", file_function(cx, |files, a| regular(files.readable(args::text(a.get(0))?)?)))?;
     unnamed(
         "writable",
@@ -57,7 +59,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     // Gives why there is no such script, or nil.
     unnamed(
         "why_absent",
-        cx.function("", |cx, a| {
+        calls::api_function(cx, "", |cx, a| {
             let name = args::text(a.get(0))?;
             Ok(match cx.rt.resources.files.readable(&name) {
                 Ok(path) => (!path.is_file()).then(|| format!("no file '{name}'")),
@@ -65,13 +67,13 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             })
         }),
     )?;
-    cx.run_library(include_str!("../lua/handles.lua"))
+    calls::run_internal(cx, include_str!("../lua/handles.lua"))
 }
 
 /// A function that fails as Lua's file functions do: it returns nil, a message and the system's number for the error.
 fn file_function<T: IntoLua + 'static>(cx: Cx<'_>, work: fn(&Files, &Args) -> Result<T>) -> Result<Function> {
     const PERMISSION_DENIED: i32 = 13;
-    cx.function("", move |cx, a| {
+    calls::api_function(cx, "", move |cx, a| {
         a.read(0, "file", args::text)?;
         let error = match work(&cx.rt.resources.files, &a) {
             Ok(result) => return Ok(result.into_lua_multi(cx.lua)?),
@@ -80,7 +82,7 @@ fn file_function<T: IntoLua + 'static>(cx: Cx<'_>, work: fn(&Files, &Args) -> Re
         let (message, number) = (format!("{error:#}"), error.downcast_ref().and_then(io::Error::raw_os_error));
         if number.is_none() {
             // Few scripts look at the message, and without it a refusal is a riddle.
-            cx.warn(cx.place(), &message);
+            notices::warn(cx, errors::place(cx), &message);
         }
         Ok((Lua::Nil, message, number.unwrap_or(PERMISSION_DENIED)).into_lua_multi(cx.lua)?)
     })
@@ -92,14 +94,12 @@ fn regular(path: PathBuf) -> Result<PathBuf> {
     Ok(path)
 }
 
-impl Cx<'_> {
-    /// Ends a frame's writing, so that an interrupt loses none of it, and a full disk is an error.
-    pub fn flush_files(self) -> Result<()> {
-        let mut problem = None;
-        if self.library("has_unflushed_files")? {
-            problem = self.library::<Function>("flush_files")?.call::<Option<mlua::LuaString>>(())?;
-        }
-        self.rt.resources.files.settle();
-        problem.map_or(Ok(()), |problem| Err(anyhow!("cannot write {}", problem.to_string_lossy())))
+/// Ends a frame's writing, so that an interrupt loses none of it, and a full disk is an error.
+pub fn flush_files(cx: Cx<'_>) -> Result<()> {
+    let mut problem = None;
+    if cx.internal("has_unflushed_files")? {
+        problem = cx.internal::<Function>("flush_files")?.call::<Option<mlua::LuaString>>(())?;
     }
+    cx.rt.resources.files.settle();
+    problem.map_or(Ok(()), |problem| Err(anyhow!("cannot write {}", problem.to_string_lossy())))
 }

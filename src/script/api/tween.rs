@@ -3,22 +3,23 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mlua::Value as Lua;
+use mlua::{RegistryKey, Value as Lua};
 use rustc_hash::FxHashMap;
 
-use super::{Handle, Members};
+use super::{Handle, Members, members};
 use crate::motion::{Ease, NAMED_EASES, Time, Timing};
 use crate::scene::{Component, Field, Goal, Key, Motion, Role, Target, Track, Tween, Type, Value, kinds};
 use crate::script::extensions::Family;
 use crate::script::jobs::{Task, Work};
 use crate::script::primitives::key_of;
-use crate::script::runtime::Held;
-use crate::script::{Args, Cx, Options, args, node_in};
+use crate::script::{
+    Args, Cx, Options, args, calls, convert, errors, extensions, jobs, node_in, nodes, primitives, tweening,
+};
 
 const OPTIONS: [&str; 7] = ["ease", "delay", "stagger", "loops", "yoyo", "on_done", "orient"];
 
 /// What a tween moves: a node, or a table that it keeps alive.
-pub type Subject = (Target, Option<Rc<Held>>);
+pub type Subject = (Target, Option<Rc<RegistryKey>>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
@@ -32,13 +33,14 @@ const VERBS: [(&str, Verb); 4] =
     [("to", Verb::To), ("from", Verb::From), ("keys", Verb::Keys), ("follow", Verb::Follow)];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let node = cx.members_of("node:", cx.built_ins(Family::Node)?.clone());
+    let node = Members::of(cx, "node:", cx.rt.extensions.built_ins(Family::Node).clone());
     for (name, verb) in VERBS {
-        node.add(name, move |cx, a| start(cx, verb, Rc::new([(Target::Node(cx.this_node(&a)?), None)]), None, &a))?;
+        node.add(name, move |cx, a| start(cx, verb, Rc::new([(Target::Node(nodes::this(cx, &a)?), None)]), None, &a))?;
     }
-    cx.publish(
+    members::publish(
+        cx,
         "tween",
-        cx.function("tween", |cx, a| {
+        calls::api_function(cx, "tween", |cx, a| {
             start(cx, Verb::To, a.read(0, "target", |target| subjects(cx, target))?, None, &a)
         })?,
     )
@@ -56,8 +58,8 @@ pub fn add_links(handle: &Members<'_>) -> Result<()> {
 
 fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
     let one = |target: &Lua| match (node_in(target), target) {
-        (Some(_), _) => Ok((Target::Node(cx.node(target)?), None)),
-        (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.hold(table)?)))),
+        (Some(_), _) => Ok((Target::Node(nodes::live_id(cx, target)?), None)),
+        (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.store(table)?)))),
         _ => Err(args::expected("a node, a table or a list of nodes", target)),
     };
     let is_list = args::as_table(target).is_some_and(|table| {
@@ -66,7 +68,7 @@ fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
     Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })
 }
 
-fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<Held>> {
+fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
     let custom = match ease {
         Lua::Function(function) => function.clone(),
         Lua::Table(_) => {
@@ -79,20 +81,20 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<Held>> {
         }
         _ => {
             let name = args::text(ease).map_err(|_| args::expected("a name, {x1, y1, x2, y2} or a function", ease))?;
-            match (cx.added(Family::Ease, &name)?, NAMED_EASES.iter().find(|(known, _)| *known == name)) {
+            match (extensions::added(cx, Family::Ease, &name)?, NAMED_EASES.iter().find(|(known, _)| *known == name)) {
                 (None, Some(&(_, curve))) => return Ok(Ease::Named(curve)),
-                _ => cx.require_extension(Family::Ease, &name)?,
+                _ => extensions::require(cx, Family::Ease, &name)?,
             }
         }
     };
-    Ok(Ease::Custom(Rc::new(cx.hold(custom)?)))
+    Ok(Ease::Custom(Rc::new(cx.store(custom)?)))
 }
 
 /// The keys of a table of fields, with the values that they are to have.
 fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
     let aim = |(key, value): (Lua, Lua)| match target {
-        Target::Node(id) if !cx.is_own_field(id, &key)? => {
-            let spec = cx.spec(cx.kind_of(id)?, &key)?;
+        Target::Node(id) if !primitives::is_own_field(cx, id, &key)? => {
+            let spec = convert::spec(nodes::kind_of(cx, id)?, &key)?;
             let name = spec.field.name();
             ensure!(spec.field != Field::Camera, "tween the camera itself: world.camera:to(...)");
             let is_fixed = matches!(
@@ -103,11 +105,10 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
                 !is_fixed && spec.field != Field::Steps,
                 "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween"
             );
-            Ok((Key::Field(spec.field), cx.read(spec.takes, &value).context(name)?))
+            Ok((Key::Field(spec.field), convert::from_lua(cx, spec.takes, &value).context(name)?))
         }
-        _ => {
-            key_of(&key).and_then(|key| Ok((key.clone(), cx.tweenable(&value, None).with_context(|| key.to_string())?)))
-        }
+        _ => key_of(&key)
+            .and_then(|key| Ok((key.clone(), convert::tweenable(cx, &value, None).with_context(|| key.to_string())?))),
     };
     let aim_or_advise = |entry: (Lua, Lua)| {
         let option = entry.0.as_string().and_then(|key| OPTIONS.into_iter().find(|option| key == option));
@@ -120,7 +121,7 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
 }
 
 /// Each key's time, fields and ease.
-fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<Held>)>> {
+fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<RegistryKey>)>> {
     let keys = args::list(keys, |key| {
         let table = args::table(key)?;
         let names = ["time", "fields", "ease"];
@@ -147,7 +148,12 @@ fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<Held>)>> {
     Ok(keys)
 }
 
-fn keyed_tracks(cx: Cx<'_>, target: Target, keys: &[(f64, Lua, Ease<Held>)], seconds: f64) -> Result<Vec<Track<Held>>> {
+fn keyed_tracks(
+    cx: Cx<'_>,
+    target: Target,
+    keys: &[(f64, Lua, Ease<RegistryKey>)],
+    seconds: f64,
+) -> Result<Vec<Track<RegistryKey>>> {
     let mut by_field: Vec<(Key, Vec<_>)> = Vec::new();
     let mut places = FxHashMap::default();
     for (time, fields, ease) in keys {
@@ -162,9 +168,9 @@ fn keyed_tracks(cx: Cx<'_>, target: Target, keys: &[(f64, Lua, Ease<Held>)], sec
     Ok(by_field.into_iter().map(|(key, stops)| Track { key, goal: Goal::Keys(stops.into()) }).collect())
 }
 
-fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> Result<Vec<Track<Held>>> {
+fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> Result<Vec<Track<RegistryKey>>> {
     let Target::Node(id) = target else { bail!("only a node can follow a path") };
-    let (kind, in_world) = (cx.kind_of(id)?, cx.rt.scene.borrow().world_of(id).is_some());
+    let (kind, in_world) = (nodes::kind_of(cx, id)?, cx.rt.scene.borrow().world_of(id).is_some());
     let (x, y, z) = ((Field::X, Component::Axis(0)), (Field::Y, Component::Axis(1)), (Field::Z, Component::Axis(2)));
     let (places, turns) = match (path, in_world) {
         (Value::Route(_), _) if *kind == kinds::LENS => {
@@ -187,7 +193,7 @@ fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> R
 
 fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>, a: &Args) -> Result<Lua> {
     let keys = (verb == Verb::Keys).then(|| a.read(1, "keys", |keys| keys_in(cx, keys))).transpose()?;
-    let path = (verb == Verb::Follow).then(|| a.read(1, "path", |path| cx.path(path))).transpose()?;
+    let path = (verb == Verb::Follow).then(|| a.read(1, "path", |path| convert::path(cx, path))).transpose()?;
     let seconds = match &keys {
         Some(keys) => keys[keys.len() - 1].0,
         None => a.read(if path.is_some() { 2 } else { 1 }, "seconds", args::seconds)?,
@@ -203,7 +209,7 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     let (delay, stagger, ease) =
         (delay?, stagger?, options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR));
     let (on_done, orient) =
-        (options.get("on_done", |call| cx.hold(args::function(call)?))?, options.get("orient", args::flag)?);
+        (options.get("on_done", |call| cx.store(args::function(call)?))?, options.get("orient", args::flag)?);
     let now = cx.rt.clock.get().now();
     let begins = before
         .as_ref()
@@ -228,10 +234,10 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
         moves.push((*target, table.clone(), tracks, begins + delay + stagger.times(index)));
     }
     let ends = timing.length().map(|length| moves.last().map_or(begins, |last| last.3 + length));
-    let job = cx.start_job(Work::Nothing, ends.is_some(), None)?;
+    let job = jobs::start(cx, Work::Nothing, ends.is_some(), None)?;
     let chain = before.as_ref().map_or(job, |before| before.chain);
-    let rank = cx.rt.jobs.borrow().all[job].rank;
-    let motion = Rc::new(Motion { timing, ease, place: cx.place(), job: job.bits(), chain: chain.bits(), rank });
+    let rank = cx.rt.jobs.borrow().rank(job);
+    let motion = Rc::new(Motion { timing, ease, place: errors::place(cx), job: job.bits(), chain: chain.bits(), rank });
     let (mut parts, mut at_once) = (smallvec::SmallVec::new(), Vec::new());
     {
         let (jobs, tweens) = (&mut *cx.rt.jobs.borrow_mut(), &mut *cx.rt.tweens.borrow_mut());
@@ -256,14 +262,11 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
         if parts.is_empty() {
             jobs.wake(job, now);
         }
-        if chain != job {
-            jobs.chains.entry(chain).or_default().push_back(job);
-        }
-        jobs.all[job].work = Work::Tween { left: parts.len() as u32, parts, on_done, chain };
+        jobs.set_tweens(job, parts, on_done, chain);
     }
     let accounted = cx.rt.jobs.borrow_mut().account(cx.rt.tweens.borrow().len());
-    if let Err(error) = accounted.and_then(|()| at_once.into_iter().try_for_each(|part| cx.begin_tween(part))) {
-        return cx.cancel_job(job).and(Err(error));
+    if let Err(error) = accounted.and_then(|()| at_once.into_iter().try_for_each(|part| tweening::begin(cx, part))) {
+        return jobs::cancel(cx, job).and(Err(error));
     }
     cx.object(Handle { job, chain, subjects: Some(subjects), ends })
 }

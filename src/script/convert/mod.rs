@@ -2,14 +2,18 @@
 
 mod color;
 mod element;
+mod from_lua;
 mod loaded;
 mod mesh;
-mod read;
-mod show;
+mod to_lua;
 
-pub use color::{plain_channels, plain_color};
-pub use element::Given;
-pub use show::{number_to_lua, whole};
+pub use color::{color, color_to_lua, plain_channels, plain_color};
+pub use element::{ParsedElement, element, field_value, record, spec};
+pub use from_lua::{deep_copy, from_lua, list_id, path, path_of, shallow_copy, tweenable};
+pub use loaded::{load_textures, model, picture, pixels, preload, sheet, svg};
+pub use mesh::surface;
+use mesh::{triangles, triangles_to_lua};
+pub use to_lua::{fields_to_lua, list_of, number_to_lua, to_lua, whole};
 
 use crate::scene::Value;
 

@@ -1,14 +1,14 @@
 -- Lua's random numbers and dates, on the stage's seed and clock.
 
 ---@type table<string, any>
-local library = ...
-local randomseed, floor, next, now = math.randomseed, math.floor, next, library.now
+local internals = ...
+local randomseed, floor, next, now = math.randomseed, math.floor, next, internals.now
 local stock = { time = os.time, date = os.date }
 
 local seed = 1
 
 ---@param new_seed integer
-function library.reseed(new_seed)
+function internals.reseed(new_seed)
   seed = new_seed
   randomseed(seed)
 end

@@ -1,15 +1,15 @@
 -- Lua's coroutines, under the timeout. The runtime makes a coroutine of each call into a script, and hides that here.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 local create, yield, status = coroutine.create, coroutine.yield, coroutine.status
 local running, isyieldable = coroutine.running, coroutine.isyieldable
 local stock_resume, stock_close = coroutine.resume, coroutine.close
-local error, watched, with_text = error, library.watched, library.with_text
+local error, watched, with_text = error, internals.watched, internals.with_text
 
 ---The coroutines of `timer.run`, and those that scripts have made.
 local routines, created = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
-library.routines, library.close_thread = routines, stock_close
+internals.routines, internals.close_thread = routines, stock_close
 
 ---@param body function
 ---@return thread
@@ -72,6 +72,6 @@ end
 
 ---@param awaited function Checks the arguments, and gives what to yield.
 ---@return function
-function library.yielding(awaited)
+function internals.yielding(awaited)
   return function(...) yield(awaited(...)) end
 end

@@ -1,10 +1,10 @@
 -- Lua's own ways to read, write and print, under the rules that hold for every file that a scene touches.
 
 ---@type table<string, any>
-local library = ...
-local raw_lines, readable, write = io.lines, library.readable, library.write
+local internals = ...
+local raw_lines, readable, write = io.lines, internals.readable, internals.write
 local select, tostring, concat, type, error = select, tostring, table.concat, type, error
-local open, set_upvalue = io.open, library.set_upvalue
+local open, set_upvalue = io.open, internals.set_upvalue
 
 function _G.print(...)
   local parts = { ... }
@@ -57,12 +57,12 @@ function io.lines(name, ...)
   return raw_lines(readable(name), ...)
 end
 
-os.remove, os.rename = library.remove, library.rename
+os.remove, os.rename = internals.remove, internals.rename
 
 ---@param name string
 ---@return function?, string?
 function _G.loadfile(name, _, ...)
-  local ok, chunk = pcall(library.load_file, name)
+  local ok, chunk = pcall(internals.load_file, name)
   if not ok then return nil, chunk end
   if select("#", ...) > 0 then set_upvalue(chunk, 1, (...)) end
   return chunk
@@ -70,7 +70,7 @@ end
 
 ---@param name string
 ---@return ...
-function _G.dofile(name) return library.load_file(name)() end
+function _G.dofile(name) return internals.load_file(name)() end
 
 package.path = "?.lua;?/init.lua"
 
@@ -83,7 +83,7 @@ function package.searchpath(name, path)
     -- The dots of a path that goes up are not separators.
     local stem = name:find("/", 1, true) and name or name:gsub("%.", "/")
     local file = template:gsub("%?", function() return stem end)
-    local reason = library.why_absent(file)
+    local reason = internals.why_absent(file)
     if not reason then return file end
     tried[#tried + 1] = reason
   end
@@ -92,7 +92,7 @@ end
 
 package.searchers[2] = function(name)
   local file, problem = package.searchpath(name, package.path)
-  if file then return library.load_file(file), file end
+  if file then return internals.load_file(file), file end
   return problem
 end
-if not library.trusted then package.searchers[3], package.searchers[4] = nil, nil end
+if not internals.trusted then package.searchers[3], package.searchers[4] = nil, nil end

@@ -1,7 +1,7 @@
 -- The API's globals. In one of its modules, an unknown name is an error, and so is an assignment.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 local error, rawset, setmetatable, tostring, pairs, next = error, rawset, setmetatable, tostring, pairs, next
 local globals, ipairs, move = _G, ipairs, table.move
 
@@ -16,7 +16,7 @@ end
 ---A `__pairs` for something whose names are listed by a function.
 ---@param list_names fun(subject: any): string[]
 ---@return function
-function library.pairs_by(list_names)
+function internals.pairs_by(list_names)
   return function(subject)
     local entries = {}
     for _, name in ipairs(list_names(subject)) do entries[name] = subject[name] end
@@ -24,36 +24,36 @@ function library.pairs_by(list_names)
   end
 end
 
-library.global_names = {}
+internals.global_names = {}
 
 ---@param name string
 ---@param value any
-function library.publish(name, value)
+function internals.publish(name, value)
   rawset(globals, name, value)
-  library.global_names[#library.global_names + 1] = name
+  internals.global_names[#internals.global_names + 1] = name
 end
 
 ---@param name string
 ---@param get table|function
 ---@param set function
 ---@param list_names fun(): string[]
-function library.publish_view(name, get, set, list_names)
-  local metatable = { __index = get, __newindex = set, __pairs = library.pairs_by(list_names), __metatable = name }
-  library.publish(name, setmetatable({}, metatable))
+function internals.publish_view(name, get, set, list_names)
+  local metatable = { __index = get, __newindex = set, __pairs = internals.pairs_by(list_names), __metatable = name }
+  internals.publish(name, setmetatable({}, metatable))
 end
 
 ---@param name string
 ---@param members table<string, any>
 ---@param other? fun(key: any): any Asked for the names that are not members.
-function library.publish_module(name, members, other)
+function internals.publish_module(name, members, other)
   setmetatable(members, {
     __index = function(_, key)
       if other then return other(key) end
-      library.unknown("key", key, names_in(members))
+      internals.unknown("key", key, names_in(members))
     end,
   })
   local function refuse(_, key) error(("%s.%s cannot be assigned"):format(name, tostring(key)), 2) end
-  library.publish_view(name, members, refuse, function() return names_in(members) end)
+  internals.publish_view(name, members, refuse, function() return names_in(members) end)
 end
 
 ---The `__index` and `__pairs` of a type.
@@ -61,27 +61,27 @@ end
 ---@param field fun(object: any, key: any): any
 ---@param fields string[]
 ---@return function, function
-function library.class(methods, field, fields)
+function internals.class(methods, field, fields)
   local function index(object, key) return methods[key] or field(object, key) end
   local function list_names() return move(fields, 1, #fields, #names_in(methods) + 1, names_in(methods)) end
-  return index, library.pairs_by(list_names)
+  return index, internals.pairs_by(list_names)
 end
 
-library.written = setmetatable({}, { __mode = "k" })
+internals.written = setmetatable({}, { __mode = "k" })
 
 ---For a tween of a table that has a metatable, which may run anything.
 ---@param t table
 ---@param key any
 ---@return any
-function library.get(t, key) return t[key] end
+function internals.get(t, key) return t[key] end
 
 ---@param t table
 ---@param key any
 ---@param value any
-function library.set(t, key, value) t[key] = value end
+function internals.set(t, key, value) t[key] = value end
 
 ---For a test, which uses a scene's objects from another VM.
 ---@param callee function
 ---@return ...
-function library.call(callee, ...) return callee(...) end
-library.text = tostring
+function internals.call(callee, ...) return callee(...) end
+internals.text = tostring

@@ -1,10 +1,10 @@
 -- Open files. A replay writes to copies, so a handle for writing moves between its copy and the real file.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 local raw_open, io_type, type, error, concat = io.open, io.type, type, error, table.concat
 local match, sub = string.match, string.sub
-local readable, writable, print_bytes = library.readable, library.writable, library.write
+local readable, writable, print_bytes = internals.readable, internals.writable, internals.write
 local stdin, stdout, stderr = io.stdin, io.stdout, io.stderr
 
 local metatable = getmetatable(stdout)
@@ -64,14 +64,14 @@ local function prepare(writer)
   end
   if not writer.is_unflushed then
     writer.is_unflushed, unflushed[#unflushed + 1] = true, writer
-    library.has_unflushed_files = true
+    internals.has_unflushed_files = true
   end
   return true
 end
 
 ---Called at the end of a frame.
 ---@return string? problem
-function library.flush_files()
+function internals.flush_files()
   local first_problem
   for index = 1, #unflushed do
     local writer = unflushed[index]
@@ -81,7 +81,7 @@ function library.flush_files()
     end
     writer.is_unflushed, unflushed[index] = nil, nil
   end
-  library.has_unflushed_files = nil
+  internals.has_unflushed_files = nil
   return first_problem
 end
 
@@ -134,7 +134,7 @@ end
 for _, name in ipairs { "read", "lines", "seek", "setvbuf" } do
   local method = methods[name]
   methods[name] = function(file, ...)
-    if file == stdin and not library.trusted then error("reading the terminal is only allowed with --trust", 2) end
+    if file == stdin and not internals.trusted then error("reading the terminal is only allowed with --trust", 2) end
     if name == "seek" and (file == stdout or file == stderr) then return nil, "cannot seek in a stream" end
     local writer = writers[file]
     return method(writer and writer.file or file, ...)

@@ -1,8 +1,8 @@
 -- The part of the fixed order that is not in `lua_ffi/traversal.rs`. Lua's own `table.sort` picks pivots by the clock.
 
 ---@type table<string, any>
-local library = ...
-local next, unordered_next, metatable_of = next, library.unordered_next, debug.getmetatable
+local internals = ...
+local next, unordered_next, metatable_of = next, internals.unordered_next, debug.getmetatable
 local type, error, move, format, file_state = type, error, table.move, string.format, io.type
 
 local built_in_count = 0
@@ -11,9 +11,9 @@ local built_in_count = 0
 ---@param value any
 local function number_built_ins(value)
   local kind = type(value)
-  if kind ~= "table" and kind ~= "function" and kind ~= "userdata" or library.built_ins[value] then return end
+  if kind ~= "table" and kind ~= "function" and kind ~= "userdata" or internals.built_ins[value] then return end
   built_in_count = built_in_count + 1
-  library.built_ins[value] = built_in_count
+  internals.built_ins[value] = built_in_count
   if kind ~= "table" then return end
   for _, member in next, value do number_built_ins(member) end
 end
@@ -81,4 +81,4 @@ local function copy(value, copies)
   end
   return copies[value]
 end
-library.copy = copy
+internals.copy = copy

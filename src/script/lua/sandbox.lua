@@ -1,14 +1,14 @@
 -- Lua's own library, kept from running programs, native code or without end, and from reading the environment.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 local pcall, xpcall, load, getinfo, running = pcall, xpcall, load, debug.getinfo, coroutine.running
 local type, error, select, gsub = type, error, select, string.gsub
-local error_text, is_overdue = library.error_text, library.is_overdue
+local error_text, is_overdue = internals.error_text, internals.is_overdue
 
-library.traceback, library.set_upvalue = debug.traceback, debug.setupvalue
+internals.traceback, internals.set_upvalue = debug.traceback, debug.setupvalue
 ---The names of the `debug` functions that have been taken away.
-library.withheld = {}
+internals.withheld = {}
 
 ---The runtime's errors reach scripts as strings, like Lua's own.
 ---@param ok boolean
@@ -17,7 +17,7 @@ local function with_text(ok, ...)
   if ok or type((...)) ~= "userdata" then return ok, ... end
   return false, error_text((...))
 end
-library.with_text = with_text
+internals.with_text = with_text
 
 ---@return boolean, ...
 function _G.pcall(...) return with_text(pcall(...)) end
@@ -58,7 +58,7 @@ function os.setlocale(locale)
   return nil
 end
 
-if library.trusted then return end
+if internals.trusted then return end
 
 ---@param name string
 ---@return function
@@ -91,7 +91,7 @@ getmetatable(io.stdout).__metatable = "file"
 for name in pairs(debug) do
   if name ~= "traceback" and name ~= "getinfo" then
     debug[name] = nil
-    library.withheld[name] = true
+    internals.withheld[name] = true
   end
 end
 

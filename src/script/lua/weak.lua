@@ -5,10 +5,10 @@
 -- are left as Lua knows them.
 
 ---@type table<string, any>
-local library = ...
+local internals = ...
 local setmetatable, collectgarbage = setmetatable, collectgarbage
 local rawget, rawset, type, error = rawget, rawset, type, error
-local next, find, lower, upper = library.unordered_next, string.find, string.lower, string.upper
+local next, find, lower, upper = internals.unordered_next, string.find, string.lower, string.upper
 
 -- The list of weak tables is held like one of them, or else their count would follow the collector.
 local list_metatable = { __mode = "K" }
@@ -27,7 +27,7 @@ end
 
 ---Looks at the memory after each cycle of the collector.
 local function watch_memory()
-  if library.is_memory_short() then
+  if internals.is_memory_short() then
     is_holding, has_given_up = false, true
     set_modes(lower)
   else
@@ -48,7 +48,7 @@ end
 local function clear()
   -- A value that only a dead handle keeps is free once that has been finalised.
   collectgarbage()
-  library.release_held_values()
+  internals.release_held_values()
   set_modes(lower)
   collectgarbage()
   if is_holding then set_modes(upper) end
@@ -56,7 +56,7 @@ local function clear()
 end
 
 ---A whole collection is only worth it if the tables have grown by a good part.
-function library.clear_weak_tables()
+function internals.clear_weak_tables()
   if is_holding and count_entries() > 1.25 * entries_after_clearing then clear() end
 end
 
@@ -74,7 +74,7 @@ end
 ---@param metatable table
 local function review(subject, metatable)
   -- A finaliser runs where it cannot be stopped, and whenever the collector likes.
-  if rawget(metatable, "__gc") ~= nil and not library.trusted then
+  if rawget(metatable, "__gc") ~= nil and not internals.trusted then
     error("a __gc metamethod is only allowed with --trust", 3)
   end
   local mode = rawget(metatable, "__mode")
@@ -88,5 +88,5 @@ local function review(subject, metatable)
   end
 end
 
-_G.setmetatable = library.reviewing_metatables(setmetatable, review)
-if debug.setmetatable then debug.setmetatable = library.reviewing_metatables(debug.setmetatable, review) end
+_G.setmetatable = internals.reviewing_metatables(setmetatable, review)
+if debug.setmetatable then debug.setmetatable = internals.reviewing_metatables(debug.setmetatable, review) end

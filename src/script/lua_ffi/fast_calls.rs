@@ -40,17 +40,17 @@ pub fn with_fast_path(lua: &Lua, runtime: &Runtime, call: FastCall, ordinary: Fu
 #[derive(Clone, Copy)]
 struct Batch {
     runtime: *const Runtime,
-    face: *const c_void,
+    proxy: *const c_void,
     id: NodeId,
 }
 
-/// `ordinary` with a fast path for `face:set(index, x, y[, rotation, scale])`. It too keeps `runtime` alive.
-pub fn placer(lua: &Lua, runtime: &Runtime, id: NodeId, face: &Table, ordinary: Function) -> mlua::Result<Function> {
-    let batch = Batch { runtime, face: face.to_pointer(), id };
+/// `ordinary` with a fast path for `proxy:set(index, x, y[, rotation, scale])`. It too keeps `runtime` alive.
+pub fn placer(lua: &Lua, runtime: &Runtime, id: NodeId, proxy: &Table, ordinary: Function) -> mlua::Result<Function> {
+    let batch = Batch { runtime, proxy: proxy.to_pointer(), id };
     // SAFETY: the new block is as large and as aligned as a `Batch`. With the two arguments it becomes the closure's
-    // upvalues, so no other table can come to have the face's address.
+    // upvalues, so no other table can come to have the proxy's address.
     unsafe {
-        lua.exec_raw((ordinary, face), |state| {
+        lua.exec_raw((ordinary, proxy), |state| {
             ffi::lua_newuserdatauv(state, size_of::<Batch>(), 0).cast::<Batch>().write(batch);
             ffi::lua_insert(state, 1);
             ffi::lua_pushcclosure(state, place, 3);
@@ -147,7 +147,7 @@ unsafe extern "C-unwind" fn place(state: *mut lua_State) -> c_int {
         let (count, index, x, y) = (call.count(), call.number(2)?, call.number(3)?, call.number(4)?);
         let optional = |index| if count < index { Some(None) } else { call.number(index).map(Some) };
         let (degrees, scale) = (optional(5)?, optional(6)?);
-        (this == batch.face && count <= 6 && index == f64::from(index as u32)).then_some(())?;
+        (this == batch.proxy && count <= 6 && index == f64::from(index as u32)).then_some(())?;
         let mut scene = runtime.scene.try_borrow_mut().ok()?;
         let item = scene.batch_items(batch.id)?.get_mut((index as usize).checked_sub(1)?)?;
         (item.x, item.y) = (x as f32, y as f32);

@@ -5,8 +5,8 @@ use mlua::{Function, Lua, Table};
 use super::long_calls::{Risk, noting_place};
 use super::{labels, metatables, searches, traversal};
 
-/// `library` is the table that is shared with the runtime's own Lua code, which has yet to run.
-pub fn replace_stock_functions(lua: &Lua, library: &Table, is_trusted: bool) -> mlua::Result<()> {
+/// `internals` is the table that is shared with the runtime's own Lua code, which has yet to run.
+pub fn replace_stock_functions(lua: &Lua, internals: &Table, is_trusted: bool) -> mlua::Result<()> {
     let globals = lua.globals();
     let string: Table = globals.raw_get("string")?;
     let table: Table = globals.raw_get("table")?;
@@ -14,8 +14,8 @@ pub fn replace_stock_functions(lua: &Lua, library: &Table, is_trusted: bool) -> 
 
     let built_ins = lua.create_table()?;
     let (next, pairs) = traversal::next_and_pairs(lua, &built_ins)?;
-    library.raw_set("built_ins", built_ins)?;
-    library.raw_set("unordered_next", globals.raw_get::<Function>("next")?)?;
+    internals.raw_set("built_ins", built_ins)?;
+    internals.raw_set("unordered_next", globals.raw_get::<Function>("next")?)?;
     globals.raw_set("next", next)?;
     globals.raw_set("pairs", pairs)?;
 
@@ -25,7 +25,7 @@ pub fn replace_stock_functions(lua: &Lua, library: &Table, is_trusted: bool) -> 
     searches::install_searches(lua, &string)?;
 
     let reviewing = lua.create_function(|lua, (stock, review)| metatables::set_metatable(lua, stock, review))?;
-    library.raw_set("reviewing_metatables", reviewing)?;
+    internals.raw_set("reviewing_metatables", reviewing)?;
 
     let note = |module: &Table, name: &str, risk| module.raw_set(name, noting_place(lua, module.raw_get(name)?, risk)?);
     note(&string, "rep", Risk::Count)?;

@@ -1,19 +1,18 @@
 //! Kinds that a script defines: a `Shape` function, whose drawing is replayed until it has to run again.
 
-mod reruns;
+pub mod reruns;
 
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use mlua::{Function, Table, Value as Lua};
+use mlua::{Function, RegistryKey, Table, Value as Lua};
 use slotmap::SecondaryMap;
 
 use self::reruns::Reading;
 pub use self::reruns::Reruns;
-use super::convert::Given;
+use super::convert::ParsedElement;
 use super::extensions::Family;
-use super::runtime::Held;
-use super::{Cx, args};
+use super::{Cx, args, convert, errors, extensions, nodes, recorder, tweening};
 use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
 
 /// Enough for lists of lists of points. A table that goes deeper counts as changed whenever it is assigned.
@@ -31,27 +30,32 @@ pub struct Primitives {
 }
 
 struct Primitive {
-    name: Held,
+    name: RegistryKey,
     wraps: Option<&'static Kind>,
-    own: Held,
+    own: RegistryKey,
 }
 
 impl Primitives {
     pub fn forget(&mut self, id: NodeId) {
         self.nodes.remove(id);
     }
+
+    /// Whether a table is what a running primitive was given. It may pass that on, with fields of its own in it.
+    pub fn is_passed_on(&self, fields: &Lua) -> bool {
+        self.running.iter().any(|(_, given)| given.to_pointer() == fields.to_pointer())
+    }
 }
 
 /// Where a primitive is used, which decides which fields the runtime takes for itself.
 #[derive(Clone, Copy)]
-struct Use {
+struct Usage {
     is_node: bool,
     is_in_world: bool,
     /// The built-in kind that it stands in for.
     wraps: Option<&'static Kind>,
 }
 
-impl Use {
+impl Usage {
     /// The runtime's row for a key, and whether the function is given the key too.
     fn split(self, key: &Lua) -> (Option<&'static Spec>, bool) {
         let Some(spec) = key.as_string().and_then(|name| kinds::PRIMITIVE.spec_named(&name.as_bytes())) else {
@@ -66,192 +70,194 @@ impl Use {
     }
 }
 
-impl Cx<'_> {
-    /// The function that draws a kind, unless it is the built-in one. Within its own wrapper, a name is the built-in.
-    pub fn primitive(self, name: &str) -> Result<Option<Function>> {
-        let is_wrapping = |kind| self.rt.primitives.borrow().running.iter().any(|(wraps, _)| *wraps == Some(kind));
-        match self.added(Family::Shape, name)? {
-            Some(_) if built_in_kind(name).is_some_and(is_wrapping) => Ok(None),
-            None if built_in_kind(name).is_none() => self.require_extension(Family::Shape, name).map(Some),
-            added => Ok(added),
-        }
+/// The function that draws a kind, unless it is the built-in one. Within its own wrapper, a name is the built-in.
+pub fn function_of(cx: Cx<'_>, name: &str) -> Result<Option<Function>> {
+    let is_wrapping = |kind| cx.rt.primitives.borrow().running.iter().any(|(wraps, _)| *wraps == Some(kind));
+    match extensions::added(cx, Family::Shape, name)? {
+        Some(_) if built_in_kind(name).is_some_and(is_wrapping) => Ok(None),
+        None if built_in_kind(name).is_none() => extensions::require(cx, Family::Shape, name).map(Some),
+        added => Ok(added),
     }
+}
 
-    /// Whether a table is what a running primitive was given. It may hand that on, with fields of its own in it.
-    pub fn is_handed_on(self, fields: &Lua) -> bool {
-        self.rt.primitives.borrow().running.iter().any(|(_, given)| given.to_pointer() == fields.to_pointer())
-    }
+/// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
+/// function's alone, but a misspelt colour is still an error.
+fn shared_value(cx: Cx<'_>, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
+    let is_color = matches!(spec.takes, Type::Color | Type::Paint) && value.is_string();
+    convert::field_value(cx, spec, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
+}
 
-    /// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
-    /// function's alone, but a misspelt colour is still an error.
-    fn shared_value(self, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
-        let is_color = matches!(spec.takes, Type::Color | Type::Paint) && value.is_string();
-        self.field_value(spec, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
-    }
+fn check_own_key(cx: Cx<'_>, key: &Lua, usage: Usage) -> Result<()> {
+    let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else {
+        return Ok(());
+    };
+    let is_taken = name == "parent" || extensions::find(cx, Family::Node, &name)?.is_some();
+    ensure!(!is_taken, "a primitive cannot have a field '{name}': every node has a method of that name");
+    Ok(())
+}
 
-    fn check_own_key(self, key: &Lua, usage: Use) -> Result<()> {
-        let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else {
-            return Ok(());
-        };
-        let is_taken = name == "parent" || self.extension(Family::Node, &name)?.is_some();
-        ensure!(!is_taken, "a primitive cannot have a field '{name}': every node has a method of that name");
-        Ok(())
-    }
-
-    /// The runtime's share of a primitive's fields, and the function's.
-    fn divide(self, fields: &Lua, usage: Use) -> Result<(Given, Table)> {
-        let mut given = Given { element: Element::new(&kinds::PRIMITIVE, self.place()), scripted: Vec::new() };
-        let own = self.lua.create_table()?;
-        let entries = match fields {
-            Lua::Nil => vec![],
-            Lua::Table(_) => args::entries(&args::table(fields)?)?,
-            main => vec![(Lua::Integer(1), main.clone())],
-        };
-        for (key, value) in entries {
-            let (spec, is_own) = usage.split(&key);
-            if let Some(spec) = spec {
-                given.element.set(
-                    spec.field,
-                    if is_own { self.shared_value(spec, &value)? } else { self.field_value(spec, &value)? },
-                );
-                given.scripted.extend(matches!(spec.takes, Type::Script(_)).then(|| (spec.field, value.clone())));
-            }
-            if is_own {
-                self.check_own_key(&key, usage)?;
-                let main = usage.wraps.and_then(|kind| kind.main).filter(|_| key.as_integer() == Some(1));
-                let key = main.map_or(Ok(key), |main| self.lua.create_string(main.name()).map(Lua::String))?;
-                own.raw_set(key, if usage.is_node { self.copy(&value)? } else { value })?;
+/// The runtime's share of a primitive's fields, and the function's.
+fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Table)> {
+    let mut given = ParsedElement { element: Element::new(&kinds::PRIMITIVE, errors::place(cx)), scripted: Vec::new() };
+    let own = cx.lua.create_table()?;
+    let entries = match fields {
+        Lua::Nil => vec![],
+        Lua::Table(_) => args::entries(&args::table(fields)?)?,
+        main => vec![(Lua::Integer(1), main.clone())],
+    };
+    for (key, value) in entries {
+        let (spec, is_own) = usage.split(&key);
+        if let Some(spec) = spec {
+            given.element.set(
+                spec.field,
+                if is_own { shared_value(cx, spec, &value)? } else { convert::field_value(cx, spec, &value)? },
+            );
+            if let Type::Script(_) = spec.takes {
+                given.scripted.push((spec.field, value.clone()));
             }
         }
-        Ok((given, own))
-    }
-
-    /// What a function draws, and what it has read of the clock.
-    fn run_shape(self, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
-        let outer_reading = self.rt.reruns.borrow_mut().reading.take();
-        self.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
-        let commands = self.record_primitive(shape, own);
-        self.rt.primitives.borrow_mut().running.pop();
-        let reading = std::mem::replace(&mut self.rt.reruns.borrow_mut().reading, outer_reading);
-        Ok((commands?, reading))
-    }
-
-    pub fn draw_primitive(self, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
-        let usage = Use { is_node: false, is_in_world: false, wraps: built_in_kind(name) };
-        let (given, own) = self.divide(fields, usage)?;
-        let (mut content, reading) = self.run_shape(name, shape, own)?;
-        match reading {
-            // The primitive that draws this one runs again in its place.
-            Some(reading) if self.is_in_primitive() => self.note_reading(reading),
-            Some(reading) if !self.is_in_passing() => {
-                // The function may have changed the table that it was given.
-                let (_, own) = self.divide(fields, usage)?;
-                content = self.kept(vec![self.clocked_command(name, shape, own, (content, reading))?])?;
-            }
-            _ => {}
+        if is_own {
+            check_own_key(cx, &key, usage)?;
+            let main = usage.wraps.and_then(|kind| kind.main).filter(|_| key.as_integer() == Some(1));
+            let key = main.map_or(Ok(key), |main| cx.lua.create_string(main.name()).map(Lua::String))?;
+            own.raw_set(key, if usage.is_node { convert::deep_copy(cx, &value)? } else { value })?;
         }
-        self.emit(Command::Draw(Rc::new(given.element.with(Field::Content, Value::Commands(content)))))
     }
+    Ok((given, own))
+}
 
-    pub fn add_primitive(self, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
-        let is_in_world = self.rt.scene.borrow().world_of_children(parent).is_some();
-        let wraps = built_in_kind(name);
-        let (given, own) = self.divide(fields, Use { is_node: true, is_in_world, wraps })?;
-        let primitive = Primitive { name: self.hold(name)?, wraps, own: self.hold(own)? };
-        let face = self.add_node(parent, given)?;
-        let id = self.node_id(&Lua::Table(face.clone()))?;
-        self.rt.primitives.borrow_mut().nodes.insert(id, primitive);
-        self.mark_changed(id).map(|()| face)
-    }
+/// What a function draws, and what it has read of the clock.
+fn run_shape(cx: Cx<'_>, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
+    let outer_reading = cx.rt.reruns.borrow_mut().replace_reading(None);
+    cx.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
+    let commands = recorder::record_primitive(cx, shape, own);
+    cx.rt.primitives.borrow_mut().running.pop();
+    let reading = cx.rt.reruns.borrow_mut().replace_reading(outer_reading);
+    Ok((commands?, reading))
+}
 
-    fn about<T>(self, id: NodeId, read: impl FnOnce(&Primitive) -> Result<T>) -> Result<T> {
-        self.kind_of(id)?;
-        read(self.rt.primitives.borrow().nodes.get(id).context("the node is not a primitive")?)
-    }
-
-    fn shape_name(self, id: NodeId) -> Result<String> {
-        self.about(id, |primitive| self.held(&primitive.name))
-    }
-
-    /// The fields that a primitive's function is given.
-    pub fn own_fields(self, id: NodeId) -> Result<Table> {
-        self.about(id, |primitive| self.held(&primitive.own))
-    }
-
-    /// The built-in kind that a node is a primitive in place of.
-    pub fn wrapped_kind(self, id: NodeId) -> Result<Option<&'static Kind>> {
-        Ok(if *self.kind_of(id)? == kinds::PRIMITIVE { self.use_of(id)?.wraps } else { None })
-    }
-
-    /// What a field that was not given holds in the kind that a primitive wraps.
-    pub fn wrapped_preset(self, id: NodeId, field: Field) -> Result<Option<Value>> {
-        Ok(self.wrapped_kind(id)?.and_then(|kind| Element::new(kind, Default::default()).value(field)))
-    }
-
-    fn use_of(self, id: NodeId) -> Result<Use> {
-        let is_in_world = self.rt.scene.borrow().world_of(id).is_some();
-        Ok(Use { is_node: true, is_in_world, wraps: self.about(id, |primitive| Ok(primitive.wraps))? })
-    }
-
-    /// Whether a key is one that the node is a primitive for, and that its function is given.
-    pub fn is_own_field(self, id: NodeId, key: &Lua) -> Result<bool> {
-        Ok(*self.kind_of(id)? == kinds::PRIMITIVE && self.use_of(id)?.split(key).1)
-    }
-
-    /// Sets one of a primitive's own fields. It runs again if that is a change.
-    pub fn store_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
-        let (usage, own) = (self.use_of(id)?, self.own_fields(id)?);
-        let before: Lua = own.raw_get(key)?;
-        if before.is_nil() {
-            self.check_own_key(key, usage)?;
+pub fn draw(cx: Cx<'_>, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
+    let usage = Usage { is_node: false, is_in_world: false, wraps: built_in_kind(name) };
+    let (given, own) = divide(cx, fields, usage)?;
+    let (mut content, reading) = run_shape(cx, name, shape, own)?;
+    match reading {
+        // The primitive that draws this one runs again in its place.
+        Some(reading) if cx.rt.recorder.borrow().is_in_primitive() => cx.rt.reruns.borrow_mut().note(reading),
+        Some(reading) if !cx.rt.recorder.borrow().is_for_this_frame() => {
+            // The function may have changed the table that it was given.
+            let (_, own) = divide(cx, fields, usage)?;
+            content = recorder::charged(cx, vec![reruns::clocked_command(cx, name, shape, own, (content, reading))?])?;
         }
-        if let (Some(spec), _) = usage.split(key) {
-            let shared = self.shared_value(spec, value)?;
-            self.rt.scene.borrow_mut().set(id, spec.field, shared)?;
-        }
-        let is_change = match value {
-            // Primitives that hand each other equal lists have settled.
-            Lua::Table(_) => !(self.is_in_primitive() && is_same_data(&before, value, MOST_COMPARED_LEVELS)),
-            _ => before != *value,
-        };
-        if is_change {
-            own.raw_set(key, self.copy(value)?)?;
-            self.mark_changed(id)?;
-        }
-        Ok(())
+        _ => {}
     }
+    recorder::emit(cx, Command::Draw(Rc::new(given.element.with(Field::Content, Value::Commands(content)))))
+}
 
-    pub fn assign_own(self, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
-        let tweened = key_of(key)?;
-        self.store_own(id, key, value).map(|()| self.take_over(Target::Node(id), &[tweened]))
-    }
+pub fn add(cx: Cx<'_>, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
+    let is_in_world = cx.rt.scene.borrow().world_of_children(parent).is_some();
+    let wraps = built_in_kind(name);
+    let (given, own) = divide(cx, fields, Usage { is_node: true, is_in_world, wraps })?;
+    let primitive = Primitive { name: cx.store(name)?, wraps, own: cx.store(own)? };
+    let proxy = nodes::add(cx, parent, given)?;
+    let id = nodes::id_of(&Lua::Table(proxy.clone()))?;
+    cx.rt.primitives.borrow_mut().nodes.insert(id, primitive);
+    reruns::mark_changed(cx, id)?;
+    Ok(proxy)
+}
 
-    /// Has every node of a kind run again, now that the kind has another function.
-    pub fn redefine_shape(self, name: &str) -> Result<()> {
-        let ids: Vec<NodeId> = self.rt.primitives.borrow().nodes.keys().collect();
-        for id in ids {
-            if self.shape_name(id)? == name {
-                self.mark_changed(id)?;
-            }
-        }
-        Ok(())
-    }
+fn with_primitive<T>(cx: Cx<'_>, id: NodeId, read: impl FnOnce(&Primitive) -> Result<T>) -> Result<T> {
+    nodes::kind_of(cx, id)?;
+    read(cx.rt.primitives.borrow().nodes.get(id).context("the node is not a primitive")?)
+}
 
-    /// Runs a node's function, and returns what it has read of the clock.
-    fn run_primitive(self, id: NodeId) -> Result<Option<Reading>> {
-        if !self.rt.scene.borrow().contains(id) {
-            return Ok(None);
-        }
-        let name = self.shape_name(id)?;
-        // Its own copy, which it may fill in with defaults.
-        let own = self.shallow_copy(&self.own_fields(id)?)?;
-        let (content, reading) = self.run_shape(&name, &self.require_extension(Family::Shape, &name)?, own)?;
-        let scene = &mut *self.rt.scene.borrow_mut();
-        if scene.contains(id) {
-            scene.set(id, Field::Content, Some(Value::Commands(content)))?;
-        }
-        Ok(reading)
+fn shape_name(cx: Cx<'_>, id: NodeId) -> Result<String> {
+    with_primitive(cx, id, |primitive| cx.retrieve(&primitive.name))
+}
+
+/// The fields that a primitive's function is given.
+pub fn own_fields(cx: Cx<'_>, id: NodeId) -> Result<Table> {
+    with_primitive(cx, id, |primitive| cx.retrieve(&primitive.own))
+}
+
+/// The built-in kind that a node is a primitive in place of.
+pub fn wrapped_kind(cx: Cx<'_>, id: NodeId) -> Result<Option<&'static Kind>> {
+    Ok(if *nodes::kind_of(cx, id)? == kinds::PRIMITIVE { usage_of(cx, id)?.wraps } else { None })
+}
+
+/// What a field that was not given holds in the kind that a primitive wraps.
+pub fn wrapped_preset(cx: Cx<'_>, id: NodeId, field: Field) -> Result<Option<Value>> {
+    Ok(wrapped_kind(cx, id)?.and_then(|kind| Element::new(kind, Default::default()).value(field)))
+}
+
+fn usage_of(cx: Cx<'_>, id: NodeId) -> Result<Usage> {
+    let is_in_world = cx.rt.scene.borrow().world_of(id).is_some();
+    Ok(Usage { is_node: true, is_in_world, wraps: with_primitive(cx, id, |primitive| Ok(primitive.wraps))? })
+}
+
+/// Whether a key is one that the node is a primitive for, and that its function is given.
+pub fn is_own_field(cx: Cx<'_>, id: NodeId, key: &Lua) -> Result<bool> {
+    Ok(*nodes::kind_of(cx, id)? == kinds::PRIMITIVE && usage_of(cx, id)?.split(key).1)
+}
+
+/// Sets one of a primitive's own fields. It runs again if that is a change.
+pub fn store_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
+    let usage = usage_of(cx, id)?;
+    let own = own_fields(cx, id)?;
+    let before: Lua = own.raw_get(key)?;
+    if before.is_nil() {
+        check_own_key(cx, key, usage)?;
     }
+    if let (Some(spec), _) = usage.split(key) {
+        let shared = shared_value(cx, spec, value)?;
+        cx.rt.scene.borrow_mut().set(id, spec.field, shared)?;
+    }
+    let is_change = match value {
+        // Primitives that hand each other equal lists have settled.
+        Lua::Table(_) if cx.rt.recorder.borrow().is_in_primitive() => {
+            !is_same_data(&before, value, MOST_COMPARED_LEVELS)
+        }
+        Lua::Table(_) => true,
+        _ => before != *value,
+    };
+    if is_change {
+        own.raw_set(key, convert::deep_copy(cx, value)?)?;
+        reruns::mark_changed(cx, id)?;
+    }
+    Ok(())
+}
+
+pub fn assign_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
+    let tweened = key_of(key)?;
+    store_own(cx, id, key, value)?;
+    tweening::take_over(cx, Target::Node(id), &[tweened]);
+    Ok(())
+}
+
+/// Has every node of a kind run again, now that the kind has another function.
+pub fn redefine(cx: Cx<'_>, name: &str) -> Result<()> {
+    let ids: Vec<NodeId> = cx.rt.primitives.borrow().nodes.keys().collect();
+    for id in ids {
+        if shape_name(cx, id)? == name {
+            reruns::mark_changed(cx, id)?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs a node's function, and returns what it has read of the clock.
+fn run_node(cx: Cx<'_>, id: NodeId) -> Result<Option<Reading>> {
+    if !cx.rt.scene.borrow().contains(id) {
+        return Ok(None);
+    }
+    let name = shape_name(cx, id)?;
+    // Its own copy, which it may fill in with defaults.
+    let own = convert::shallow_copy(cx, &own_fields(cx, id)?)?;
+    let (content, reading) = run_shape(cx, &name, &extensions::require(cx, Family::Shape, &name)?, own)?;
+    let scene = &mut *cx.rt.scene.borrow_mut();
+    if scene.contains(id) {
+        scene.set(id, Field::Content, Some(Value::Commands(content)))?;
+    }
+    Ok(reading)
 }
 
 /// Whether two values are equal, with plain tables compared by what they hold, down to `levels` within each other.

@@ -25,11 +25,9 @@ pub(super) fn load(cx: Cx<'_>, request: &Request) -> Result<Lua> {
     })
 }
 
-impl Cx<'_> {
-    /// As the loader would give it.
-    pub fn json_to_lua(self, json: &serde_json::Value) -> Result<Lua> {
-        Ok(Builder::new(self.lua).deserialize(json)?)
-    }
+/// As the loader would give it.
+pub fn json_to_lua(cx: Cx<'_>, json: &serde_json::Value) -> Result<Lua> {
+    Ok(Builder::new(cx.lua).deserialize(json)?)
 }
 
 struct Builder<'a> {

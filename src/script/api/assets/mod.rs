@@ -6,14 +6,15 @@ mod json;
 use anyhow::{Context, Result, ensure};
 use mlua::{LuaString, MultiValue, Value as Lua};
 
-use super::Image;
+pub use self::json::json_to_lua;
+use super::{Image, Members, sound};
 use crate::audio::SOUND_EXTENSIONS;
 use crate::files;
 use crate::pixels::{IMAGE_EXTENSIONS, LoadOptions};
 use crate::scene::Value;
 use crate::script::convert::Opaque;
 use crate::script::extensions::Family;
-use crate::script::{Cx, args, while_loading};
+use crate::script::{Cx, args, calls, convert, errors, extensions, memory, while_loading};
 use crate::text::FONT_EXTENSIONS;
 
 type Loader = fn(Cx<'_>, &Request) -> Result<Lua>;
@@ -58,12 +59,13 @@ fn with_file<T>(cx: Cx<'_>, name: &str, read: impl FnOnce(&[u8]) -> Result<T>) -
     let no_room = || format!("cannot load {}", resources.shown(name));
     // If it cannot be read, reading says why.
     let size = resources.files.pin(name).map_or(0, |file| file.size() as usize);
-    let charge = cx.reserve(size).with_context(no_room)?;
-    cx.limit_heap();
+    let charge = memory::reserve(cx, size).with_context(no_room)?;
+    memory::limit_heap(cx);
     let result = resources.files.read(name).and_then(|bytes| read(&bytes));
     drop(charge);
-    cx.limit_heap();
-    result.map_err(|error| if error.is::<mlua::Error>() { cx.explain(error).context(no_room()) } else { error })
+    memory::limit_heap(cx);
+    result
+        .map_err(|error| if error.is::<mlua::Error>() { errors::explain(cx, error).context(no_room()) } else { error })
 }
 
 /// Runs `build`, which makes many values and no garbage, without the collector going over them again and again.
@@ -86,7 +88,7 @@ fn load_image(cx: Cx<'_>, request: &Request) -> Result<Lua> {
 }
 
 fn load_sound(cx: Cx<'_>, request: &Request) -> Result<Lua> {
-    cx.load_sound(&request.name, request.bytes.as_ref().map(|bytes| bytes.as_bytes().to_vec()))
+    sound::load(cx, &request.name, request.bytes.as_ref().map(|bytes| bytes.as_bytes().to_vec()))
 }
 
 fn load_text(cx: Cx<'_>, request: &Request) -> Result<Lua> {
@@ -101,8 +103,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let loaders: [(&[&str], Loader); 8] = [
         (IMAGE_EXTENSIONS, load_image),
         (&FONT_EXTENSIONS, |cx, request| cx.object(Opaque(Value::Font(cx.rt.resources.font(request.file(cx)?)?)))),
-        (&["svg", "svgz"], |cx, request| cx.object(Opaque(cx.svg(request.file(cx)?)?))),
-        (&["obj"], |cx, request| cx.object(Opaque(cx.model(request.file(cx)?)?))),
+        (&["svg", "svgz"], |cx, request| cx.object(Opaque(convert::svg(cx, request.file(cx)?)?))),
+        (&["obj"], |cx, request| cx.object(Opaque(convert::model(cx, request.file(cx)?)?))),
         (SOUND_EXTENSIONS, load_sound),
         (&["json"], json::load),
         (TABLE_EXTENSIONS, csv::load),
@@ -110,7 +112,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     ];
     for (extensions, load) in loaders {
         let takes_options = extensions == TABLE_EXTENSIONS;
-        let function = cx.function("", move |cx, a| {
+        let function = calls::api_function(cx, "", move |cx, a| {
             let string = |value: &Lua| value.as_string().cloned().ok_or_else(|| args::expected("a string", value));
             let request = Request {
                 bytes: a.optional(0, "bytes", string)?,
@@ -125,22 +127,22 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             while_loading(|| load(cx, &request))
         })?;
         for &extension in extensions {
-            cx.built_ins(Family::Loader)?.raw_set(extension, &function)?;
+            cx.rt.extensions.built_ins(Family::Loader).raw_set(extension, &function)?;
         }
     }
-    let asset = cx.members("asset.")?;
+    let asset = Members::new(cx, "asset.")?;
     asset.add("load", |cx, a| {
         let name = a.read(0, "file", args::text)?;
         let extension = std::path::Path::new(&name)
             .extension()
             .with_context(|| format!("'{name}' has no extension to choose a loader by"))?;
         let extension = extension.to_string_lossy().to_lowercase();
-        let loader = cx.require_extension(Family::Loader, &extension)?;
+        let loader = extensions::require(cx, Family::Loader, &extension)?;
         let read = || while_loading(|| with_file(cx, &name, |bytes| Ok(cx.lua.create_string(bytes)?)));
-        let bytes = cx.added(Family::Loader, &extension)?.map(|_| read()).transpose()?;
+        let bytes = extensions::added(cx, Family::Loader, &extension)?.map(|_| read()).transpose()?;
         match a.get(1) {
-            Lua::Nil => cx.call_within::<MultiValue>(&loader, (bytes, name)),
-            options => cx.call_within(&loader, (bytes, name, options)),
+            Lua::Nil => calls::call_within::<MultiValue>(cx, &loader, (bytes, name)),
+            options => calls::call_within(cx, &loader, (bytes, name, options)),
         }
     })?;
     asset.publish()
