@@ -11,7 +11,8 @@ const FRAMES_PER_CLEARING: u64 = 60;
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let internals = &cx.rt.internals;
     // A finaliser calls this, perhaps while the VM is being closed, so it keeps away from the VM.
-    let (heap, resources) = (Heap::of(cx.lua).clone(), cx.rt.resources.clone());
+    let heap = Heap::of(cx.lua).clone();
+    let resources = cx.rt.resources.clone();
     let is_memory_short = move || heap.size.get() + resources.budget.uncached() > resources.budget.limit() / 4;
     internals.raw_set("is_memory_short", cx.lua.create_function(move |_, ()| Ok(is_memory_short()))?)?;
     let release = cx.lua.create_function(|lua, ()| {

@@ -42,8 +42,9 @@ fn clip(cx: Cx<'_>, value: &Lua, within: Area) -> Result<Clip> {
 }
 
 pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
-    let (target, source, options) =
-        (a.this::<Image>()?.0, a.read(1, "src", |source| convert::picture(cx, source))?, a.options(2, &OPTIONS)?);
+    let target = a.this::<Image>()?.0;
+    let source = a.read(1, "src", |source| convert::picture(cx, source))?;
+    let options = a.options(2, &OPTIONS)?;
     let length = |name| options.get(name, args::within(0.0, 1e9)).map(|length| length.map(|length| length as u32));
     let dither = |dither: &Lua| match dither.as_boolean() {
         Some(is_on) => Ok(if is_on { Dither::Ordered } else { Dither::None }),

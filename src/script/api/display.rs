@@ -30,11 +30,14 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         lists.define(id, commands).map(|()| id.0)
     })?;
     display.add("add", |cx, a| {
-        let (id, other, place) = (list(cx, &a, 0)?, list(cx, &a, 1)?, errors::place(cx));
+        let id = list(cx, &a, 0)?;
+        let other = list(cx, &a, 1)?;
+        let place = errors::place(cx);
         cx.rt.scene.borrow_mut().lists.add_call(id, other, place)
     })?;
     display.add("remove", |cx, a| {
-        let (id, other) = (list(cx, &a, 0)?, list(cx, &a, 1)?);
+        let id = list(cx, &a, 0)?;
+        let other = list(cx, &a, 1)?;
         cx.rt.scene.borrow_mut().lists.remove_calls(id, other)
     })?;
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;

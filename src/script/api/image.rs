@@ -59,9 +59,10 @@ fn place(a: &Args) -> Result<(i32, i32)> {
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let image = Members::new(cx, "image.")?;
     image.add("load", |cx, a| {
-        let (name, options) = (a.read(0, "file", args::text)?, a.options(1, &["key", "indexed"])?);
-        let (key, indexed) =
-            (options.get("key", |key| convert::color(cx, key))?, options.get("indexed", args::flag)?.unwrap_or(false));
+        let name = a.read(0, "file", args::text)?;
+        let options = a.options(1, &["key", "indexed"])?;
+        let key = options.get("key", |key| convert::color(cx, key))?;
+        let indexed = options.get("indexed", args::flag)?.unwrap_or(false);
         Image::load(cx, &name, LoadOptions { key, indexed })
     })?;
     image.add("new", |cx, a| {
@@ -108,7 +109,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 
 fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
     methods.add("get", |cx, a| {
-        let (picture, (x, y)) = (this(cx, &a)?, place(&a)?);
+        let picture = this(cx, &a)?;
+        let (x, y) = place(&a)?;
         let image = picture.load_image()?;
         Ok(match image.get(x, y).unwrap_or(image.blank()) {
             Pixel::Color(color) => channels(color),
@@ -116,13 +118,15 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         })
     })?;
     methods.add("set", |cx, a| {
-        let (picture, (x, y)) = (this(cx, &a)?, place(&a)?);
+        let picture = this(cx, &a)?;
+        let (x, y) = place(&a)?;
         ensure!(a.get(4).is_nil(), "a colour is one value, such as {{ r, g, b }}");
         let pixel = a.read(3, "colour", |value| pixel_value(cx, value))?;
         picture.edit(|image| image.set(x, y, pixel))
     })?;
     methods.add("clear", |cx, a| {
-        let (picture, pixel) = (this(cx, &a)?, a.optional(1, "colour", |value| pixel_value(cx, value))?);
+        let picture = this(cx, &a)?;
+        let pixel = a.optional(1, "colour", |value| pixel_value(cx, value))?;
         picture.edit(|image| image.clear(pixel.unwrap_or(image.blank())))
     })?;
     methods.add("map", map)?;
@@ -148,14 +152,17 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         Image::adopt(cx, image.clone())
     })?;
     methods.add("scroll", |cx, a| {
-        let (picture, (dx, dy)) = (this(cx, &a)?, place(&a)?);
+        let picture = this(cx, &a)?;
+        let (dx, dy) = place(&a)?;
         picture.edit(|image| {
             image.scroll(dx, dy);
             Ok(())
         })
     })?;
     methods.add("save", |cx, a| {
-        let (picture, name, files) = (this(cx, &a)?, a.read(1, "file", args::text)?, &cx.rt.resources.files);
+        let picture = this(cx, &a)?;
+        let name = a.read(1, "file", args::text)?;
+        let files = &cx.rt.resources.files;
         let extension = std::path::Path::new(&name).extension().context("the name needs an extension, such as .png")?;
         let image = picture.load_image()?;
         // The pixels as the format takes them, and the file.
@@ -165,7 +172,8 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
 }
 
 fn map(cx: Cx<'_>, a: Args) -> Result<Lua> {
-    let (picture, function) = (this(cx, &a)?, a.read(1, "fn", args::function)?);
+    let picture = this(cx, &a)?;
+    let function = a.read(1, "fn", args::function)?;
     // Into a copy, so that the function reads the image as it was, and a failure leaves it so.
     let image = picture.load_image()?;
     let _copy = memory::reserve(cx, image.byte_size())?;
@@ -208,13 +216,16 @@ fn add_palette_methods(methods: &Members<'_>) -> Result<()> {
     let index = |a: &Args, place, name| a.read(place, name, args::finite).map(|index| index.floor() as i64);
     methods.add("get_color", move |cx, a| Ok(channels(this(cx, &a)?.load_image()?.color(index(&a, 1, "index")?)?)))?;
     methods.add("set_color", move |cx, a| {
-        let (picture, index, color) =
-            (this(cx, &a)?, index(&a, 1, "index")?, a.read(2, "colour", |color| convert::color(cx, color))?);
+        let picture = this(cx, &a)?;
+        let index = index(&a, 1, "index")?;
+        let color = a.read(2, "colour", |color| convert::color(cx, color))?;
         picture.edit(|image| image.set_color(index, color))
     })?;
     methods.add("cycle", move |cx, a| {
-        let (picture, first, last, options) =
-            (this(cx, &a)?, index(&a, 1, "first")?, index(&a, 2, "last")?, a.options(3, &["rate", "owner"])?);
+        let picture = this(cx, &a)?;
+        let first = index(&a, 1, "first")?;
+        let last = index(&a, 2, "last")?;
+        let options = a.options(3, &["rate", "owner"])?;
         let rate = options.get("rate", args::within(-1e4, 1e4))?;
         picture.edit(|image| image.cycle(first, last, u64::from(rate.is_none())))?;
         // Down by one is up by all but one.

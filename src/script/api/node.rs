@@ -48,7 +48,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     install_common_methods(cx)?;
     internals.raw_set("own_methods", own_methods(cx)?)?;
 
-    let (layers, ids) = (Members::new(cx, "layers.")?, cx.rt.scene.borrow().layers);
+    let layers = Members::new(cx, "layers.")?;
+    let ids = cx.rt.scene.borrow().layers;
     LAYERS
         .into_iter()
         .zip(ids)
@@ -59,7 +60,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 fn label(cx: Cx<'_>, id: NodeId) -> Result<String> {
     let scene = cx.rt.scene.borrow();
     let Ok(node) = scene.node(id) else { return Ok("a removed node".into()) };
-    let (kind, name) = (node.element.kind.name, node.element.text(Field::Name));
+    let kind = node.element.kind.name;
+    let name = node.element.text(Field::Name);
     Ok(if name.is_empty() { format!("{kind} #{}", node.serial) } else { format!("{kind} '{name}'") })
 }
 
@@ -70,7 +72,8 @@ fn field_names(cx: Cx<'_>, id: NodeId) -> Result<Vec<String>> {
 }
 
 pub(super) fn index(cx: Cx<'_>, proxy: &Lua, key: &Lua) -> Result<Lua> {
-    let (id, name) = (nodes::id_of(proxy)?, args::text(key).unwrap_or_default());
+    let id = nodes::id_of(proxy)?;
+    let name = args::text(key).unwrap_or_default();
     let method = || Ok::<_, anyhow::Error>(extensions::find(cx, Family::Node, &name)?.map(Lua::Function));
     let kind = match (nodes::kind_of(cx, id), name.as_str(), proxy.as_table()) {
         (Ok(kind), ..) => kind,
@@ -125,7 +128,9 @@ fn wrapped_member(cx: Cx<'_>, id: NodeId, name: &str) -> Result<Lua> {
 }
 
 fn assign(cx: Cx<'_>, a: &Args) -> Result<()> {
-    let (id, key, value) = (nodes::live_id(cx, a.get(0))?, a.get(1), a.get(2));
+    let id = nodes::live_id(cx, a.get(0))?;
+    let key = a.get(1);
+    let value = a.get(2);
     ensure!(key.as_string().is_none_or(|key| key != "parent"), "'parent' cannot be set; use node:move_to(group)");
     if primitives::is_own_field(cx, id, key)? {
         primitives::assign_own(cx, id, key, value)
@@ -142,7 +147,8 @@ fn constructor(cx: Cx<'_>, name: String) -> Result<Function> {
     }
     let kind = name.clone();
     let constructor = calls::api_function(cx, &name, move |cx, a| {
-        let (parent, fields) = (nodes::this(cx, &a)?, a.fields(1)?);
+        let parent = nodes::this(cx, &a)?;
+        let fields = a.fields(1)?;
         match (built_in_kind(&kind), primitives::function_of(cx, &kind)?) {
             (Some(kind), None) => nodes::add(cx, parent, convert::element(cx, kind, fields, false)?),
             _ => primitives::add(cx, parent, &kind, fields),
@@ -192,20 +198,24 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
         found.map(|id| nodes::proxy(cx, id)).transpose()
     })?;
     node.add("move_to", |cx, a| {
-        let (id, group) = (nodes::this(cx, &a)?, a.read(1, "group", |group| nodes::live_id(cx, group))?);
+        let id = nodes::this(cx, &a)?;
+        let group = a.read(1, "group", |group| nodes::live_id(cx, group))?;
         cx.rt.scene.borrow_mut().move_to(id, group).map(|()| a.get(0).clone())
     })?;
     node.add("remove", |cx, a| nodes::remove(cx, node_in(a.get(0)).map_or_else(|| nodes::this(cx, &a), Ok)?))?;
     node.add("bounds", |cx, a| {
-        let (id, space) = (asked(cx, &a)?, a.optional(1, "space", |space| nodes::live_id(cx, space))?);
+        let id = asked(cx, &a)?;
+        let space = a.optional(1, "space", |space| nodes::live_id(cx, space))?;
         notices::query_scene(cx, |scene| scene.bounds(id, space)).map(extent_numbers)
     })?;
     node.add("point", |cx, a| {
-        let (id, point) = (asked(cx, &a)?, point_in(&a)?);
+        let id = asked(cx, &a)?;
+        let point = point_in(&a)?;
         notices::query_scene(cx, |scene| scene.point(id, point)).map(point_numbers)
     })?;
     node.add("hit", |cx, a| {
-        let (id, point) = (asked(cx, &a)?, Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?));
+        let id = asked(cx, &a)?;
+        let point = Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?);
         notices::query_scene(cx, |scene| scene.hit(id, point, &|items, area| render(cx, items, area)))
     })?;
     node.add("snapshot", |cx, a| {
@@ -252,7 +262,8 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
     })?;
     own.add("split", |cx, a| {
         let units = [("letters", Unit::Letters), ("words", Unit::Words), ("lines", Unit::Lines)];
-        let (id, unit) = (asked(cx, &a)?, a.optional(1, "unit", |unit| choose("mode", &args::text(unit)?, &units))?);
+        let id = asked(cx, &a)?;
+        let unit = a.optional(1, "unit", |unit| choose("mode", &args::text(unit)?, &units))?;
         ensure!(nodes::kind_of(cx, id)?.role == Role::Text, "only text can be split");
         nodes::unsplit(cx, id)?;
         let pieces = cx.rt.scene.borrow_mut().split(id, unit.unwrap_or(Unit::Letters));
@@ -260,12 +271,14 @@ fn own_methods(cx: Cx<'_>) -> Result<Table> {
         nodes::proxies(cx, &pieces?)
     })?;
     own.add("burst", |cx, a| {
-        let (id, count) = (nodes::this(cx, &a)?, a.read(1, "count", args::within(0.0, Value::MAX_NUMBER))?);
+        let id = nodes::this(cx, &a)?;
+        let count = a.read(1, "count", args::within(0.0, Value::MAX_NUMBER))?;
         emitting::before_change(cx, Target::Node(id))?;
         tweening::catch_up_node(cx, id).and_then(|()| cx.rt.scene.borrow_mut().burst(id, count))
     })?;
     own.add("project", |cx, a| {
-        let (id, point) = (asked(cx, &a)?, point_in(&a)?);
+        let id = asked(cx, &a)?;
+        let point = point_in(&a)?;
         notices::query_scene(cx, |scene| scene.project(id, point)).map(point_numbers)
     })?;
     Ok(own.table)

@@ -64,9 +64,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 }
 
 fn sample(cx: Cx<'_>, a: Args) -> Result<Lua> {
-    let (function, steps) =
-        (a.read(0, "fn", args::function)?, a.optional(1, "steps", args::whole(1, 1_000_000))?.unwrap_or(100));
-    let (mut points, mut depths, mut colors) = (Vec::new(), Vec::new(), Vec::new());
+    let function = a.read(0, "fn", args::function)?;
+    let steps = a.optional(1, "steps", args::whole(1, 1_000_000))?.unwrap_or(100);
+    let mut points = Vec::new();
+    let mut depths = Vec::new();
+    let mut colors = Vec::new();
     for along in (0..=steps).map(|step| step as f64 / steps as f64) {
         let results = Args(calls::call_within::<MultiValue>(cx, &function, along)?);
         let mut note = || {

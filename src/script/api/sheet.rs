@@ -31,7 +31,8 @@ fn cell(a: &Args) -> Result<(Rc<Sheet>, usize)> {
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let sheet = Members::new(cx, "sheet.")?;
     sheet.add("grid", |cx, a| {
-        let ((picture, size), options) = (page(cx, &a)?, a.options(3, &["margin", "spacing"])?);
+        let (picture, size) = page(cx, &a)?;
+        let options = a.options(3, &["margin", "spacing"])?;
         let side = |index, name| a.read(index, name, args::whole(1, 1 << 20)).map(|side| side as u32);
         let gap = |name| options.get(name, args::whole(0, 1 << 20)).map(|gap| gap.unwrap_or(0) as u32);
         made(cx, vec![picture], SheetLayout::grid(size, side(1, "w")?, side(2, "h")?, gap("margin")?, gap("spacing")?)?)

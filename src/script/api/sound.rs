@@ -79,7 +79,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             start: options.get("start", args::within(0.0, sound.seconds()))?.unwrap_or(0.0),
             duration: options.get("duration", args::seconds)?,
         };
-        let (end, charge) = (cue.end(), cx.rt.resources.budget.charge(size_of::<Cue>() + name.len())?);
+        let end = cue.end();
+        let charge = cx.rt.resources.budget.charge(size_of::<Cue>() + name.len())?;
         let index = cx.rt.sounds.borrow().started.len();
         let job = jobs::start(cx, Work::Sound(index), end.is_some(), timer::owner(cx, &options)?)?;
         if let Some(end) = end {

@@ -17,7 +17,8 @@ const SETTINGS: [&str; 9] =
 const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let (metatable, proxy) = (cx.lua.create_table()?, cx.lua.create_table()?);
+    let metatable = cx.lua.create_table()?;
+    let proxy = cx.lua.create_table()?;
     metatable.raw_set("__call", calls::api_function(cx, "stage", |cx, a| configure(cx, &a.options(1, &SETTINGS)?))?)?;
     metatable.raw_set("__index", calls::api_function(cx, "", get)?)?;
     metatable.raw_set("__newindex", calls::api_function(cx, "stage", set)?)?;

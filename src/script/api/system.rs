@@ -79,7 +79,8 @@ fn file_function<T: IntoLua + 'static>(cx: Cx<'_>, work: fn(&Files, &Args) -> Re
             Ok(result) => return Ok(result.into_lua_multi(cx.lua)?),
             Err(error) => error,
         };
-        let (message, number) = (format!("{error:#}"), error.downcast_ref().and_then(io::Error::raw_os_error));
+        let message = format!("{error:#}");
+        let number = error.downcast_ref().and_then(io::Error::raw_os_error);
         if number.is_none() {
             // Few scripts look at the message, and without it a refusal is a riddle.
             notices::warn(cx, errors::place(cx), &message);

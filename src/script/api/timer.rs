@@ -38,7 +38,8 @@ pub(super) fn repeat(
     passes: Option<u64>,
     owner: Option<NodeId>,
 ) -> Result<Lua> {
-    let (start, interval) = (cx.rt.clock.get().now(), Time::from_seconds(seconds));
+    let start = cx.rt.clock.get().now();
+    let interval = Time::from_seconds(seconds);
     let job = jobs::start(
         cx,
         Work::Repeat(Box::new(Repeat { action, start, interval, count: 0, passes })),
@@ -77,7 +78,8 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         repeat(cx, Action::Call(call(cx, &a, 1)?), seconds, Some(1), owner(cx, &a.options(2, &["owner"])?)?)
     })?;
     timer.add("every", move |cx, a| {
-        let (seconds, options) = (a.read(0, "seconds", interval)?, a.options(2, &["loops", "owner"])?);
+        let seconds = a.read(0, "seconds", interval)?;
+        let options = a.options(2, &["loops", "owner"])?;
         repeat(
             cx,
             Action::Call(call(cx, &a, 1)?),
@@ -134,11 +136,14 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 }
 
 fn during(cx: Cx<'_>, a: &Args, call: Function, effect: Option<&Lua>) -> Result<Lua> {
-    let (start, length) = (cx.rt.clock.get().now(), Time::from_seconds(a.read(0, "seconds", args::seconds)?));
+    let start = cx.rt.clock.get().now();
+    let length = Time::from_seconds(a.read(0, "seconds", args::seconds)?);
     let options = a.options(if effect.is_some() { 3 } else { 2 }, &["every", "owner"])?;
-    let (interval, owner) = (options.get("every", interval)?.map(Time::from_seconds), owner(cx, &options)?);
+    let interval = options.get("every", interval)?.map(Time::from_seconds);
+    let owner = owner(cx, &options)?;
     let effect = effect.map(|arguments| {
-        let (group, scene) = (Element::new(&kinds::GROUP, errors::place(cx)), &mut *cx.rt.scene.borrow_mut());
+        let group = Element::new(&kinds::GROUP, errors::place(cx));
+        let scene = &mut *cx.rt.scene.borrow_mut();
         anyhow::Ok((scene.add(scene.effects_layer(), group)?, cx.store(arguments)?))
     });
     let during = During { call: cx.store(call)?, start, length, interval, ticks: 0, effect: effect.transpose()? };

@@ -170,7 +170,8 @@ fn keyed_tracks(
 
 fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> Result<Vec<Track<RegistryKey>>> {
     let Target::Node(id) = target else { bail!("only a node can follow a path") };
-    let (kind, in_world) = (nodes::kind_of(cx, id)?, cx.rt.scene.borrow().world_of(id).is_some());
+    let kind = nodes::kind_of(cx, id)?;
+    let in_world = cx.rt.scene.borrow().world_of(id).is_some();
     let (x, y, z) = ((Field::X, Component::Axis(0)), (Field::Y, Component::Axis(1)), (Field::Z, Component::Axis(2)));
     let (places, turns) = match (path, in_world) {
         (Value::Route(_), _) if *kind == kinds::LENS => {
@@ -200,16 +201,15 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     };
     let options: Options =
         a.options(if keys.is_some() { 2 } else { 3 }, &OPTIONS[..OPTIONS.len() - usize::from(path.is_none())])?;
-    let (passes, yoyo) =
-        (options.get("loops", args::loops)?.unwrap_or(Some(1)), options.get("yoyo", args::flag)?.unwrap_or(false));
+    let passes = options.get("loops", args::loops)?.unwrap_or(Some(1));
+    let yoyo = options.get("yoyo", args::flag)?.unwrap_or(false);
     let timing = Timing { seconds, passes, yoyo };
     ensure!(seconds > 0.0 || passes.is_some(), "a tween that loops without end needs a length above 0");
-    let [delay, stagger] = ["delay", "stagger"]
-        .map(|name| options.get(name, args::seconds).map(|given| Time::from_seconds(given.unwrap_or(0.0))));
-    let (delay, stagger, ease) =
-        (delay?, stagger?, options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR));
-    let (on_done, orient) =
-        (options.get("on_done", |call| cx.store(args::function(call)?))?, options.get("orient", args::flag)?);
+    let delay = Time::from_seconds(options.get("delay", args::seconds)?.unwrap_or(0.0));
+    let stagger = Time::from_seconds(options.get("stagger", args::seconds)?.unwrap_or(0.0));
+    let ease = options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR);
+    let on_done = options.get("on_done", |call| cx.store(args::function(call)?))?;
+    let orient = options.get("orient", args::flag)?;
     let now = cx.rt.clock.get().now();
     let begins = before
         .as_ref()
@@ -238,9 +238,11 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     let chain = before.as_ref().map_or(job, |before| before.chain);
     let rank = cx.rt.jobs.borrow().rank(job);
     let motion = Rc::new(Motion { timing, ease, place: errors::place(cx), job: job.bits(), chain: chain.bits(), rank });
-    let (mut parts, mut at_once) = (smallvec::SmallVec::new(), Vec::new());
+    let mut parts = smallvec::SmallVec::new();
+    let mut at_once = Vec::new();
     {
-        let (jobs, tweens) = (&mut *cx.rt.jobs.borrow_mut(), &mut *cx.rt.tweens.borrow_mut());
+        let jobs = &mut *cx.rt.jobs.borrow_mut();
+        let tweens = &mut *cx.rt.tweens.borrow_mut();
         for (target, table, tracks, start_time) in moves {
             let part = tweens.add(Tween {
                 target,

@@ -71,7 +71,8 @@ pub fn surface(cx: Cx<'_>, bend: &Function, steps: [f64; 2]) -> Result<Value> {
     while let Some((point @ (u, v), results)) = calls::sample(cx, bend, &mut points, |point, results| {
         plain_vertex(results, uv(point)).map(|it| vertices.push(it))
     })? {
-        let (results, uv) = (Args(results), uv(point));
+        let results = Args(results);
+        let uv = uv(point);
         let vertex =
             if results.get(0).is_table() { vertex_in(cx, results.get(0), uv) } else { vertex(cx, &results, uv) };
         vertices.push(vertex.with_context(|| format!("what 'fn' returns for u = {u}, v = {v}"))?);

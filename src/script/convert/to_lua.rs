@@ -33,7 +33,9 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
         Value::Many(values) => Lua::Table(list_of(cx, values.iter().map(|value| to_lua(cx, value)))?),
         Value::Record(record) if !kinds::PAINTS.contains(&record.kind) => {
             let fields = fields_to_lua(cx, record)?;
-            fields.raw_set(1, kinds::FILTERS.contains(&record.kind).then_some(record.kind.name))?;
+            if kinds::FILTERS.contains(&record.kind) {
+                fields.raw_set(1, record.kind.name)?;
+            }
             Lua::Table(fields)
         }
         Value::Record(_) | Value::Paint(_) | Value::Drawing(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => {
