@@ -25,6 +25,9 @@ mod display;
 
 mod render;
 
+#[allow(dead_code, unused_imports)]
+mod trail;
+
 mod motion;
 
 mod scene;

@@ -6,6 +6,8 @@ mod filter;
 mod item;
 mod outline;
 mod paint;
+#[allow(dead_code)]
+pub mod reveal;
 mod shared;
 mod source;
 mod space;

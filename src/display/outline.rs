@@ -63,7 +63,7 @@ impl Outline {
 }
 
 /// The path with every subpath closed, as filling takes it.
-fn closed(path: &BezPath) -> BezPath {
+pub(super) fn closed(path: &BezPath) -> BezPath {
     let mut closed = BezPath::new();
     for subpath in path.subpaths() {
         closed.extend(subpath.iter().copied());

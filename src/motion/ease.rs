@@ -3,12 +3,16 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::rc::Rc;
 
+use super::Spring;
+
 /// `Custom` is whatever the caller knows how to call.
 #[derive(Debug)]
 pub enum Ease<Custom> {
     Named(fn(f64) -> f64),
     /// The two inner control points of a CSS cubic Bézier.
     Bezier(Rc<[f64; 4]>),
+    #[allow(dead_code)]
+    Spring(Rc<Spring>),
     Custom(Rc<Custom>),
 }
 
@@ -17,6 +21,7 @@ impl<Custom> Clone for Ease<Custom> {
         match self {
             Self::Named(curve) => Self::Named(*curve),
             Self::Bezier(points) => Self::Bezier(points.clone()),
+            Self::Spring(spring) => Self::Spring(spring.clone()),
             Self::Custom(custom) => Self::Custom(custom.clone()),
         }
     }
@@ -33,6 +38,16 @@ impl<Custom> Ease<Custom> {
             _ if t <= 0.0 || t >= 1.0 => Ok(t.clamp(0.0, 1.0)),
             Self::Named(curve) => Ok(curve(t)),
             Self::Bezier(points) => Ok(bezier(points, t)),
+            Self::Spring(spring) => Ok(spring.at(t)),
+        }
+    }
+
+    /// The ease for a move that takes this long. Only a spring depends on that.
+    #[allow(dead_code)]
+    pub fn lasting(&self, seconds: f64) -> Self {
+        match self {
+            Self::Spring(spring) => Self::Spring(Rc::new(spring.lasting(seconds))),
+            other => other.clone(),
         }
     }
 }

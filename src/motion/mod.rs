@@ -3,11 +3,14 @@
 mod ease;
 mod flow;
 mod schedule;
+#[allow(dead_code)]
+mod spring;
 mod time;
 mod timing;
 
 pub use ease::{Ease, NAMED_EASES};
 pub use flow::{Flow, Stretch};
 pub use schedule::Schedule;
+pub use spring::Spring;
 pub use time::{Clock, Time};
 pub use timing::Timing;

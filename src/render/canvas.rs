@@ -19,7 +19,12 @@ pub fn render(items: &[Item], target: &mut Surface) {
 
 /// The items on nothing, as far as they lie in `area`.
 pub fn render_area(items: &[Item], area: Area) -> Surface {
-    Layer::drawn(items, area, Setting::new(area, &Cache::default())).surface
+    render_area_at(items, area, 1.0)
+}
+
+/// The same for items that were made at `scale` times the stage's size.
+pub fn render_area_at(items: &[Item], area: Area, scale: f64) -> Surface {
+    Layer::drawn(items, area, Setting { scale, ..Setting::new(area, &Cache::default()) }).surface
 }
 
 /// How much of each pixel `within` an area the outline covers.

@@ -21,7 +21,7 @@ mod sampler;
 mod seams;
 mod shader;
 
-pub use canvas::{clip_of, draw_into, render, render_area};
+pub use canvas::{clip_of, draw_into, render, render_area, render_area_at};
 pub use renderer::Renderer;
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ mod sound;
 
 pub use crate::budget::{Budget, Charge, Charged};
 pub use changes::{Changes, Uses};
-pub use deferred::{Deferred, DrawPart, Locate};
+pub use deferred::{Deferred, DrawPart, Locate, charged_texture};
 pub use library::Resources;
 pub use picture::{LoadedImage, Picture};
 pub use sheet::{Run, Sheet};

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::slice::slice;
 use super::style::is_invisible;
+use crate::pixels::Color;
 
 /// Shaped and placed text. y = 0 is the top of the first line.
 #[derive(Clone, Debug)]
@@ -33,6 +34,8 @@ pub(super) struct Letter {
     pub line: usize,
     /// From its own space to the layout's.
     pub place: Affine,
+    /// The colour of the path that it lies on.
+    pub color: Option<Color>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,7 +69,7 @@ pub struct Piece {
 
 impl Letter {
     pub fn new(bytes: Range<usize>, advance: f64, glyphs: SmallVec<[Glyph; 1]>) -> Self {
-        Self { bytes, advance, glyphs, joined: false, line: 0, place: Affine::IDENTITY }
+        Self { bytes, advance, glyphs, joined: false, line: 0, place: Affine::IDENTITY, color: None }
     }
 
     fn append_outlines(&self, outer: Affine, path: &mut BezPath) {
@@ -83,6 +86,7 @@ impl Letter {
     }
 }
 
+#[allow(dead_code)]
 impl Layout {
     /// Every outline glyph, to be filled by the non-zero rule.
     pub fn path(&self) -> BezPath {
@@ -118,6 +122,42 @@ impl Layout {
             (path, centre)
         });
         outlines.filter(|(path, _)| !path.is_empty()).collect()
+    }
+
+    /// Gives each letter a colour, by the x of its centre. A ligature has one.
+    pub fn color_letters(&mut self, color_at: impl Fn(f64) -> Option<Color>) {
+        for ligature in self.letters.chunk_by_mut(|_, next| next.joined) {
+            let color = color_at(centre_of(ligature).x);
+            ligature.iter_mut().for_each(|letter| letter.color = color);
+        }
+    }
+
+    /// The colour of the first letter, if it was given one.
+    pub fn color(&self) -> Option<Color> {
+        self.letters.first()?.color
+    }
+
+    /// How many letters have ink. A ligature counts once.
+    pub fn inked_count(&self) -> usize {
+        self.inked_letters().count()
+    }
+
+    /// The first `count` letters that have ink, where they are in the whole.
+    pub fn first_inked(&self, count: usize) -> Self {
+        self.with_letters(self.inked_letters().take(count).cloned().collect())
+    }
+
+    /// Each letter that has ink, alone and where it is in the whole, in reading order.
+    pub fn each_inked(&self) -> impl Iterator<Item = Self> {
+        self.inked_letters().map(|letter| self.with_letters(vec![letter.clone()]))
+    }
+
+    fn inked_letters(&self) -> impl Iterator<Item = &Letter> {
+        self.letters.iter().filter(|letter| !letter.glyphs.is_empty())
+    }
+
+    fn with_letters(&self, letters: Vec<Letter>) -> Self {
+        Self { missing: Vec::new(), text: self.text.clone(), letters, ..*self }
     }
 
     /// Bends the first baseline onto a path; further lines keep their distance from it. `place` turns the x of a

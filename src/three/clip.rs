@@ -12,6 +12,11 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    /// A corner of which only the position matters.
+    pub fn at(position: DVec3) -> Self {
+        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: Vec4::ZERO }
+    }
+
     fn towards(&self, other: &Self, share: f64) -> Self {
         Self {
             position: self.position + (other.position - self.position) * share,

@@ -3,6 +3,8 @@
 mod camera;
 mod clip;
 mod extrude;
+#[allow(dead_code)]
+mod frustum;
 mod grid;
 mod mesh;
 mod obj;
@@ -15,6 +17,8 @@ mod tube;
 mod world;
 
 pub use camera::Camera;
+#[allow(unused_imports)]
+pub use frustum::Frustum;
 pub use mesh::{Mesh, Vertex, check_triangle_count};
 pub use obj::{Model, Part, load_obj};
 pub use route::Route;

@@ -7,10 +7,14 @@ mod measure;
 mod morph;
 mod pairing;
 mod parse;
+#[allow(dead_code)]
+mod rounded;
 #[cfg(test)]
 mod tests;
 mod value;
 
 pub use arrows::arrows;
 pub use morph::Morph;
+#[allow(unused_imports)]
+pub use rounded::rounded_rect;
 pub use value::Curve;

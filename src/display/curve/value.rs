@@ -18,6 +18,7 @@ pub struct Curve {
     measure: OnceLock<Measure>,
 }
 
+#[allow(dead_code)]
 impl Curve {
     pub fn new(path: BezPath) -> Result<Self> {
         ensure!(path.is_finite(), "a path's coordinates must be finite numbers");
@@ -95,6 +96,29 @@ impl Curve {
             Some((stretch, t)) => Some(mix(colors[stretch.element - 1], colors[stretch.element], t)),
             None => colors.first().copied(),
         }
+    }
+
+    /// The colour at the place that [`Self::at_distance`] gives.
+    pub fn color_at_distance(&self, distance: f64) -> Option<Color> {
+        let fraction = distance / self.length();
+        self.color_at(if self.measure().is_closed() { fraction.rem_euclid(1.0) } else { fraction })
+    }
+
+    /// As [`Self::trimmed`], slid along by the fraction `offset`. What passes the end comes in again at the start, and
+    /// on a closed path the two are one line.
+    pub fn trimmed_with_offset(&self, from: f64, to: f64, offset: f64) -> BezPath {
+        let share = (unit(to) - unit(from)).abs();
+        if offset.fract() == 0.0 || share == 0.0 || share == 1.0 {
+            return self.trimmed(from, to);
+        }
+        let start = (unit(from).min(unit(to)) + offset).rem_euclid(1.0);
+        let mut line = self.trimmed(start, start + share);
+        let wrapped = self.trimmed(0.0, start + share - 1.0);
+        let end = line.elements().last().and_then(PathEl::end_point);
+        let restart = wrapped.elements().first().and_then(PathEl::end_point);
+        let is_joined = end.zip(restart).is_some_and(|(end, restart)| end.distance(restart) <= self.length() * 1e-6);
+        line.extend(wrapped.iter().skip(usize::from(is_joined)));
+        line
     }
 
     /// The part between two fractions of the whole length. A subpath that is kept whole stays closed.
