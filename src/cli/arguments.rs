@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::export::output_help;
 use crate::player::{Output, Settings, Stage};
 
 const EXAMPLES: &str = "Examples:
@@ -41,8 +42,7 @@ pub enum Command {
     },
     /// Render a scene to a file
     Render {
-        /// A pattern such as %04d.png, one .png, .gif, .apng, .mp4, .webm, .wav, or - for raw RGBA on stdout
-        #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+        #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, help = output_help())]
         output: PathBuf,
         #[command(flatten)]
         run: Headless,

@@ -10,7 +10,7 @@ use super::arguments::Headless;
 use super::outputs::Outputs;
 use crate::audio;
 use crate::diagnostic::say;
-use crate::export::{Exporter, Format, Job, Replaced, check_sound_encoder};
+use crate::export::{Exporter, Format, Replaced, Request};
 use crate::player::{Launch, Output, Player, Stats};
 
 /// What `check` and `bench` run where no length is known.
@@ -75,7 +75,7 @@ fn inputs(player: &Player) -> Vec<PathBuf> {
     player.launch().watched.paths()
 }
 
-pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -> Result<()> {
+pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) -> Result<()> {
     let (mut player, mut outputs) = start(launch, run)?;
     let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() {
         0..1
@@ -90,17 +90,25 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: Format) -
         say("this shard has no frames, so nothing is written");
         return Ok(());
     }
-    let (surface, end) = (player.surface(), frames.end);
-    let job =
-        Job { output, width: surface.width, height: surface.height, fps: player.stage().fps, frames: frames.clone() };
-    let replaced = Replaced::by(&job, run.frame.is_none() && run.frames.is_none() && run.shard.is_none())?;
+    let end = frames.end;
+    let mut request = Request {
+        output,
+        width: player.surface().width,
+        height: player.surface().height,
+        fps: player.stage().fps,
+        frames: frames.clone(),
+        stale: Vec::new(),
+    };
+    let is_whole_scene = run.frame.is_none() && run.frames.is_none() && run.shard.is_none();
+    let replaced = Replaced::by(&request, is_whole_scene)?;
     if !format.is_stdout() {
-        outputs.add_export(&job.output, &replaced)?;
+        outputs.add_export(&request.output, &replaced)?;
         outputs.spare(&inputs(&player))?;
     }
-    let failure = format!("cannot export to {}", job.output.display());
-    let mut exporter = Exporter::create(job, replaced.stale)?;
-    if let Err(lack) = check_sound_encoder(format)
+    request.stale = replaced.stale;
+    let failure = format!("cannot export to {}", request.output.display());
+    let mut exporter = Exporter::create(request)?;
+    if let Err(lack) = format.check_sound_encoder()
         && player.has_sound_by(end)?
     {
         return Err(lack).context(failure);

@@ -20,7 +20,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use crate::diagnostic::Diagnostic;
-use crate::export::Format;
+use crate::export::format_of;
 use crate::player::{Launch, Output, Source};
 use crate::testing::{self, Suite};
 use arguments::{Cli, Command};
@@ -76,7 +76,7 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
     match command {
         Command::Run { scene, frame, stats } => window::run(launch(&scene, Output::Stdout), frame.unwrap_or(0), stats)?,
         Command::Render { output, run } => {
-            let format = Format::of(&output).map_err(|error| Usage(format!("{error:#}")))?;
+            let format = format_of(&output).map_err(|error| Usage(format!("{error:#}")))?;
             let launch = launch(&run.scene, if format.is_stdout() { Output::Stderr } else { Output::Stdout });
             supervised(launch.interrupter.clone(), move || headless::render(launch, &run, output, format))?;
         }

@@ -1,3 +1,5 @@
+//! The area in which a frame differs from the one before.
+
 use crate::pixels::Area;
 
 /// The smallest area around the pixels of two pictures for which `counts` holds. Equal pixels never count.

@@ -1,69 +1,79 @@
+//! What an export format has to provide.
+
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::sequence::Pattern;
-use crate::diagnostic::nearest;
+use super::Request;
+use crate::audio::Cue;
+use crate::pixels::Surface;
 
-const EXTENSIONS: [(&str, Format); 6] = [
-    ("png", Format::Png),
-    ("gif", Format::Gif),
-    ("apng", Format::Apng),
-    ("mp4", Format::Mp4),
-    ("webm", Format::Webm),
-    ("wav", Format::Wav),
-];
+pub struct Format {
+    pub naming: Naming,
+    pub pictures: Pictures,
+    pub audio: Audio,
+    /// Makes the encoder, or fails if the format cannot hold what is asked for. It is called before any rendering.
+    pub create: fn(&Request) -> Result<Box<dyn Encoder>>,
+}
 
-/// What an output's name asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    PngSequence,
-    Png,
-    Gif,
-    Apng,
-    Mp4,
-    Webm,
-    Wav,
-    /// Straight RGBA bytes on stdout.
-    Raw,
+/// How the output's name asks for a format. Extensions are in lower case, and have no dot.
+pub enum Naming {
+    Extension(&'static str),
+    /// A name with a place for the frame's number, such as `%04d.png`.
+    Pattern {
+        extension: &'static str,
+        /// Whether this format wrote a file, which may then be removed as the frame of an earlier render.
+        is_own_frame: fn(&Path) -> bool,
+    },
+    /// The name `-`.
+    Stdout,
+}
+
+/// How many frames a format holds.
+#[derive(PartialEq)]
+pub enum Pictures {
+    None,
+    One,
+    Many,
+}
+
+/// Whether a format holds sound.
+pub enum Audio {
+    None,
+    BuiltIn,
+    /// An outside program encodes the sound. The function fails if it cannot, which a silent scene need not mind.
+    External(fn() -> Result<()>),
+}
+
+/// A format's writer. Dropping one that has not finished leaves nothing partial behind.
+pub trait Encoder: Send {
+    fn frame(&mut self, frame: Arc<Surface>) -> Result<()>;
+    fn finish(self: Box<Self>, cues: &[Cue]) -> Result<()>;
 }
 
 impl Format {
-    pub fn of(output: &Path) -> Result<Self> {
-        if output.as_os_str() == "-" {
-            return Ok(Self::Raw);
+    pub fn is_single_frame(&self) -> bool {
+        self.pictures == Pictures::One
+    }
+
+    pub fn needs_pixels(&self) -> bool {
+        self.pictures != Pictures::None
+    }
+
+    pub fn has_sound(&self) -> bool {
+        !matches!(self.audio, Audio::None)
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.naming, Naming::Stdout)
+    }
+
+    /// Fails if the format's sound needs an encoder that is not installed.
+    pub fn check_sound_encoder(&self) -> Result<()> {
+        match self.audio {
+            Audio::None | Audio::BuiltIn => Ok(()),
+            Audio::External(check) => check(),
         }
-        let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_folder = output.to_string_lossy().ends_with(std::path::is_separator);
-        match EXTENSIONS.iter().find(|(known, _)| *known == extension && !is_folder) {
-            Some((_, Self::Png)) if Pattern::of(output)?.is_some() => Ok(Self::PngSequence),
-            Some((_, format)) => Ok(*format),
-            None => {
-                let near = nearest(&extension, EXTENSIONS.map(|(known, _)| known));
-                let near = near.filter(|_| !extension.is_empty() && !is_folder);
-                bail!(
-                    "cannot tell a format from the name '{}': use .png, %04d.png, .gif, .apng, .mp4, .webm, .wav, \
-                     or - for raw RGBA{}",
-                    output.display(),
-                    near.map(|near| format!("; did you mean '.{near}'?")).unwrap_or_default()
-                )
-            }
-        }
-    }
-
-    pub fn is_single_frame(self) -> bool {
-        self == Self::Png
-    }
-
-    pub fn needs_pixels(self) -> bool {
-        self != Self::Wav
-    }
-
-    pub fn has_sound(self) -> bool {
-        matches!(self, Self::Mp4 | Self::Webm | Self::Wav)
-    }
-
-    pub fn is_stdout(self) -> bool {
-        self == Self::Raw
     }
 }

@@ -1,32 +1,27 @@
-//! Frames and sound to files.
+//! Frames and sound to files. Each format has a file in `formats`, and the rest is what they share.
 
-mod apng;
 mod changes;
 mod exporter;
 mod ffmpeg;
-mod flats;
 mod format;
-mod gif;
-mod job;
+mod formats;
 mod ordered;
-mod palette;
-mod png;
+mod pattern;
+mod png_writer;
 mod program;
-mod raw;
-mod screen;
-mod sequence;
-mod settled;
-mod stills;
+mod quantize;
+mod replaced;
+mod request;
 mod video;
-mod wav;
 mod yuv;
 
 pub use exporter::Exporter;
 pub use format::Format;
-pub use job::Job;
+pub use formats::{format_of, output_help};
+pub use pattern::is_frame_of;
 pub use program::abandon;
-pub use sequence::{Replaced, is_frame_of};
-pub use video::check_sound_encoder;
+pub use replaced::Replaced;
+pub use request::Request;
 
 #[cfg(test)]
 mod tests;

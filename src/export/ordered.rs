@@ -1,9 +1,11 @@
+//! Compressing several frames at once.
+
 use std::collections::VecDeque;
 use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow};
 
-use super::Job;
+use super::Request;
 
 /// Compresses a few frames at once, and gives the results in order. It has threads of its own, since the renderer
 /// may be waiting for it inside the shared pool.
@@ -13,9 +15,9 @@ pub struct Ordered<T> {
 }
 
 impl<T: Send + 'static> Ordered<T> {
-    pub fn new(job: &Job) -> Self {
+    pub fn new(request: &Request) -> Self {
         const MOST_PIXELS_IN_FLIGHT: usize = 1 << 26;
-        let fitting = MOST_PIXELS_IN_FLIGHT / (job.width as usize * job.height as usize);
+        let fitting = MOST_PIXELS_IN_FLIGHT / (request.width as usize * request.height as usize);
         Self { running: VecDeque::new(), most: rayon::current_num_threads().min(fitting).max(1) }
     }
 

@@ -16,8 +16,9 @@ fn what_cannot_work_fails_before_rendering() {
         ("a.apng", 1e6, 1, 8, "fps"),
         ("a.wav", 30.0, u64::MAX, 8, "6 hours"),
     ] {
-        let job = Job { output: folder.path().join(name), width, height: 8, fps, frames: 0..frames };
-        let message = format!("{:#}", Exporter::create(job, Vec::new()).err().unwrap());
+        let request =
+            Request { output: folder.path().join(name), width, height: 8, fps, frames: 0..frames, stale: Vec::new() };
+        let message = format!("{:#}", Exporter::create(request).err().unwrap());
         assert!(message.contains(cause), "{name}: {message}");
     }
     assert_eq!(names_in(folder.path()), ["file", "folder.gif"]);
@@ -39,7 +40,7 @@ fn assert_unfinished_exports_vanish(names: [&str; 2]) {
     for name in names {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), "old").unwrap();
-        let mut exporter = Exporter::create(job(&folder.path().join(name), 30.0, 0..9, &frame), Vec::new()).unwrap();
+        let mut exporter = Exporter::create(request(&folder.path().join(name), 30.0, 0..9, &frame)).unwrap();
         (0..8).for_each(|_| exporter.push(&frame).unwrap());
         assert!(exporter.push(&Surface::new(8, 9)).is_err());
         assert!(exporter.finish(&[]).unwrap_err().to_string().contains("8 of its 9"));
@@ -86,15 +87,14 @@ mod in_a_process {
         let Some(output) = std::env::var_os("MOONREEL_TEST_OUTPUT") else { return };
         crate::cli::signals::clean_up_on_interrupt();
         let frame = picture(64, 64, |_, _| [255, 0, 0, 128]);
-        let outcome = Exporter::create(job(Path::new(&output), 30.0, 0..u64::MAX, &frame), Vec::new()).and_then(
-            |mut exporter| {
+        let outcome =
+            Exporter::create(request(Path::new(&output), 30.0, 0..u64::MAX, &frame)).and_then(|mut exporter| {
                 eprintln!("rendering");
                 while !exporter.is_closed() {
                     exporter.push(&frame)?;
                 }
                 exporter.finish(&[])
-            },
-        );
+            });
         std::process::exit(outcome.inspect_err(|fault| eprintln!("{fault:#}")).is_err().into());
     }
 

@@ -59,10 +59,10 @@ fn all_256_entries_are_used_even_after_an_approximate_frame() {
 }
 
 #[test]
-fn flat_areas_stay_true_among_noise() {
+fn uniform_areas_stay_true_among_noise() {
     let mut random = fastrand::Rng::with_seed(7);
     let noise: Vec<u32> = (0..256 * 200).map(|_| random.u32(..) | 0xff00_0000).collect();
-    // Bars that are at first too thin to count as flat.
+    // Bars that are at first too thin to count as uniform.
     let bar = |y: u32| [y as u8 / 12 * 15, 250 - y as u8 / 12 * 9, 77, 255];
     let frames = [1, 30].map(|length| {
         picture(256, 192, |x, y| if x < length { bar(y) } else { noise[(y * 256 + x) as usize].to_le_bytes() })

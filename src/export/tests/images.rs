@@ -32,8 +32,7 @@ fn png_frames_are_exact_and_a_shard_has_the_same_bytes() {
         let image = image::open(folder.path().join(format!("new/whole/{number:02}.png"))).unwrap();
         assert_eq!(image.to_rgba8().into_raw(), straight(frame), "frame {number}");
     }
-    let mut shard =
-        Exporter::create(job(&folder.path().join("shard/5%%-%d.png"), 30.0, 1..3, &frames[0]), Vec::new()).unwrap();
+    let mut shard = Exporter::create(request(&folder.path().join("shard/5%%-%d.png"), 30.0, 1..3, &frames[0])).unwrap();
     frames[1..3].iter().for_each(|frame| shard.push(frame).unwrap());
     shard.finish(&[]).unwrap();
     assert_eq!(names_in(&folder.path().join("shard")), ["5%-1.png", "5%-2.png"]);

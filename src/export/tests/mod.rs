@@ -22,12 +22,12 @@ fn straight(frame: &Surface) -> Vec<u8> {
     frame.to_colors().into_iter().flat_map(Color::channels).collect()
 }
 
-fn job(output: &Path, fps: f64, frames: Range<u64>, like: &Surface) -> Job {
-    Job { output: output.to_owned(), width: like.width, height: like.height, fps, frames }
+fn request(output: &Path, fps: f64, frames: Range<u64>, like: &Surface) -> Request {
+    Request { output: output.to_owned(), width: like.width, height: like.height, fps, frames, stale: Vec::new() }
 }
 
 fn export(output: &Path, fps: f64, frames: &[Surface], cues: &[Cue]) {
-    let mut exporter = Exporter::create(job(output, fps, 0..frames.len() as u64, &frames[0]), Vec::new()).unwrap();
+    let mut exporter = Exporter::create(request(output, fps, 0..frames.len() as u64, &frames[0])).unwrap();
     frames.iter().for_each(|frame| exporter.push(frame).unwrap());
     exporter.finish(cues).unwrap();
 }
@@ -56,26 +56,31 @@ fn beep(at: f64) -> Cue {
 
 #[test]
 fn the_name_decides_the_format() {
-    for (name, format) in [
-        ("-", Format::Raw),
-        ("a/%04d.png", Format::PngSequence),
-        ("f%d.PNG", Format::PngSequence),
-        ("100%.png", Format::Png),
-        ("100%%d.png", Format::Png),
-        ("%d/a.png", Format::Png),
-        ("%d.Mp4", Format::Mp4),
-        ("-a.GIF", Format::Gif),
+    for (name, expected) in [
+        ("-", "stdout"),
+        ("a/%04d.png", "numbered png"),
+        ("f%d.PNG", "numbered png"),
+        ("100%.png", "png"),
+        ("100%%d.png", "png"),
+        ("%d/a.png", "png"),
+        ("%d.Mp4", "mp4"),
+        ("-a.GIF", "gif"),
     ] {
-        assert_eq!(Format::of(Path::new(name)).unwrap(), format, "{name}");
+        let found = match format_of(Path::new(name)).unwrap().naming {
+            format::Naming::Extension(extension) => extension.to_owned(),
+            format::Naming::Pattern { extension, .. } => format!("numbered {extension}"),
+            format::Naming::Stdout => "stdout".to_owned(),
+        };
+        assert_eq!(found, expected, "{name}");
     }
     for (name, cause) in [
-        ("a", "use .png"),
+        ("a", "use .png, %04d.png, .gif, .apng, .mp4, .webm, .wav, or - for raw RGBA"),
         ("a.gif/", "use .png"),
         ("a.webp", "did you mean '.webm'"),
         ("%d%d.png", "two places"),
         ("%099999999999999999999999d.png", "digits"),
     ] {
-        assert!(Format::of(Path::new(name)).unwrap_err().to_string().contains(cause), "{name}");
+        assert!(format_of(Path::new(name)).err().unwrap().to_string().contains(cause), "{name}");
     }
 }
 
@@ -84,7 +89,7 @@ fn mutated_patterns_give_each_frame_its_own_name() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let name: String = (0..8).map(|_| ['%', 'd', '0', '4', '\u{e9}'][random.usize(..5)]).collect();
-        if let Ok(Some(pattern)) = sequence::Pattern::of(Path::new(&format!("{name}.png"))) {
+        if let Ok(Some(pattern)) = pattern::Pattern::of(Path::new(&format!("{name}.png"))) {
             assert_ne!(pattern.path(1), pattern.path(10), "{name}");
             assert_eq!(pattern.path(1).extension().unwrap(), "png");
         }
@@ -93,7 +98,7 @@ fn mutated_patterns_give_each_frame_its_own_name() {
 
 #[test]
 fn rates_become_exact_fractions() {
-    let rate = |fps| job(Path::new(""), fps, 0..1, &Surface::new(1, 1)).rate(65_535);
+    let rate = |fps| request(Path::new(""), fps, 0..1, &Surface::new(1, 1)).rate(65_535);
     let expected = [Some((60, 1)), Some((2997, 100)), Some((30_000, 1001)), Some((1, 10)), None, None];
     assert_eq!([60.0, 29.97, 30_000.0 / 1001.0, 0.1, 1e9, 1e-300].map(rate), expected);
 }
@@ -103,10 +108,7 @@ fn wav_has_an_exact_onset_and_its_parts_join() {
     let folder = tempfile::tempdir().unwrap();
     let samples = |frames| {
         let path = folder.path().join("a.wav");
-        Exporter::create(job(&path, 29.97, frames, &Surface::new(1, 1)), Vec::new())
-            .unwrap()
-            .finish(&[beep(0.5)])
-            .unwrap();
+        Exporter::create(request(&path, 29.97, frames, &Surface::new(1, 1))).unwrap().finish(&[beep(0.5)]).unwrap();
         let reader = hound::WavReader::open(path).unwrap();
         assert_eq!((reader.spec().channels, reader.spec().sample_rate, reader.spec().bits_per_sample), (2, 48_000, 16));
         reader.into_samples::<i16>().map(Result::unwrap).collect::<Vec<_>>()

@@ -9,20 +9,23 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use gif::{Frame, Repeat};
 
-use super::job::{Encoder, Job};
-use super::ordered::Ordered;
-use super::palette::CLEAR;
-use super::screen::Screen;
 use crate::audio::Cue;
 use crate::diagnostic::say;
+use crate::export::Request;
+use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
+use crate::export::ordered::Ordered;
+use crate::export::quantize::{CLEAR, Screen};
 use crate::files::Draft;
 use crate::pixels::{Color, Surface};
+
+pub static FORMAT: Format =
+    Format { naming: Naming::Extension("gif"), pictures: Pictures::Many, audio: Audio::None, create: Gif::create };
 
 /// In hundredths of a second. Browsers play a shorter delay as 10.
 const SHORTEST_DELAY: u64 = 2;
 const HIGHEST_FPS: f64 = 100.0 / SHORTEST_DELAY as f64;
 
-pub struct Gif {
+struct Gif {
     file: gif::Encoder<BufWriter<File>>,
     draft: Draft,
     timing: Timing,
@@ -36,26 +39,30 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn create(job: &Job) -> Result<Self> {
-        ensure!(100.0 / job.fps < f64::from(u16::MAX), "a GIF cannot show a frame for more than 655 seconds");
-        let draft = Draft::of(&job.output)?;
-        let mut file =
-            gif::Encoder::new(BufWriter::new(draft.open()?), job.width.try_into()?, job.height.try_into()?, &[])?;
+    fn create(request: &Request) -> Result<Box<dyn Encoder>> {
+        ensure!(100.0 / request.fps < f64::from(u16::MAX), "a GIF cannot show a frame for more than 655 seconds");
+        let draft = Draft::of(&request.output)?;
+        let mut file = gif::Encoder::new(
+            BufWriter::new(draft.open()?),
+            request.width.try_into()?,
+            request.height.try_into()?,
+            &[],
+        )?;
         file.set_repeat(Repeat::Infinite)?;
-        if job.fps > HIGHEST_FPS {
-            say(&format!("a GIF plays at most {HIGHEST_FPS} fps, so {} fps is resampled to that", job.fps));
+        if request.fps > HIGHEST_FPS {
+            say(&format!("a GIF plays at most {HIGHEST_FPS} fps, so {} fps is resampled to that", request.fps));
         }
-        Ok(Self {
+        Ok(Box::new(Self {
             file,
             draft,
-            timing: Timing { fps: job.fps, frames: job.frame_count() },
+            timing: Timing { fps: request.fps, frames: request.frame_count() },
             received: 0,
             kept: 0,
             first: None,
             waiting: None,
-            screen: Screen::new(job.width, job.height),
-            compressing: Ordered::new(job),
-        })
+            screen: Screen::new(request.width, request.height),
+            compressing: Ordered::new(request),
+        }))
     }
 
     fn write_waiting(&mut self, next: &Surface) -> Result<()> {
@@ -72,7 +79,9 @@ impl Gif {
 impl Encoder for Gif {
     fn frame(&mut self, frame: Arc<Surface>) -> Result<()> {
         self.received += 1;
-        let Some(delay) = self.timing.delay(self.kept).filter(|_| self.timing.source(self.kept) < self.received) else {
+        let Some(delay) =
+            self.timing.delay(self.kept).filter(|_| self.timing.rendered_frame(self.kept) < self.received)
+        else {
             return Ok(());
         };
         self.kept += 1;
@@ -103,7 +112,8 @@ struct Timing {
 }
 
 impl Timing {
-    fn source(&self, index: u64) -> u64 {
+    /// The rendered frame that the GIF's frame `index` shows.
+    fn rendered_frame(&self, index: u64) -> u64 {
         if self.fps > HIGHEST_FPS { (index as f64 * self.fps / HIGHEST_FPS) as u64 } else { index }
     }
 

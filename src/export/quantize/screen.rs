@@ -2,10 +2,11 @@
 
 use gif::{DisposalMethod, Frame};
 
-use super::changes::{at_least_a_pixel, changed_area};
-use super::flats::Flats;
-use super::palette::{CLEAR, Indexed, SIZE, has_few_colors};
+use super::color::CLEAR;
+use super::palette::{Indexed, SIZE, has_few_colors};
 use super::settled::{FIRST_PALETTE, Settled};
+use super::uniform::UniformColors;
+use crate::export::changes::{at_least_a_pixel, changed_area};
 use crate::pixels::{Area, Surface};
 
 /// What a player has on its screen, and the true colours that this stands for.
@@ -25,11 +26,11 @@ impl Screen {
 
     /// The frame that brings the screen to `picture`, and then clears what is transparent in `next`.
     pub fn draw(&mut self, picture: &Surface, next: &Surface) -> Frame<'static> {
-        let flats = Flats::of(picture);
+        let uniform = UniformColors::of(picture);
         let is_exact = has_few_colors(&picture.pixels);
-        // An unchanged pixel keeps its approximation, so that nothing flickers, unless that is no longer good enough.
+        // An unchanged pixel keeps its approximation, so that nothing flickers, unless that is too far off.
         let redrawn = |((&color, &meant), &shown): ((&u32, &u32), &u32)| {
-            if color != shown && (color != meant || is_exact || flats.rejects(color, shown)) { color } else { CLEAR }
+            if color != shown && (color != meant || is_exact || uniform.rejects(color, shown)) { color } else { CLEAR }
         };
         let mut wanted: Vec<u32> =
             picture.pixels.iter().zip(&self.meant).zip(&self.shown.pixels).map(redrawn).collect();
@@ -43,8 +44,8 @@ impl Screen {
 
         let may_be_cleared = || !self.erased.is_empty() || !picture.is_opaque();
         let indexed = if !is_exact && !self.is_new && may_be_cleared() {
-            let settled = Settled::take_from(&mut wanted, &self.erased, [&self.shown, picture, next], &flats);
-            settled.with_rest(&crop(&wanted), area, &flats)
+            let settled = Settled::take_from(&mut wanted, &self.erased, [&self.shown, picture, next], &uniform);
+            settled.with_rest(&crop(&wanted), area, &uniform)
         } else {
             let wanted = crop(&wanted);
             // Some players clear to transparency only where a frame declares it.
@@ -53,7 +54,7 @@ impl Screen {
             let size = || if picture.is_opaque() && next.is_opaque() { SIZE } else { FIRST_PALETTE };
             Indexed::exact(&wanted, true)
                 .or_else(every_color)
-                .unwrap_or_else(|| Indexed::approximate(&wanted, area, &flats, size(), &[]))
+                .unwrap_or_else(|| Indexed::approximate(&wanted, area, &uniform, size(), &[]))
         };
         for (row, indices) in rows().zip(indexed.indices.chunks_exact(area.width() as usize)) {
             for (shown, &index) in self.shown.pixels[row].iter_mut().zip(indices) {

@@ -1,58 +1,57 @@
-//! The colours of a picture's flat areas, where a palette's errors show most.
+//! The colours of a picture's uniform areas, where a palette's errors show most.
 
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::palette::CLEAR;
+use super::color::{CLEAR, difference};
 use crate::pixels::Surface;
 
-/// How far any channel of a flat area may be off.
+/// How far any channel of a uniform area may be off.
 pub const TOLERANCE: u8 = 3;
-/// An area is flat where two by two cells of this size have one colour.
+/// An area is uniform where two by two cells of this size have one colour.
 const CELL: usize = 4;
 const MOST_PINS: usize = 240;
-/// When there are too many flat colours to serve all, the largest areas get this many entries.
+/// When there are too many uniform colours to serve all, the largest areas get this many entries.
 const PINS_IN_A_CROWD: usize = 48;
 
-/// For each flat colour, its pin: a palette entry within the tolerance.
-pub struct Flats(FxHashMap<u32, u32>);
+/// For each uniform colour, its pin: a palette entry within the tolerance.
+pub struct UniformColors(FxHashMap<u32, u32>);
 
-impl Flats {
+impl UniformColors {
     pub fn of(picture: &Surface) -> Self {
-        let mut sizes: Vec<(u32, u32)> = flat_sizes(picture).into_iter().collect();
+        let mut sizes: Vec<(u32, u32)> = uniform_area_sizes(picture).into_iter().collect();
         sizes.sort_unstable_by_key(|&(color, size)| (Reverse(size), color));
-        let (mut pins, mut flats) = (Vec::new(), FxHashMap::default());
+        let mut pins = Vec::new();
+        let mut pin_of_color = FxHashMap::default();
         for (color, _) in sizes {
             let near = pins.iter().copied().find(|&pin| difference(pin, color) <= TOLERANCE);
-            pins.extend(near.is_none().then_some(color));
-            flats.insert(color, near.unwrap_or(color));
+            if near.is_none() {
+                pins.push(color);
+            }
+            pin_of_color.insert(color, near.unwrap_or(color));
             if pins.len() > MOST_PINS {
-                flats.retain(|_, pin| pins[..PINS_IN_A_CROWD].contains(pin));
+                pin_of_color.retain(|_, pin| pins[..PINS_IN_A_CROWD].contains(pin));
                 break;
             }
         }
-        Self(flats)
+        Self(pin_of_color)
     }
 
     pub fn pin(&self, color: u32) -> Option<u32> {
         self.0.get(&color).copied()
     }
 
-    /// Whether `color` is flat, and `shown` too far from it.
+    /// Whether `color` is uniform, and `shown` too far from it.
     pub fn rejects(&self, color: u32, shown: u32) -> bool {
         difference(color, shown) > TOLERANCE && self.0.contains_key(&color)
     }
 }
 
-/// The largest difference in any channel.
-pub fn difference(a: u32, b: u32) -> u8 {
-    a.to_le_bytes().into_iter().zip(b.to_le_bytes()).fold(0, |most, (a, b)| most.max(a.abs_diff(b)))
-}
-
-fn flat_sizes(picture: &Surface) -> FxHashMap<u32, u32> {
+fn uniform_area_sizes(picture: &Surface) -> FxHashMap<u32, u32> {
     let width = picture.width as usize;
-    let (mut sizes, mut above) = (FxHashMap::default(), Vec::new());
+    let mut sizes = FxHashMap::default();
+    let mut above = Vec::new();
     for band in picture.pixels.chunks_exact(width * CELL) {
         let cell = |x: usize| {
             let is_uniform = (0..CELL).all(|y| band[y * width + x..][..CELL] == [band[x]; CELL]);

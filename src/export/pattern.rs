@@ -1,4 +1,4 @@
-//! The names of a sequence's frames, and what an export does to the files that are there already.
+//! The names of a sequence's frames.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -6,42 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{Format, Job, png};
 use crate::files::real_path;
-
-/// The files that an export overwrites or removes.
-pub struct Replaced {
-    pub overwritten: Vec<PathBuf>,
-    /// The frames of an earlier, longer render, which would pass for the end of this one.
-    pub stale: Vec<PathBuf>,
-}
-
-impl Replaced {
-    /// Only a job that `is_whole` knows that the frames after its own are stale: a part's may be another part's.
-    pub fn by(job: &Job, is_whole: bool) -> Result<Self> {
-        let pattern = if Format::of(&job.output)? == Format::PngSequence { Pattern::of(&job.output)? } else { None };
-        let Some(pattern) = pattern else {
-            return Ok(Self { overwritten: vec![job.output.clone()], stale: Vec::new() });
-        };
-        let existing = pattern.existing();
-        let overwritten = existing.range(job.frames.clone()).map(|&frame| pattern.path(frame)).collect();
-        let following = (job.frames.end..).take_while(|frame| is_whole && existing.contains(frame));
-        let stale: Vec<_> = following.map(|frame| pattern.path(frame)).collect();
-        for file in &stale {
-            ensure!(
-                png::is_marked(file),
-                "{} would continue the numbering of these frames, and is not marked as one that Moonreel wrote; \
-                 move or remove it, or render to another folder",
-                file.display()
-            );
-        }
-        Ok(Self { overwritten, stale })
-    }
-}
 
 /// Whether `output` is a pattern, and `file` has one of its names.
 pub fn is_frame_of(output: &Path, file: &Path) -> Result<bool> {
-    let (Some(pattern), file) = (Pattern::of(output)?, real_path(file)?) else { return Ok(false) };
+    let Some(pattern) = Pattern::of(output)? else { return Ok(false) };
+    let file = real_path(file)?;
     let Some(frame) = file.file_name().and_then(|name| pattern.frame_of(name)) else { return Ok(false) };
     Ok(real_path(&pattern.path(frame))? == file)
 }
@@ -58,7 +28,8 @@ impl Pattern {
     pub fn of(output: &Path) -> Result<Option<Self>> {
         const MOST_DIGITS: usize = 20;
         let mut rest = output.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let (mut text, mut found) = (String::new(), None);
+        let mut text = String::new();
+        let mut found = None;
         while let Some((literal, tail)) = rest.split_once('%') {
             text += literal;
             let past_width = tail.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -66,7 +37,8 @@ impl Pattern {
                 let digits = format!("0{}", &tail[..tail.len() - past_width.len()]).parse().unwrap_or(usize::MAX);
                 ensure!(found.is_none(), "'{}' has two places for the frame's number; keep one", output.display());
                 ensure!(digits <= MOST_DIGITS, "'{}' asks for more than {MOST_DIGITS} digits", output.display());
-                (found, rest) = (Some((std::mem::take(&mut text), digits)), after);
+                found = Some((std::mem::take(&mut text), digits));
+                rest = after;
             } else {
                 text.push('%');
                 rest = tail.strip_prefix('%').unwrap_or(tail);

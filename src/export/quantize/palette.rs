@@ -1,16 +1,16 @@
 //! Reduces opaque and clear pixels to a palette of 256.
 //!
-//! Where the colours do not fit, flat areas get entries of their own, and the rest of the palette comes from
+//! Where the colours do not fit, uniform areas get entries of their own, and the rest of the palette comes from
 //! splitting the colours where they vary most. A colour between two entries is dithered with a pattern that is
 //! fixed to the screen, since diffused errors would crawl from frame to frame.
 
 use glam::Vec3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flats::{Flats, TOLERANCE, difference};
+use super::color::{CLEAR, difference};
+use super::uniform::{TOLERANCE, UniformColors};
 use crate::pixels::{Area, bayer};
 
-pub const CLEAR: u32 = 0;
 const OPAQUE: u32 = 0xff00_0000;
 pub const SIZE: usize = 256;
 /// Past this many colours, neighbouring ones are merged first. They cannot be told apart in the result.
@@ -44,8 +44,8 @@ impl Indexed {
     }
 
     /// `pixels` are those of `area`. About `size` entries are made for them, and as many of `extra` added as fit.
-    pub fn approximate(pixels: &[u32], area: Area, flats: &Flats, size: usize, extra: &[u32]) -> Self {
-        let counted = |step| Histogram::of(pixels, area, flats, step);
+    pub fn approximate(pixels: &[u32], area: Area, uniform: &UniformColors, size: usize, extra: &[u32]) -> Self {
+        let counted = |step| Histogram::of(pixels, area, uniform, step);
         let histogram = [1, 4, 8, 16].into_iter().find_map(counted).expect("the last step leaves 17^3 shades");
 
         let mut colors: Vec<u32> = histogram.shades.iter().filter_map(|shade| shade.pin).chain([CLEAR]).collect();
@@ -113,21 +113,22 @@ struct Histogram {
 }
 
 impl Histogram {
-    /// Dithers all but flat colours to multiples of `step`. `None` if that leaves too many.
-    fn of(pixels: &[u32], area: Area, flats: &Flats, step: u32) -> Option<Self> {
-        let (mut shades, mut places) = (Vec::new(), FxHashMap::default());
+    /// Dithers all but uniform colours to multiples of `step`. `None` if that leaves too many.
+    fn of(pixels: &[u32], area: Area, uniform: &UniformColors, step: u32) -> Option<Self> {
+        let mut shades = Vec::new();
+        let mut places = FxHashMap::default();
         let mut placed = Vec::with_capacity(pixels.len());
         for (y, row) in (area.y0..).zip(pixels.chunks_exact(area.width() as usize)) {
             let mut x = area.x0;
             for run in row.chunk_by(u32::eq) {
-                let is_kept = step == 1 || run[0] == CLEAR || flats.pin(run[0]).is_some();
+                let is_kept = step == 1 || run[0] == CLEAR || uniform.pin(run[0]).is_some();
                 for part in run.chunks(if is_kept { run.len() } else { 1 }) {
                     let nudge = u32::from(bayer(y + 1, x + 2)) * step / LEVELS;
                     let snap = |channel: u8| ((u32::from(channel) + nudge) & !(step - 1)).min(255) as u8;
                     let color =
                         if is_kept { run[0] } else { u32::from_le_bytes(run[0].to_le_bytes().map(snap)) | OPAQUE };
                     let place = *places.entry(color).or_insert_with(|| {
-                        shades.push(Shade { color, count: 0, pin: flats.pin(color) });
+                        shades.push(Shade { color, count: 0, pin: uniform.pin(color) });
                         shades.len() - 1
                     });
                     shades[place].count += part.len() as u32;
@@ -197,15 +198,19 @@ impl Mix {
         let allowed = || (1..colors.len()).filter(is_allowed);
         let near = allowed().min_by_key(|&index| vectors[index].distance_squared(point).to_bits()).unwrap_or(0);
         let error = point - vectors[near];
-        let (mut best, mut best_gain) = (Self { near: near as u8, ..Self::default() }, 0.0);
+        let mut best = Self { near: near as u8, ..Self::default() };
+        let mut best_gain = 0.0;
         for far in allowed() {
             let way = vectors[far] - vectors[near];
-            let (along, length) = (error.dot(way), way.length_squared());
+            let along = error.dot(way);
+            let length = way.length_squared();
             if 2.0 * along > GRAIN * length {
                 let share = along / length;
                 let gain = along * share - GRAIN * share * (1.0 - share) * length;
                 if gain > best_gain {
-                    (best.far, best.share, best_gain) = (far as u8, (share * LEVELS as f32).round() as u8, gain);
+                    best.far = far as u8;
+                    best.share = (share * LEVELS as f32).round() as u8;
+                    best_gain = gain;
                 }
             }
         }

@@ -55,7 +55,8 @@ pub fn add_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
 /// An area's pixels, filtered and compressed. Rendered colours repeat exactly, and a filter breaks up such repeats,
 /// so a row is filtered only where that leaves nearly all zeros.
 pub fn image_data(frame: &Surface, area: Area, alpha: bool) -> Vec<u8> {
-    let (width, pixel_size) = (area.width() as usize, if alpha { 4 } else { 3 });
+    let width = area.width() as usize;
+    let pixel_size = if alpha { 4 } else { 3 };
     let pack = if alpha { straighten } else { drop_alpha };
     let row = |y: i32| &frame.row(y as u32)[area.x0 as usize..area.x1 as usize];
     let mut lines = vec![0; (1 + width * pixel_size) * area.height() as usize];

@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::flats::{Flats, difference};
-use super::palette::{CLEAR, Ditherer, Indexed, SIZE, add_while_room};
+use super::color::{CLEAR, difference};
+use super::palette::{Ditherer, Indexed, SIZE, add_while_room};
+use super::uniform::UniformColors;
 use crate::pixels::{Area, Surface};
 
 /// The entries for a new picture that has transparent parts.
@@ -30,9 +31,9 @@ impl Settled {
         wanted: &mut [u32],
         erased: &[(usize, u32)],
         [shown, picture, next]: [&Surface; 3],
-        flats: &Flats,
+        uniform: &UniformColors,
     ) -> Self {
-        let restored = erased.iter().copied().filter(|&(at, color)| !flats.rejects(picture.pixels[at], color));
+        let restored = erased.iter().copied().filter(|&(at, color)| !uniform.rejects(picture.pixels[at], color));
         let mut settled = Self { pixels: restored.collect(), width: picture.width as usize };
         for &(at, _) in &settled.pixels {
             wanted[at] = CLEAR;
@@ -41,7 +42,7 @@ impl Settled {
         let kept = (0..wanted.len()).filter(|&at| wanted[at] == CLEAR && shown.pixels[at] != CLEAR);
         let still: Vec<_> = kept.map(|at| (at, shown.pixels[at])).chain(settled.pixels.iter().copied()).collect();
         let comes_to_rest =
-            |&at: &usize| wanted[at] != CLEAR && wanted[at] == next.pixels[at] && flats.pin(wanted[at]).is_none();
+            |&at: &usize| wanted[at] != CLEAR && wanted[at] == next.pixels[at] && uniform.pin(wanted[at]).is_none();
         let resting: Vec<usize> = (0..wanted.len()).filter(comes_to_rest).collect();
         // So many make a new picture, which deserves colours of its own.
         if resting.is_empty() || resting.len() > still.len() / 4 {
@@ -62,12 +63,12 @@ impl Settled {
     }
 
     /// The frame of these pixels and the `rest`, which are those of `area`.
-    pub fn with_rest(&self, rest: &[u32], area: Area, flats: &Flats) -> Indexed {
+    pub fn with_rest(&self, rest: &[u32], area: Area, uniform: &UniformColors) -> Indexed {
         let colors = commonest_first(&self.pixels);
         let room = SIZE.saturating_sub(colors.len()).max(LEAST_FOR_MOVING);
         let exact = Indexed::exact(rest, true).filter(|exact| exact.colors.len() <= room);
         let mut indexed =
-            exact.unwrap_or_else(|| Indexed::approximate(rest, area, flats, room.min(FIRST_PALETTE), &colors));
+            exact.unwrap_or_else(|| Indexed::approximate(rest, area, uniform, room.min(FIRST_PALETTE), &colors));
         add_while_room(&mut indexed.colors, &colors);
         let mut ditherer = Ditherer::new(indexed.colors.clone());
         for &(at, color) in &self.pixels {

@@ -1,19 +1,24 @@
+//! Straight RGBA bytes on stdout.
+
 use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::job::Encoder;
 use crate::audio::Cue;
+use crate::export::Request;
+use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
 use crate::pixels::Surface;
 
-/// Straight RGBA on stdout.
-pub struct Raw;
+pub static FORMAT: Format =
+    Format { naming: Naming::Stdout, pictures: Pictures::Many, audio: Audio::None, create: Raw::create };
+
+struct Raw;
 
 impl Raw {
-    pub fn create() -> Result<Self> {
+    fn create(_: &Request) -> Result<Box<dyn Encoder>> {
         ensure!(!std::io::stdout().is_terminal(), "stdout is a terminal; pipe the frames into a program or a file");
-        Ok(Self)
+        Ok(Box::new(Self))
     }
 }
 
@@ -22,7 +27,8 @@ impl Encoder for Raw {
         let straight = (!frame.is_opaque()).then(|| frame.to_colors());
         let bytes = straight.as_deref().map_or(bytemuck::cast_slice(&frame.pixels), bytemuck::cast_slice);
         let mut out = std::io::stdout().lock();
-        Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+        out.write_all(bytes)?;
+        Ok(out.flush()?)
     }
 
     fn finish(self: Box<Self>, _: &[Cue]) -> Result<()> {

@@ -1,19 +1,31 @@
+//! PNG: one picture, or a numbered file for each frame.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::job::{Encoder, Job};
-use super::ordered::Ordered;
-use super::png;
-use super::sequence::Pattern;
 use crate::audio::Cue;
 use crate::diagnostic::say;
+use crate::export::Request;
+use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
+use crate::export::ordered::Ordered;
+use crate::export::pattern::Pattern;
+use crate::export::png_writer;
 use crate::files::Draft;
 use crate::pixels::Surface;
 
-/// A PNG file for each frame.
-pub struct Stills {
+pub static FORMAT: Format =
+    Format { naming: Naming::Extension("png"), pictures: Pictures::One, audio: Audio::None, create: Stills::create };
+
+pub static SEQUENCE: Format = Format {
+    naming: Naming::Pattern { extension: "png", is_own_frame: png_writer::is_marked },
+    pictures: Pictures::Many,
+    audio: Audio::None,
+    create: Stills::create,
+};
+
+struct Stills {
     output: PathBuf,
     pattern: Option<Pattern>,
     next_number: u64,
@@ -27,22 +39,27 @@ pub struct Stills {
 }
 
 impl Stills {
-    pub fn create(job: &Job, stale: Vec<PathBuf>) -> Result<Self> {
-        let pattern = Pattern::of(&job.output)?;
+    fn create(request: &Request) -> Result<Box<dyn Encoder>> {
+        let pattern = Pattern::of(&request.output)?;
+        ensure!(
+            pattern.is_some() || request.frame_count() == 1,
+            "one .png holds one frame, not {}; use a pattern such as %04d.png, or .apng",
+            request.frame_count()
+        );
         let has_old_frames = pattern.as_ref().is_none_or(|pattern| !pattern.existing().is_empty());
         let stills = Self {
-            output: job.output.clone(),
+            output: request.output.clone(),
             pattern,
-            next_number: job.frames.start,
-            encoding: Ordered::new(job),
+            next_number: request.frames.start,
+            encoding: Ordered::new(request),
             last_frame: None,
             last_file: Vec::new(),
             held_back: has_old_frames.then(Vec::new),
-            stale,
+            stale: request.stale.clone(),
         };
         // Finds out now whether the folder can be written.
         Draft::of(&stills.next_path())?;
-        Ok(stills)
+        Ok(Box::new(stills))
     }
 
     fn next_path(&self) -> PathBuf {
@@ -53,15 +70,17 @@ impl Stills {
         if let Some(file) = file {
             self.last_file = file;
         }
-        let written = Draft::holding(&self.next_path(), &self.last_file).and_then(|draft| match &mut self.held_back {
-            Some(drafts) => {
-                drafts.push(draft);
-                Ok(())
-            }
-            None => draft.persist(),
-        });
-        written.with_context(|| format!("frame {}", self.next_number))?;
+        self.write_last_file().with_context(|| format!("frame {}", self.next_number))?;
         self.next_number += 1;
+        Ok(())
+    }
+
+    fn write_last_file(&mut self) -> Result<()> {
+        let draft = Draft::holding(&self.next_path(), &self.last_file)?;
+        match &mut self.held_back {
+            Some(drafts) => drafts.push(draft),
+            None => draft.persist()?,
+        }
         Ok(())
     }
 }
@@ -69,7 +88,8 @@ impl Stills {
 impl Encoder for Stills {
     fn frame(&mut self, frame: Arc<Surface>) -> Result<()> {
         let last = self.last_frame.replace(frame.clone());
-        let done = self.encoding.start(move || (last.as_deref() != Some(&frame)).then(|| png::encode(&frame)))?;
+        let done =
+            self.encoding.start(move || (last.as_deref() != Some(&frame)).then(|| png_writer::encode(&frame)))?;
         done.map_or(Ok(()), |file| self.write(file))
     }
 
@@ -82,8 +102,8 @@ impl Encoder for Stills {
             [] => {}
             [only] => say(&format!("removed {}, a frame of an earlier render", only.display())),
             [first, .., last] => {
-                let (count, first, last) = (self.stale.len(), first.display(), last.display());
-                say(&format!("removed {count} frames of an earlier render, {first} to {last}"));
+                let count = self.stale.len();
+                say(&format!("removed {count} frames of an earlier render, {} to {}", first.display(), last.display()));
             }
         }
         Ok(())

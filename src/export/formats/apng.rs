@@ -1,16 +1,22 @@
+//! An animated PNG, whose frames hold the area that changed.
+
 use std::fs::File;
 use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::changes::{at_least_a_pixel, changed_area};
-use super::job::{Encoder, Job};
-use super::ordered::Ordered;
-use super::png::{add_chunk, header, image_data};
 use crate::audio::Cue;
+use crate::export::Request;
+use crate::export::changes::{at_least_a_pixel, changed_area};
+use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
+use crate::export::ordered::Ordered;
+use crate::export::png_writer::{add_chunk, header, image_data};
 use crate::files::Draft;
 use crate::pixels::{Area, Surface};
+
+pub static FORMAT: Format =
+    Format { naming: Naming::Extension("apng"), pictures: Pictures::Many, audio: Audio::None, create: Apng::create };
 
 /// Chunks are numbered in 31 bits, and a frame takes two.
 const MOST_FRAMES: u64 = 1 << 30;
@@ -18,8 +24,7 @@ const FOREVER: u32 = 0;
 /// A frame replaces the pixels in its area, and stays.
 const DISPOSE_AND_BLEND: [u8; 2] = [0, 0];
 
-/// An animated PNG whose frames hold the area that changed.
-pub struct Apng {
+struct Apng {
     file: File,
     draft: Draft,
     /// Seconds as a numerator and a denominator.
@@ -30,17 +35,17 @@ pub struct Apng {
 }
 
 impl Apng {
-    pub fn create(job: &Job) -> Result<Self> {
+    fn create(request: &Request) -> Result<Box<dyn Encoder>> {
         let (frames, seconds) =
-            job.rate(u16::MAX.into()).with_context(|| format!("APNG cannot hold {} fps", job.fps))?;
-        ensure!(job.frame_count() <= MOST_FRAMES, "APNG holds at most {MOST_FRAMES} frames");
-        let draft = Draft::of(&job.output)?;
+            request.rate(u16::MAX.into()).with_context(|| format!("APNG cannot hold {} fps", request.fps))?;
+        ensure!(request.frame_count() <= MOST_FRAMES, "APNG holds at most {MOST_FRAMES} frames");
+        let draft = Draft::of(&request.output)?;
         let mut file = draft.open()?;
-        let mut start = header(job.width, job.height, true);
-        add_chunk(&mut start, b"acTL", &[&(job.frame_count() as u32).to_be_bytes(), &FOREVER.to_be_bytes()]);
+        let mut start = header(request.width, request.height, true);
+        add_chunk(&mut start, b"acTL", &[&(request.frame_count() as u32).to_be_bytes(), &FOREVER.to_be_bytes()]);
         file.write_all(&start)?;
         let delay = [seconds as u16, frames as u16];
-        Ok(Self { file, draft, delay, sequence: 0, encoding: Ordered::new(job), last_frame: None })
+        Ok(Box::new(Self { file, draft, delay, sequence: 0, encoding: Ordered::new(request), last_frame: None }))
     }
 
     fn write(&mut self, (area, data): (Area, Vec<u8>)) -> Result<()> {
