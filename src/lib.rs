@@ -36,6 +36,8 @@ mod script;
 
 mod player;
 
+mod watcher;
+
 mod export;
 mod live;
 mod testing;

@@ -3,11 +3,11 @@
 mod annotations;
 mod arguments;
 mod headless;
-#[cfg(unix)]
-#[allow(unsafe_code)]
-mod kernels;
 mod outputs;
 mod scaffold;
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod sigaction;
 pub mod signals;
 mod supervise;
 mod test;

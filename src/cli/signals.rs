@@ -4,34 +4,35 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use crate::export::abandon;
-use crate::live::Closer;
 use crate::sync::lock;
 
-static CLOSER: Mutex<Option<Closer>> = Mutex::new(None);
-static FAREWELL: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
+type Callback = Box<dyn FnOnce() + Send>;
+
+static CLOSER: Mutex<Option<Callback>> = Mutex::new(None);
+static BEFORE_EXIT: Mutex<Option<Callback>> = Mutex::new(None);
 
 /// Makes the first interrupt call `closer` instead of ending the process.
-pub fn close_on_interrupt(closer: Closer) {
+pub fn close_on_interrupt(closer: Callback) {
     *lock(&CLOSER) = Some(closer);
 }
 
-/// Makes an interrupt call `farewell` before it ends the process.
-pub fn before_interrupt(farewell: impl FnOnce() + Send + 'static) {
-    *lock(&FAREWELL) = Some(Box::new(farewell));
+/// Makes an interrupt call `callback` before it ends the process.
+pub fn before_interrupt(callback: impl FnOnce() + Send + 'static) {
+    *lock(&BEFORE_EXIT) = Some(Box::new(callback));
 }
 
-/// It gets a second, since its output may be blocked.
-fn say_farewell() {
-    let Some(farewell) = lock(&FAREWELL).take() else { return };
+/// The callback gets a second, since its output may be blocked.
+fn call_before_exit() {
+    let Some(callback) = lock(&BEFORE_EXIT).take() else { return };
     let (sender, done) = mpsc::channel();
     std::thread::spawn(move || {
-        farewell();
+        callback();
         sender.send(()).ok();
     });
     done.recv_timeout(Duration::from_secs(1)).ok();
 }
 
-fn take_closer() -> Option<Closer> {
+fn take_closer() -> Option<Callback> {
     lock(&CLOSER).take()
 }
 
@@ -40,7 +41,7 @@ fn take_closer() -> Option<Closer> {
 pub fn clean_up_on_interrupt() {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
 
-    let unless_ignored = [SIGHUP, SIGQUIT, SIGXCPU].into_iter().filter(|&signal| !super::kernels::is_ignored(signal));
+    let unless_ignored = [SIGHUP, SIGQUIT, SIGXCPU].into_iter().filter(|&signal| !super::sigaction::is_ignored(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(unless_ignored.chain([SIGINT, SIGTERM, SIGXFSZ])) else {
         return;
     };
@@ -51,7 +52,7 @@ pub fn clean_up_on_interrupt() {
                 close();
                 continue;
             }
-            say_farewell();
+            call_before_exit();
             let _frozen = abandon();
             // Dying of the signal tells a shell to stop its loop or script too.
             signal_hook::low_level::emulate_default_handler(signal).ok();
@@ -65,7 +66,7 @@ pub fn clean_up_on_interrupt() {
     let handler = || match take_closer() {
         Some(close) => close(),
         None => {
-            say_farewell();
+            call_before_exit();
             let _frozen = abandon();
             std::process::exit(130);
         }

@@ -32,7 +32,7 @@ pub fn run(suite: &Suite, watch: bool) -> Result<bool> {
             return Ok(passed);
         }
         say("waiting for a change");
-        crate::live::wait_for_change(&watched)?;
+        crate::watcher::wait_for_change(&watched)?;
     }
 }
 

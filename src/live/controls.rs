@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::deck::Deck;
-use super::host::Input;
-use super::overlay::Metrics;
-use super::placement::Placement;
+use super::keys::is_control;
+use super::message::WindowInput;
+use super::panel_layout::PanelLayout;
+use super::playback::Playback;
+use super::viewport::Viewport;
 use crate::input::Event;
 
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
@@ -13,114 +14,136 @@ const REPEAT_INTERVAL: Duration = Duration::from_millis(33);
 
 #[derive(Default)]
 pub struct Controls {
-    /// The keys that are down, each with whether it is the scene's.
-    held: Vec<(&'static str, bool)>,
-    /// The direction of a step whose keys are held, and when it repeats.
-    repeat: Option<(i64, Instant)>,
+    held_keys: Vec<HeldKey>,
+    repeat: Option<Repeat>,
     is_scrubbing: bool,
+    /// The buttons whose presses the scene was told of.
     scene_buttons: Vec<u8>,
+    /// Whether F1 has turned the timeline on during play.
     timeline_pinned: bool,
-    /// F1 uncovers a paused picture.
+    /// Whether F1 has turned the timeline off during a pause.
     timeline_dismissed: bool,
     pub shows_regions: bool,
     pub wants_screenshot: bool,
 }
 
+struct HeldKey {
+    name: &'static str,
+    /// Whether the scene was told of the press, and so has to hear of the release.
+    is_for_scene: bool,
+}
+
+/// A step that is made again while its keys are held.
+#[derive(Clone, Copy)]
+struct Repeat {
+    direction: i64,
+    due: Instant,
+}
+
 impl Controls {
-    pub fn shows_timeline(&self, deck: &Deck) -> bool {
-        deck.stage.is_some() && (self.timeline_pinned || deck.is_paused() && !self.timeline_dismissed)
+    pub fn shows_timeline(&self, playback: &Playback) -> bool {
+        let is_shown_by_pause = playback.is_paused() && !self.timeline_dismissed;
+        playback.stage.is_some() && (self.timeline_pinned || is_shown_by_pause)
     }
 
     pub fn next_repeat(&self) -> Option<Instant> {
-        self.repeat.map(|(_, when)| when)
+        self.repeat.map(|repeat| repeat.due)
     }
 
-    pub fn repeat(&mut self, deck: &mut Deck) {
-        if let Some((direction, _)) = self.repeat.filter(|(_, when)| *when <= Instant::now()) {
-            self.step(direction, REPEAT_INTERVAL, deck);
+    pub fn repeat_step(&mut self, playback: &mut Playback) {
+        if let Some(repeat) = self.repeat
+            && repeat.due <= Instant::now()
+        {
+            self.step(repeat.direction, REPEAT_INTERVAL, playback);
         }
     }
 
-    pub fn handle(&mut self, input: Input, window: (u32, u32), deck: &mut Deck) {
-        let metrics = Metrics::of(window);
-        let is_on_timeline = |at: (f64, f64)| self.shows_timeline(deck) && metrics.timeline().contains(at);
+    pub fn handle(&mut self, input: WindowInput, window: (u32, u32), playback: &mut Playback) {
+        let layout = PanelLayout::of(window);
+        let is_on_timeline = |at: (f64, f64)| self.shows_timeline(playback) && layout.timeline().contains(at);
         let on_stage = |at| {
-            let stage = deck.stage.as_ref().map_or(window, |stage| (stage.width, stage.height));
-            Placement::fit(&deck.picture.surface, window).to_stage(at, stage)
+            let stage = playback.stage.as_ref().map_or(window, |stage| (stage.width, stage.height));
+            Viewport::fit(&playback.latest.surface, window).to_stage(at, stage)
         };
         match input {
-            Input::Key { key, down: true } => self.press(key, deck),
-            Input::Key { key, down: false } => self.lift(key, deck),
-            Input::FocusLost => self.held.clone().into_iter().for_each(|(key, _)| self.lift(key, deck)),
-            Input::Wheel { dx, dy } => deck.give(Event::Wheel { dx, dy }),
-            Input::Button { at, button, down: true } if is_on_timeline(at) => {
-                if button == 1 {
-                    self.is_scrubbing = true;
-                    deck.seek(metrics.frame_at(at.0, deck.span()));
+            WindowInput::Key { key, down: true } => self.press(key, playback),
+            WindowInput::Key { key, down: false } => self.release(key, playback),
+            WindowInput::FocusLost => {
+                while let Some(held) = self.held_keys.first() {
+                    self.release(held.name, playback);
                 }
             }
-            Input::Button { button: 1, down: false, .. } if self.is_scrubbing => self.is_scrubbing = false,
-            Input::Button { at, button, down } => {
+            WindowInput::Wheel { dx, dy } => playback.send(Event::Wheel { dx, dy }),
+            WindowInput::Button { at, button, down: true } if is_on_timeline(at) => {
+                if button == 1 {
+                    self.is_scrubbing = true;
+                    playback.seek(layout.frame_at(at.0, playback.timeline_end()));
+                }
+            }
+            WindowInput::Button { button: 1, down: false, .. } if self.is_scrubbing => self.is_scrubbing = false,
+            WindowInput::Button { at, button, down } => {
                 let (x, y) = on_stage(at);
                 let was_down = self.scene_buttons.contains(&button);
                 self.scene_buttons.retain(|other| *other != button);
                 if down {
                     self.scene_buttons.push(button);
-                    deck.give(Event::Press { x, y, button });
+                    playback.send(Event::Press { x, y, button });
                 } else if was_down {
-                    deck.give(Event::Release { x, y, button });
+                    playback.send(Event::Release { x, y, button });
                 }
             }
-            Input::Pointer { at } if self.is_scrubbing => deck.seek(metrics.frame_at(at.0, deck.span())),
-            Input::Pointer { at } if is_on_timeline(at) && self.scene_buttons.is_empty() => {}
-            Input::Pointer { at } => {
+            WindowInput::Pointer { at } if self.is_scrubbing => {
+                playback.seek(layout.frame_at(at.0, playback.timeline_end()))
+            }
+            WindowInput::Pointer { at } if is_on_timeline(at) && self.scene_buttons.is_empty() => {}
+            WindowInput::Pointer { at } => {
                 let (x, y) = on_stage(at);
-                deck.give(Event::Move { x, y });
+                playback.send(Event::Move { x, y });
             }
         }
     }
 
-    fn press(&mut self, key: &'static str, deck: &mut Deck) {
+    fn press(&mut self, key: &'static str, playback: &mut Playback) {
         // The system repeats keys that are held.
-        if self.held.iter().any(|(held, _)| *held == key) {
+        if self.held_keys.iter().any(|held| held.name == key) {
             return;
         }
-        let control = self.held.iter().any(|(held, _)| matches!(*held, "lctrl" | "rctrl"));
-        let mut is_scenes = false;
+        let control = self.held_keys.iter().any(|held| is_control(held.name));
+        let mut is_for_scene = false;
         match key {
             "space" if control => {
-                deck.toggle_pause();
+                playback.toggle_pause();
                 self.timeline_dismissed = false;
             }
-            "left" if control => self.step(-1, REPEAT_DELAY, deck),
-            "right" if control => self.step(1, REPEAT_DELAY, deck),
-            "r" if control => deck.restart(),
+            "left" if control => self.step(-1, REPEAT_DELAY, playback),
+            "right" if control => self.step(1, REPEAT_DELAY, playback),
+            "r" if control => playback.restart(),
             "f1" => {
-                self.timeline_dismissed = self.shows_timeline(deck) && deck.is_paused();
-                self.timeline_pinned = !self.timeline_pinned && !deck.is_paused();
+                self.timeline_dismissed = self.shows_timeline(playback) && playback.is_paused();
+                self.timeline_pinned = !self.timeline_pinned && !playback.is_paused();
             }
             "f2" => self.shows_regions = !self.shows_regions,
             "f12" => self.wants_screenshot = true,
             _ => {
-                is_scenes = true;
-                deck.give(Event::KeyDown(key));
+                is_for_scene = true;
+                playback.send(Event::KeyDown(key));
             }
         }
-        self.held.push((key, is_scenes));
+        self.held_keys.push(HeldKey { name: key, is_for_scene });
     }
 
-    fn lift(&mut self, key: &'static str, deck: &mut Deck) {
-        if self.held.contains(&(key, true)) {
-            deck.give(Event::KeyUp(key));
+    fn release(&mut self, key: &'static str, playback: &mut Playback) {
+        if self.held_keys.iter().any(|held| held.name == key && held.is_for_scene) {
+            playback.send(Event::KeyUp(key));
         }
-        self.held.retain(|(held, _)| *held != key);
-        if matches!(key, "left" | "right" | "lctrl" | "rctrl") {
+        self.held_keys.retain(|held| held.name != key);
+        if matches!(key, "left" | "right") || is_control(key) {
             self.repeat = None;
         }
     }
 
-    fn step(&mut self, direction: i64, until_repeat: Duration, deck: &mut Deck) {
-        deck.seek(deck.position().saturating_add_signed(direction));
-        self.repeat = Some((direction, Instant::now() + until_repeat));
+    fn step(&mut self, direction: i64, until_repeat: Duration, playback: &mut Playback) {
+        playback.seek(playback.position().saturating_add_signed(direction));
+        self.repeat = Some(Repeat { direction, due: Instant::now() + until_repeat });
     }
 }

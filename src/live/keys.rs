@@ -13,6 +13,10 @@ pub fn name_of(key: Key) -> Option<&'static str> {
     NAMES.split(' ').nth(key as usize)
 }
 
+pub fn is_control(key: &str) -> bool {
+    matches!(key, "lctrl" | "rctrl")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

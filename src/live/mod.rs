@@ -1,22 +1,30 @@
 //! The window: plays a scene, reloads it on save, and shows its errors and its timeline.
 //!
-//! The main thread only reads input (`host`, `controls`) and shows pictures (`screen`, `overlay`). Each run of the
-//! scene has a thread of its own (`runner`), and `watch` has one. They all meet in the `deck`.
+//! The main thread runs the `viewer`, which only reads input (`window`, `controls`) and shows pictures (`framebuffer`,
+//! `overlay`). Each run of the scene has a thread of its own (`runner`), and one more thread waits for `saves`.
+//! The threads share the `playback`.
 
 mod controls;
-mod deck;
-mod faults;
-mod host;
-mod kernels;
+mod errors;
+mod framebuffer;
+#[allow(unsafe_code)]
+mod glibc;
+mod input_log;
 mod keys;
+mod latest_frame;
+mod message;
 mod overlay;
-mod picture;
-mod placement;
+mod panel_layout;
+mod playback;
 mod runner;
-mod screen;
-mod tape;
+mod saves;
+mod scaling;
+mod screenshot;
 mod viewer;
-mod watch;
+mod viewport;
+mod window;
+#[allow(unsafe_code)]
+mod x11;
 
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -24,15 +32,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::files::{Files, Watched};
+use crate::files::Files;
 use crate::player::{Launch, Source, Stats};
-use deck::Studio;
-use host::Signal;
+use message::Message;
+use playback::SharedPlayback;
 use viewer::Viewer;
-use watch::Watcher;
 
 /// How long the window waits to learn the stage's size before it opens anyway.
-const OPENING_PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_WAIT_FOR_SIZE: Duration = Duration::from_secs(1);
 
 /// What is left when the window has closed.
 pub struct Closed {
@@ -41,12 +48,16 @@ pub struct Closed {
     pub inputs: Vec<PathBuf>,
 }
 
-/// Closes the window from any thread.
-pub type Closer = Box<dyn FnOnce() + Send>;
-
 /// Plays a scene until its window is closed. Call it on the main thread.
-pub fn run(launch: Launch, first_frame: u64, keeps_stats: bool, take_closer: impl FnOnce(Closer)) -> Result<Closed> {
-    kernels::share_heaps();
+///
+/// `take_closer` is given a function that closes the window from any thread.
+pub fn run(
+    launch: Launch,
+    first_frame: u64,
+    keeps_stats: bool,
+    take_closer: impl FnOnce(Box<dyn FnOnce() + Send>),
+) -> Result<Closed> {
+    glibc::limit_heaps();
     let name = match &launch.source {
         Source::File(file) => {
             Files::of_command(launch.settings.root.as_deref())?.read(file)?;
@@ -54,50 +65,19 @@ pub fn run(launch: Launch, first_frame: u64, keeps_stats: bool, take_closer: imp
         }
         Source::Text { name, .. } => name.clone(),
     };
-    let (sender, signals) = mpsc::channel();
-    let closing = sender.clone();
-    take_closer(Box::new(move || drop(closing.send(Signal::Close))));
-    let studio = Studio::open(launch, first_frame, keeps_stats, sender.clone());
-    let watched = studio.clone();
-    std::thread::Builder::new().name("watcher".into()).spawn(move || watch_scene(&watched))?;
+    let (sender, messages) = mpsc::channel();
+    let close_sender = sender.clone();
+    take_closer(Box::new(move || drop(close_sender.send(Message::Close))));
+    let shared = SharedPlayback::start(launch, first_frame, keeps_stats, sender.clone(), runner::spawn);
+    saves::spawn(shared.clone())?;
 
-    if let Ok(first) = signals.recv_timeout(OPENING_PATIENCE) {
+    // The first message comes once the scene has loaded or failed. It is put back for the viewer.
+    if let Ok(first) = messages.recv_timeout(LONGEST_WAIT_FOR_SIZE) {
         sender.send(first).ok();
     }
-    let shown = Viewer::open(&studio, name, sender).and_then(|viewer| viewer.run(&signals));
-    let mut deck = studio.lock();
-    let closed = Closed { stats: deck.close(), inputs: deck.inputs() };
-    shown.map(|()| closed)
-}
-
-fn watch_scene(studio: &Studio) -> ! {
-    let mut watcher = Watcher::new();
-    let changed = || {
-        let watched = studio.lock().watched();
-        watched.changed()
-    };
-    let at_lull = || {
-        if changed() {
-            studio.lock().reload_early();
-        }
-    };
-    let changed_again = || {
-        let changed = changed();
-        if !changed {
-            studio.lock().confirm_save();
-        }
-        changed
-    };
-    loop {
-        watcher.wait(|| studio.lock().watched().paths(), at_lull, changed_again);
-        studio.lock().reload();
-    }
-}
-
-/// Blocks until a file in one of these sets has changed, and has settled.
-pub fn wait_for_change(watched: &[Watched]) -> Result<()> {
-    let paths = || watched.iter().flat_map(Watched::paths).collect::<Vec<_>>();
-    anyhow::ensure!(!paths().is_empty(), "there is no file to watch");
-    Watcher::new().wait(paths, || (), || watched.iter().any(Watched::changed));
-    Ok(())
+    let outcome = Viewer::open(&shared, name, sender).and_then(|viewer| viewer.run(&messages));
+    let mut playback = shared.lock();
+    playback.stop_runners();
+    outcome?;
+    Ok(Closed { stats: playback.stats.take(), inputs: playback.inputs() })
 }

@@ -2,20 +2,21 @@
 
 use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape};
 
+use super::panel_layout::PanelLayout;
 use crate::display::{Draw, Item, Outline, Paint, Shared, Trace};
 use crate::pixels::{Area, Color, Surface};
 use crate::render::render_area;
 use crate::text::{Align, FontId, Fonts, TextStyle};
 
-const GLASS: Color = Color::new(18, 18, 26, 228);
-const RIM: Color = Color::new(255, 255, 255, 36);
+const BACKGROUND: Color = Color::new(18, 18, 26, 228);
+const BORDER: Color = Color::new(255, 255, 255, 36);
 const TRACK: Color = Color::new(255, 255, 255, 50);
 const BRIGHT: Color = Color::new(244, 244, 250, 255);
 const DIM: Color = Color::new(160, 162, 180, 255);
 const ACCENT: Color = Color::new(122, 162, 255, 255);
-const ALARM: Color = Color::new(255, 92, 92, 255);
-const ALARM_GLASS: Color = Color::new(36, 14, 20, 240);
-const ALARM_TEXT: Color = Color::new(255, 170, 160, 255);
+const ERROR: Color = Color::new(255, 92, 92, 255);
+const ERROR_BACKGROUND: Color = Color::new(36, 14, 20, 240);
+const ERROR_TEXT: Color = Color::new(255, 170, 160, 255);
 
 const HELP: [(&str, &str); 6] = [
     ("Ctrl+Space", "pause"),
@@ -29,8 +30,8 @@ const HELP: [(&str, &str); 6] = [
 const MOST_ERROR_CHARACTERS: usize = 1500;
 
 #[derive(Clone, PartialEq)]
-pub enum Content {
-    /// The timeline's backing and its help, which stay the same from frame to frame.
+pub enum PanelContent {
+    /// The timeline's background and its help, which stay the same from frame to frame.
     Help,
     Position(Position),
     Error(String),
@@ -42,56 +43,23 @@ pub struct Position {
     pub frame: u64,
     pub last_frame: Option<u64>,
     /// The frame at the bar's right end.
-    pub span: u64,
+    pub timeline_end: u64,
     pub fps: f64,
     pub frame_ms: f64,
     pub paused: bool,
 }
 
 pub struct Panel {
-    pub content: Content,
+    pub content: PanelContent,
     pub area: Area,
     pub surface: Surface,
-}
-
-/// Where things lie in a window of some size.
-#[derive(Clone, Copy)]
-pub struct Metrics {
-    window: Rect,
-    /// Pixels to a unit of the design, which is for 640x360.
-    unit: f64,
-}
-
-impl Metrics {
-    pub fn of((width, height): (u32, u32)) -> Self {
-        let window = Rect::new(0.0, 0.0, width.into(), height.into());
-        Self { window, unit: (window.x1 / 640.0).min(window.y1 / 360.0).sqrt().clamp(0.85, 2.5) }
-    }
-
-    fn inner(self) -> Rect {
-        self.window.inset(-(8.0 * self.unit).round())
-    }
-
-    pub fn timeline(self) -> Rect {
-        Rect { y0: self.inner().y1 - (66.0 * self.unit).round(), ..self.inner() }
-    }
-
-    fn bar(self) -> Rect {
-        let (panel, unit) = (self.timeline(), self.unit);
-        Rect::new(panel.x0 + 14.0 * unit, panel.y0 + 33.0 * unit, panel.x1 - 14.0 * unit, panel.y0 + 37.0 * unit)
-            .round()
-    }
-
-    pub fn frame_at(self, x: f64, span: u64) -> u64 {
-        (((x - self.bar().x0) / self.bar().width().max(1.0)).clamp(0.0, 1.0) * span as f64).round() as u64
-    }
 }
 
 pub struct Painter {
     /// Loaded when the first panel is shown.
     fonts: Option<Fonts>,
     items: Vec<Item>,
-    metrics: Metrics,
+    layout: PanelLayout,
 }
 
 /// Text that is laid out from the origin.
@@ -102,18 +70,20 @@ struct Label {
 
 impl Painter {
     pub fn new() -> Self {
-        Self { fonts: None, items: Vec::new(), metrics: Metrics::of((1, 1)) }
+        Self { fonts: None, items: Vec::new(), layout: PanelLayout::of((1, 1)) }
     }
 
-    pub fn draw(&mut self, content: Content, window: (u32, u32)) -> Panel {
-        self.metrics = Metrics::of(window);
-        let reach = match &content {
-            Content::Help => self.help(),
-            Content::Position(position) => self.position(position),
-            Content::Error(message) => self.error(message),
-            Content::Notice(message) => self.notice(message),
+    /// Draws a panel. The method for each sort of content adds its items, and returns their bounds.
+    pub fn draw(&mut self, content: PanelContent, window: (u32, u32)) -> Panel {
+        self.layout = PanelLayout::of(window);
+        let bounds = match &content {
+            PanelContent::Help => self.help(),
+            PanelContent::Position(position) => self.position(position),
+            PanelContent::Error(message) => self.error(message),
+            PanelContent::Notice(message) => self.notice(message),
         };
-        let (items, area) = (std::mem::take(&mut self.items), Area::around(reach));
+        let items = std::mem::take(&mut self.items);
+        let area = Area::around(bounds);
         let area = area.intersect(Area::of_size(window.0, window.1));
         if area.is_empty() {
             return Panel { content, area: Area::EMPTY, surface: Surface::default() };
@@ -122,11 +92,14 @@ impl Painter {
     }
 
     fn help(&mut self) -> Rect {
-        let (panel, bar, unit) = (self.metrics.timeline(), self.metrics.bar(), self.metrics.unit);
-        self.backing(panel, GLASS, RIM);
+        let panel = self.layout.timeline();
+        let bar = self.layout.bar();
+        let unit = self.layout.unit;
+        self.background(panel, BACKGROUND, BORDER);
         let mut at = Point::new(bar.x0, panel.y0 + 45.0 * unit);
         for (keys, effect) in HELP {
-            let (keys, effect) = (self.label(keys, 11.0, 600.0, None), self.label(effect, 11.0, 400.0, None));
+            let keys = self.label(keys, 11.0, 600.0, None);
+            let effect = self.label(effect, 11.0, 400.0, None);
             let effect_x = at.x + keys.frame.width() + 5.0 * unit;
             let end = effect_x + effect.frame.width();
             if end <= bar.x1 {
@@ -139,7 +112,9 @@ impl Painter {
     }
 
     fn position(&mut self, position: &Position) -> Rect {
-        let (panel, bar, unit) = (self.metrics.timeline(), self.metrics.bar(), self.metrics.unit);
+        let panel = self.layout.timeline();
+        let bar = self.layout.bar();
+        let unit = self.layout.unit;
         let icon = Rect::from_origin_size((bar.x0, panel.y0 + 12.0 * unit), (9.0 * unit, 10.0 * unit)).round();
         if position.paused {
             let stem = (3.0 * unit).round();
@@ -158,11 +133,11 @@ impl Painter {
         let cost_x = bar.x1 - cost.frame.width();
         if frame_x + frame.frame.width() + 8.0 * unit < cost_x {
             let is_late = position.frame_ms * position.fps > 1000.0;
-            self.write(cost, Point::new(cost_x, top), if is_late { ALARM } else { DIM });
+            self.write(cost, Point::new(cost_x, top), if is_late { ERROR } else { DIM });
         }
         self.write(frame, Point::new(frame_x, top), BRIGHT);
 
-        let x = bar.x0 + bar.width() * (position.frame as f64 / position.span.max(1) as f64).min(1.0);
+        let x = bar.x0 + bar.width() * (position.frame as f64 / position.timeline_end.max(1) as f64).min(1.0);
         self.fill(bar.to_rounded_rect(2.0 * unit), TRACK);
         self.fill(Rect { x1: x, ..bar }.to_rounded_rect(2.0 * unit), ACCENT);
         self.fill(Circle::new((x, bar.center().y), 5.5 * unit), BRIGHT);
@@ -170,47 +145,51 @@ impl Painter {
     }
 
     fn error(&mut self, message: &str) -> Rect {
-        let (room, unit) = (self.metrics.inner(), self.metrics.unit);
+        let inner = self.layout.inner();
+        let unit = self.layout.unit;
         let message: String = message.chars().take(MOST_ERROR_CHARACTERS).collect();
         let (headline, detail) = message.split_once('\n').unwrap_or((&message, ""));
-        let (left, margin) = (room.x0 + 20.0 * unit, 11.0 * unit);
-        let width = Some(room.x1 - margin - left);
+        let left = inner.x0 + 20.0 * unit;
+        let margin = 11.0 * unit;
+        let width = Some(inner.x1 - margin - left);
         let headline = self.label(headline, 14.0, 600.0, width);
         let detail =
             (!detail.is_empty()).then(|| self.label(detail.replace('\t', "  ").trim_end(), 13.0, 400.0, width));
-        let detail_top = room.y0 + margin + headline.frame.height() + 6.0 * unit;
+        let detail_top = inner.y0 + margin + headline.frame.height() + 6.0 * unit;
         let bottom = detail.as_ref().map_or(detail_top - 6.0 * unit, |detail| detail_top + detail.frame.height());
-        let panel = Rect { y1: (bottom + margin).min(self.metrics.window.y1), ..room }.round();
-        self.backing(panel, ALARM_GLASS, Color { a: 110, ..ALARM });
-        let stripe = Rect::new(room.x0 + 8.0 * unit, room.y0 + margin, room.x0 + 11.0 * unit, panel.y1 - margin);
-        self.fill(stripe.round().to_rounded_rect(1.5 * unit), ALARM);
-        self.write(headline, Point::new(left, room.y0 + margin), BRIGHT);
+        let panel = Rect { y1: (bottom + margin).min(self.layout.window.y1), ..inner }.round();
+        self.background(panel, ERROR_BACKGROUND, Color { a: 110, ..ERROR });
+        let stripe = Rect::new(inner.x0 + 8.0 * unit, inner.y0 + margin, inner.x0 + 11.0 * unit, panel.y1 - margin);
+        self.fill(stripe.round().to_rounded_rect(1.5 * unit), ERROR);
+        self.write(headline, Point::new(left, inner.y0 + margin), BRIGHT);
         if let Some(detail) = detail {
-            self.write(detail, Point::new(left, detail_top), ALARM_TEXT);
+            self.write(detail, Point::new(left, detail_top), ERROR_TEXT);
         }
         panel
     }
 
     fn notice(&mut self, message: &str) -> Rect {
-        let (timeline, unit) = (self.metrics.timeline(), self.metrics.unit);
+        let timeline = self.layout.timeline();
+        let unit = self.layout.unit;
         let label = self.label(message, 13.0, 500.0, Some(timeline.width() - 24.0 * unit));
-        let (width, height) = (label.path.bounding_box().x1, label.frame.height());
+        let width = label.path.bounding_box().x1;
+        let height = label.frame.height();
         let at = Point::new(timeline.center().x - width / 2.0, timeline.y0 - 15.0 * unit - height);
         let panel = Rect::from_origin_size(at, (width, height)).inflate(12.0 * unit, 7.0 * unit).round();
-        self.backing(panel, GLASS, RIM);
+        self.background(panel, BACKGROUND, BORDER);
         self.write(label, at, BRIGHT);
         panel
     }
 
-    fn backing(&mut self, panel: Rect, color: Color, rim: Color) {
-        let radius = 8.0 * self.metrics.unit;
+    fn background(&mut self, panel: Rect, color: Color, border: Color) {
+        let radius = 8.0 * self.layout.unit;
         self.fill(panel.to_rounded_rect(radius), color);
         let edge = panel.inset(-0.5).to_rounded_rect(radius - 0.5).to_path(0.05);
-        self.add(edge, Trace::Stroke(Box::new(kurbo::Stroke::new(1.0))), rim);
+        self.add(edge, Trace::Stroke(Box::new(kurbo::Stroke::new(1.0))), border);
     }
 
     fn label(&mut self, text: &str, size: f64, weight: f64, width: Option<f64>) -> Label {
-        let size = size * self.metrics.unit;
+        let size = size * self.layout.unit;
         let style = TextStyle { size, weight: Some(weight), align: Align::Left, width, line_height: None };
         match self.fonts.get_or_insert_with(Fonts::new).layout(text, FontId::DEFAULT, &style) {
             Ok(layout) => Label { path: layout.path(), frame: layout.frame },

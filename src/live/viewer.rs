@@ -1,142 +1,165 @@
-//! The window's loop.
+//! The loop of the window's thread.
 
-use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::controls::Controls;
-use super::deck::{Deck, Studio};
-use super::host::{Host, Signal};
-use super::overlay::{Content, Position};
-use super::screen::{Outlines, Screen};
+use super::framebuffer::{Framebuffer, Outlines};
+use super::message::Message;
+use super::overlay::{PanelContent, Position};
+use super::playback::{Playback, SharedPlayback};
+use super::screenshot;
+use super::viewport::{fitting_scale, scaled_size};
+use super::window::Window;
 use crate::diagnostic::say;
-use crate::files::write_whole;
-use crate::pixels::{Image, Surface};
 
 /// The size of a window whose scene has yet to load.
 const DEFAULT_SIZE: (u32, u32) = (640, 360);
 /// A window opens no larger than this, whatever the stage and its `window_scale`.
-const LARGEST_SIZE: (f64, f64) = (3840.0, 2160.0);
-const NOTICE_LIFE: Duration = Duration::from_secs(2);
+const LARGEST_SIZE: (u32, u32) = (3840, 2160);
+const MOST_TITLE_CHARACTERS: usize = 200;
+const NOTICE_DURATION: Duration = Duration::from_secs(2);
 
 pub struct Viewer<'a> {
-    studio: &'a Studio,
+    shared: &'a SharedPlayback,
     /// The scene's file name.
     name: String,
-    host: Host,
+    window: Window,
     controls: Controls,
-    screen: Screen,
-    notice: Option<(String, Instant)>,
+    framebuffer: Framebuffer,
+    notice: Option<Notice>,
+}
+
+struct Notice {
+    text: String,
+    since: Instant,
 }
 
 impl<'a> Viewer<'a> {
-    pub fn open(studio: &'a Studio, name: String, signals: Sender<Signal>) -> Result<Self> {
-        let (title, size) = appearance(&studio.lock(), &name);
-        let host = Host::open(title, size, signals)?;
-        Ok(Self { studio, name, host, controls: Controls::default(), screen: Screen::new(), notice: None })
+    pub fn open(shared: &'a SharedPlayback, name: String, messages: Sender<Message>) -> Result<Self> {
+        let playback = shared.lock();
+        let title = wanted_title(&playback, &name);
+        let size = wanted_size(&playback);
+        drop(playback);
+        let window = Window::open(title, size, messages)?;
+        Ok(Self { shared, name, window, controls: Controls::default(), framebuffer: Framebuffer::new(), notice: None })
     }
 
-    pub fn run(mut self, signals: &Receiver<Signal>) -> Result<()> {
-        while self.host.is_open() {
-            let repeat = self.controls.next_repeat().map(|when| when.saturating_duration_since(Instant::now()));
-            let first = signals.recv_timeout(repeat.unwrap_or(Duration::MAX).min(self.host.longest_sleep())).ok();
-            // Taken before the poll, so that the keys that they announce are in it.
-            let batch: Vec<Signal> = first.into_iter().chain(signals.try_iter()).collect();
-            let (mut inputs, mut is_exposed) = (self.host.poll(), false);
-            for signal in batch {
-                match signal {
-                    Signal::Wake => {}
-                    Signal::Exposed => is_exposed = true,
-                    Signal::Input(input) => inputs.push(input),
-                    Signal::Close => return Ok(()),
+    pub fn run(mut self, messages: &Receiver<Message>) -> Result<()> {
+        while self.window.is_open() {
+            // The messages are taken before the poll, so that the keys that they announce are in it.
+            let received = self.wait_for_messages(messages);
+            let mut inputs = self.window.poll();
+            let mut is_exposed = false;
+            for message in received {
+                match message {
+                    Message::Wake => {}
+                    Message::Exposed => is_exposed = true,
+                    Message::Input(input) => inputs.push(input),
+                    Message::Close => return Ok(()),
                 }
             }
-            let mut deck = self.studio.lock();
-            inputs.into_iter().for_each(|input| self.controls.handle(input, self.host.size(), &mut deck));
-            self.controls.repeat(&mut deck);
-            deck.abandon_stuck();
-            drop(deck);
+            let mut playback = self.shared.lock();
+            for input in inputs {
+                self.controls.handle(input, self.window.size(), &mut playback);
+            }
+            self.controls.repeat_step(&mut playback);
+            playback.abandon_stuck_runners();
+            drop(playback);
             if std::mem::take(&mut self.controls.wants_screenshot) {
-                self.save_frame();
+                self.save_screenshot();
             }
             self.show(is_exposed)?;
         }
         Ok(())
     }
 
+    /// Returns none if it is time to poll, or to repeat a key, before one comes.
+    fn wait_for_messages(&self, messages: &Receiver<Message>) -> Vec<Message> {
+        let mut longest = self.window.longest_sleep();
+        if let Some(repeat) = self.controls.next_repeat() {
+            longest = longest.min(repeat.saturating_duration_since(Instant::now()));
+        }
+        let first = messages.recv_timeout(longest).ok();
+        first.into_iter().chain(messages.try_iter()).collect()
+    }
+
     fn show(&mut self, is_exposed: bool) -> Result<()> {
-        self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_LIFE);
-        let mut deck = self.studio.lock();
-        deck.shows_time = self.controls.shows_timeline(&deck);
-        let ((title, size), contents) = (appearance(&deck, &self.name), self.panels(&deck));
-        let outlines = match (self.controls.shows_regions, deck.is_paused()) {
+        self.notice.take_if(|notice| notice.since.elapsed() > NOTICE_DURATION);
+        let mut playback = self.shared.lock();
+        playback.shows_timeline = self.controls.shows_timeline(&playback);
+        let title = wanted_title(&playback, &self.name);
+        let size = wanted_size(&playback);
+        let panels = self.panels(&playback);
+        let outlines = match (self.controls.shows_regions, playback.is_paused()) {
             (false, _) => Outlines::Hidden,
             (true, false) => Outlines::Fading,
             (true, true) => Outlines::Lasting,
         };
-        drop(deck);
-        self.host.suit(title, size)?;
-        let size = self.host.size();
-        self.screen.prepare(size, contents);
-        let has_changed = self.screen.compose(&mut self.studio.lock().picture, outlines);
-        if has_changed || is_exposed || self.host.wants_refresh() {
-            self.host.present(&self.screen.window.pixels, size)?;
+        drop(playback);
+
+        self.window.set_title(title);
+        self.window.request_size(size)?;
+        let size = self.window.size();
+        self.framebuffer.update_panels(size, panels);
+        let has_changed = self.framebuffer.compose(&mut self.shared.lock().latest, outlines);
+        if has_changed || is_exposed || self.window.wants_refresh() {
+            self.window.present(&self.framebuffer.surface.pixels, size)?;
         }
         Ok(())
     }
 
-    fn panels(&self, deck: &Deck) -> Vec<Content> {
+    fn panels(&self, playback: &Playback) -> Vec<PanelContent> {
         let mut panels = Vec::new();
-        if deck.shows_time {
-            let position = Position {
-                frame: deck.position(),
-                last_frame: deck.last_frame(),
-                span: deck.span(),
-                fps: deck.fps(),
-                frame_ms: deck.frame_time.as_secs_f64() * 1e3,
-                paused: deck.is_paused(),
-            };
-            panels.extend([Content::Help, Content::Position(position)]);
+        if playback.shows_timeline {
+            panels.push(PanelContent::Help);
+            panels.push(PanelContent::Position(Position {
+                frame: playback.position(),
+                last_frame: playback.last_frame(),
+                timeline_end: playback.timeline_end(),
+                fps: playback.fps(),
+                frame_ms: playback.frame_time.as_secs_f64() * 1e3,
+                paused: playback.is_paused(),
+            }));
         }
-        panels.extend(deck.faults.shown().map(|message| Content::Error(message.to_owned())));
-        panels.extend(self.notice.as_ref().map(|(message, _)| Content::Notice(message.clone())));
+        if let Some(message) = playback.errors.shown() {
+            panels.push(PanelContent::Error(message.to_owned()));
+        }
+        if let Some(notice) = &self.notice {
+            panels.push(PanelContent::Notice(notice.text.clone()));
+        }
         panels
     }
 
-    fn save_frame(&mut self) {
-        let (surface, frame) = {
-            let picture = &self.studio.lock().picture;
-            (picture.surface.clone(), picture.frame)
-        };
-        let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
-        let message = match save_png(&surface, &format!("{stem}-{frame:04}")) {
+    fn save_screenshot(&mut self) {
+        let playback = self.shared.lock();
+        let surface = playback.latest.surface.clone();
+        let frame = playback.latest.number;
+        drop(playback);
+        let text = match screenshot::save(&surface, &self.name, frame) {
             Ok(file) => format!("saved {file}"),
-            Err(fault) => format!("cannot save the frame: {fault:#}"),
+            Err(error) => format!("cannot save the frame: {error:#}"),
         };
-        say(&message);
-        self.notice = Some((message, Instant::now()));
+        say(&text);
+        self.notice = Some(Notice { text, since: Instant::now() });
     }
 }
 
-/// The title and the size that the scene asks for.
-fn appearance(deck: &Deck, name: &str) -> (String, (u32, u32)) {
-    let title = deck.stage.as_ref().and_then(|stage| stage.title.as_deref()).unwrap_or(name);
-    let title = title.chars().take(200).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    let frame = &deck.picture.surface;
-    let Some(stage) = deck.stage.as_ref().filter(|_| !frame.pixels.is_empty()) else { return (title, DEFAULT_SIZE) };
-    let (width, height) = (f64::from(frame.width), f64::from(frame.height));
-    let room = (LARGEST_SIZE.0 / width).min(LARGEST_SIZE.1 / height);
-    let scale = stage.window_scale.min(if room < 1.0 { room } else { room.floor() });
-    (title, ((width * scale).round().max(1.0) as u32, (height * scale).round().max(1.0) as u32))
+/// The stage's title, or else the scene's name.
+fn wanted_title(playback: &Playback, name: &str) -> String {
+    let title = playback.stage.as_ref().and_then(|stage| stage.title.as_deref()).unwrap_or(name);
+    title.chars().take(MOST_TITLE_CHARACTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 
-/// Saves into the current folder, under a name that is not taken, and returns that name.
-fn save_png(surface: &Surface, stem: &str) -> Result<String> {
-    anyhow::ensure!(!surface.pixels.is_empty(), "the scene has not drawn one");
-    let names = (1..).map(|copy| if copy == 1 { format!("{stem}.png") } else { format!("{stem}-{copy}.png") });
-    let name = names.into_iter().find(|name| Path::new(name).symlink_metadata().is_err()).context("no name is free")?;
-    write_whole(name.as_ref(), &Image::from_surface(surface).encode("png")?)?;
-    Ok(name)
+/// The frame's size times the stage's `window_scale`, as far as that fits [`LARGEST_SIZE`].
+fn wanted_size(playback: &Playback) -> (u32, u32) {
+    let frame = &playback.latest.surface;
+    let Some(stage) = &playback.stage else { return DEFAULT_SIZE };
+    if frame.pixels.is_empty() {
+        return DEFAULT_SIZE;
+    }
+    let scale = stage.window_scale.min(fitting_scale(frame, LARGEST_SIZE));
+    scaled_size(frame, scale)
 }

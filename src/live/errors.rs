@@ -6,7 +6,7 @@ use crate::diagnostic::say;
 const MOST_PRINTED: usize = 10;
 
 #[derive(Default)]
-pub struct Faults {
+pub struct Errors {
     /// Why the newest save does not play.
     of_save: Option<String>,
     /// The first error of the scene that plays, since later ones often follow from it.
@@ -14,7 +14,7 @@ pub struct Faults {
     printed: Vec<String>,
 }
 
-impl Faults {
+impl Errors {
     pub fn save_failed(&mut self, message: String) {
         say(&message);
         self.of_save = Some(message);

@@ -1,5 +1,3 @@
-//! What minifb lacks on X11: waiting for events, clicks shorter than a poll, exposure, and resizing.
-//!
 //! A second connection listens to minifb's window, on a thread that sleeps until something happens.
 
 use std::ffi::c_ulong;
@@ -8,7 +6,7 @@ use std::sync::mpsc::Sender;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use x11_dl::xlib::{self, Display, XEvent, Xlib};
 
-use crate::live::host::{Input, Signal};
+use crate::live::message::{Message, WindowInput};
 
 pub struct Listener(Xlib);
 
@@ -29,25 +27,26 @@ unsafe impl Send for Connection {}
 
 impl Listener {
     /// `None` where the window is not X11's.
-    pub fn attach(window: &minifb::Window, signals: Sender<Signal>) -> Option<Self> {
-        let (theirs, id) = handles(window)?;
-        let (library, listening) = (Xlib::open().ok()?, Xlib::open().ok()?);
+    pub fn attach(window: &minifb::Window, messages: Sender<Message>) -> Option<Self> {
+        let (minifb_connection, id) = handles(window)?;
+        let library = Xlib::open().ok()?;
+        let listener_library = Xlib::open().ok()?;
         let both = xlib::StructureNotifyMask | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
         let only_ours = xlib::ButtonPressMask | xlib::ButtonReleaseMask | xlib::PointerMotionMask | xlib::ExposureMask;
-        // SAFETY: `theirs` and `id` live as long as `window`, which stays on this thread. `ours` is checked for null.
+        // SAFETY: minifb's connection and `id` live as long as `window`, which stays on this thread. `ours` is checked for null.
         let ours = unsafe {
             let ours = (library.XOpenDisplay)(std::ptr::null());
             if ours.is_null() {
                 return None;
             }
             // Only one connection may ask for a window's buttons, so minifb's gives them up first.
-            for (connection, events) in [(theirs, both), (ours, both | only_ours)] {
+            for (connection, events) in [(minifb_connection, both), (ours, both | only_ours)] {
                 (library.XSelectInput)(connection, id, events);
                 (library.XSync)(connection, xlib::False);
             }
             Connection(ours)
         };
-        std::thread::spawn(move || while signals.send(ours.next_signal(&listening)).is_ok() {});
+        std::thread::spawn(move || while messages.send(ours.next_message(&listener_library)).is_ok() {});
         Some(Self(library))
     }
 
@@ -63,31 +62,35 @@ impl Listener {
 }
 
 impl Connection {
-    fn next_signal(&self, library: &Xlib) -> Signal {
+    fn next_message(&self, library: &Xlib) -> Message {
         let mut event = XEvent { pad: [0; 24] };
         // SAFETY: the connection is never closed, and `event` has room for any event.
         unsafe { (library.XNextEvent)(self.0, &raw mut event) };
         let input = match event.get_type() {
-            xlib::Expose => return Signal::Exposed,
+            xlib::Expose => return Message::Exposed,
             xlib::MotionNotify => {
                 let motion = xlib::XMotionEvent::from(event);
-                Input::Pointer { at: (motion.x.into(), motion.y.into()) }
+                WindowInput::Pointer { at: (motion.x.into(), motion.y.into()) }
             }
             kind @ (xlib::ButtonPress | xlib::ButtonRelease) => {
                 let click = xlib::XButtonEvent::from(event);
-                let (at, down) = ((click.x.into(), click.y.into()), kind == xlib::ButtonPress);
+                let at = (click.x.into(), click.y.into());
+                let down = kind == xlib::ButtonPress;
                 match click.button {
-                    number @ 1..=3 => Input::Button { at, button: [1, 3, 2][number as usize - 1], down },
-                    number @ 4..=7 if down => {
-                        let (dx, dy) = [(0.0, 1.0), (0.0, -1.0), (-1.0, 0.0), (1.0, 0.0)][number as usize - 4];
-                        Input::Wheel { dx, dy }
-                    }
-                    _ => return Signal::Wake,
+                    1 => WindowInput::Button { at, button: 1, down },
+                    // X11 counts the middle button before the right one.
+                    2 => WindowInput::Button { at, button: 3, down },
+                    3 => WindowInput::Button { at, button: 2, down },
+                    4 if down => WindowInput::Wheel { dx: 0.0, dy: 1.0 },
+                    5 if down => WindowInput::Wheel { dx: 0.0, dy: -1.0 },
+                    6 if down => WindowInput::Wheel { dx: -1.0, dy: 0.0 },
+                    7 if down => WindowInput::Wheel { dx: 1.0, dy: 0.0 },
+                    _ => return Message::Wake,
                 }
             }
             // minifb gets the same event.
-            _ => return Signal::Wake,
+            _ => return Message::Wake,
         };
-        Signal::Input(input)
+        Message::Input(input)
     }
 }

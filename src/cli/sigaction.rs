@@ -1,4 +1,4 @@
-//! What the command asks of the system's C library.
+//! Asking the system how a signal is handled.
 
 /// Whether the process was started with a signal ignored, as `nohup` does it.
 pub fn is_ignored(signal: libc::c_int) -> bool {

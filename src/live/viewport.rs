@@ -1,5 +1,6 @@
 //! Where the frame lies in the window, and its pixels there.
 
+use super::scaling::{Taps, enlarge};
 use crate::pixels::{Area, Surface, mul255};
 
 /// The window's pixels are 0RGB.
@@ -8,24 +9,24 @@ const CHECKS: [u8; 2] = [0x99, 0x66];
 const CHECK_SIDE: i32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Placement {
-    source: (u32, u32),
+pub struct Viewport {
+    frame_size: (u32, u32),
+    /// In the window.
     area: Area,
 }
 
-impl Placement {
-    /// In the middle, at the largest whole multiple that fits, or shrunk if none does.
+impl Viewport {
+    /// Centres the frame in the window, as large as it fits.
     pub fn fit(frame: &Surface, window: (u32, u32)) -> Self {
         if frame.pixels.is_empty() {
             return Self::default();
         }
-        let room = (f64::from(window.0) / f64::from(frame.width)).min(f64::from(window.1) / f64::from(frame.height));
-        let side = |side: u32| (f64::from(side) * if room < 1.0 { room } else { room.floor() }).round().max(1.0) as u32;
-        let (width, height) = (side(frame.width), side(frame.height));
+        let (width, height) = scaled_size(frame, fitting_scale(frame, window));
         let area = Area::new((window.0 - width) as i32 / 2, (window.1 - height) as i32 / 2, width, height);
-        Self { source: (frame.width, frame.height), area }
+        Self { frame_size: (frame.width, frame.height), area }
     }
 
+    /// A position in the window as one on a stage of this size.
     pub fn to_stage(self, (x, y): (f64, f64), stage: (u32, u32)) -> (f64, f64) {
         let along = |at: f64, start: i32, shown: u32, side: u32| {
             (at - f64::from(start)) * f64::from(side) / f64::from(shown.max(1))
@@ -35,12 +36,12 @@ impl Placement {
 
     /// The window's pixels that a region of the frame has a part in.
     pub fn to_window(self, region: Area) -> Area {
-        let span = |from: i32, to: i32, shown: u32, side: u32| {
+        let scaled = |from: i32, to: i32, shown: u32, side: u32| {
             let (shown, side) = (u64::from(shown), u64::from(side.max(1)));
             ((from as u64 * shown / side) as i32, (to as u64 * shown).div_ceil(side) as i32)
         };
-        let (x0, x1) = span(region.x0, region.x1, self.area.width(), self.source.0);
-        let (y0, y1) = span(region.y0, region.y1, self.area.height(), self.source.1);
+        let (x0, x1) = scaled(region.x0, region.x1, self.area.width(), self.frame_size.0);
+        let (y0, y1) = scaled(region.y0, region.y1, self.area.height(), self.frame_size.1);
         Area { x0, y0, x1, y1 }.translate(self.area.x0, self.area.y0)
     }
 
@@ -53,12 +54,13 @@ impl Placement {
         if inside.is_empty() {
             return;
         }
-        let own = inside.translate(-self.area.x0, -self.area.y0);
+        let in_viewport = inside.translate(-self.area.x0, -self.area.y0);
         let is_shrunk = self.area.width() < frame.width || self.area.height() < frame.height;
-        let columns = (own.x0..own.x1).filter(|_| is_shrunk).map(|x| Taps::of(x, self.area.width(), frame.width));
+        let columns =
+            (in_viewport.x0..in_viewport.x1).filter(|_| is_shrunk).map(|x| Taps::of(x, self.area.width(), frame.width));
         let columns: Vec<Taps> = columns.collect();
         let zoom = (self.area.width() / frame.width) as usize;
-        for y in own.y0..own.y1 {
+        for y in in_viewport.y0..in_viewport.y1 {
             let out = row_of(window, inside, y + self.area.y0);
             if is_shrunk {
                 let rows = Taps::of(y, self.area.height(), frame.height);
@@ -69,11 +71,22 @@ impl Placement {
                     });
                 }
             } else {
-                enlarge(frame.row(y as u32 / zoom as u32), own.x0 as usize, zoom, out);
+                enlarge(frame.row(y as u32 / zoom as u32), in_viewport.x0 as usize, zoom, out);
             }
-            finish(out, own.x0, y);
+            to_window_pixels(out, in_viewport.x0, y);
         }
     }
+}
+
+/// The largest whole multiple at which a frame fits a size or, if there is none, the fraction at which it does.
+pub fn fitting_scale(frame: &Surface, (width, height): (u32, u32)) -> f64 {
+    let scale = (f64::from(width) / f64::from(frame.width)).min(f64::from(height) / f64::from(frame.height));
+    if scale < 1.0 { scale } else { scale.floor() }
+}
+
+pub fn scaled_size(frame: &Surface, scale: f64) -> (u32, u32) {
+    let scaled = |side: u32| (f64::from(side) * scale).round().max(1.0) as u32;
+    (scaled(frame.width), scaled(frame.height))
 }
 
 pub fn row_of(surface: &mut Surface, area: Area, y: i32) -> &mut [u32] {
@@ -85,53 +98,16 @@ pub fn swizzled(pixel: u32) -> u32 {
     pixel.swap_bytes() >> 8
 }
 
-/// Fills `out` with the enlarged row from its column `first` on.
-fn enlarge(row: &[u32], first: usize, zoom: usize, out: &mut [u32]) {
-    if zoom == 1 {
-        return out.copy_from_slice(&row[first..][..out.len()]);
-    }
-    let (head, rest) = out.split_at_mut((zoom - first % zoom).min(out.len()));
-    head.fill(row[first / zoom]);
-    rest.chunks_mut(zoom).zip(&row[first / zoom + 1..]).for_each(|(block, &pixel)| block.fill(pixel));
-}
-
-/// Turns premultiplied pixels into the window's.
-fn finish(row: &mut [u32], first: i32, y: i32) {
-    if row.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 != 255 {
+/// Turns premultiplied pixels into the window's, over the checkerboard.
+fn to_window_pixels(row: &mut [u32], first: i32, y: i32) {
+    let is_opaque = row.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255;
+    if !is_opaque {
         for (pixel, x) in row.iter_mut().zip(first..) {
             let check = CHECKS[((x / CHECK_SIDE + y / CHECK_SIDE) & 1) as usize];
             *pixel = pixel.wrapping_add(u32::from(mul255(check, !(*pixel >> 24) as u8)) * 0x01_01_01);
         }
     }
     row.iter_mut().for_each(|pixel| *pixel = swizzled(*pixel));
-}
-
-/// The source pixels under one shrunk pixel, along one axis, each weighed by its share in 256.
-struct Taps {
-    first: usize,
-    weights: Vec<u32>,
-}
-
-impl Taps {
-    fn of(index: i32, shown: u32, source: u32) -> Self {
-        let (shown, source) = (u64::from(shown), u64::from(source));
-        let (from, to) = (index as u64 * source, (index as u64 + 1) * source);
-        let share_before = |pixel: u64| (((pixel * shown).clamp(from, to) - from) * 256 / source) as u32;
-        let weights = (from / shown..to.div_ceil(shown)).map(|pixel| share_before(pixel + 1) - share_before(pixel));
-        Self { first: (from / shown) as usize, weights: weights.collect() }
-    }
-
-    #[inline]
-    fn average(&self, pixel_at: impl Fn(usize) -> u32) -> u32 {
-        const ALTERNATE: u32 = 0x00ff_00ff;
-        let (mut even, mut odd) = (0x0080_0080, 0x0080_0080);
-        for (index, weight) in self.weights.iter().enumerate() {
-            let pixel = pixel_at(self.first + index);
-            even += (pixel & ALTERNATE) * weight;
-            odd += (pixel >> 8 & ALTERNATE) * weight;
-        }
-        even >> 8 & ALTERNATE | odd & !ALTERNATE
-    }
 }
 
 #[cfg(test)]
@@ -149,13 +125,13 @@ mod tests {
             let region = Area::new(x as i32, y as i32, random.u32(1..9), random.u32(1..9)).intersect(frame.area());
             let mut noise = || Color::from(random.u32(..).to_le_bytes()).premultiplied();
             frame.pixels.fill_with(&mut noise);
-            let placement = Placement::fit(&frame, size);
+            let viewport = Viewport::fit(&frame, size);
             let (mut patched, mut whole) = (Surface::new(size.0, size.1), Surface::new(size.0, size.1));
-            placement.paint(&frame, patched.area(), &mut patched);
+            viewport.paint(&frame, patched.area(), &mut patched);
 
             (region.y0..region.y1).for_each(|y| row_of(&mut frame, region, y).fill_with(&mut noise));
-            placement.paint(&frame, placement.to_window(region), &mut patched);
-            placement.paint(&frame, whole.area(), &mut whole);
+            viewport.paint(&frame, viewport.to_window(region), &mut patched);
+            viewport.paint(&frame, whole.area(), &mut whole);
             assert_eq!(patched, whole);
         }
     }

@@ -1,0 +1,61 @@
+//! The thread of one run of the scene: it loads, catches up, takes over, and plays until it is replaced.
+
+mod catch_up;
+mod play;
+mod state;
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::playback::{Purpose, RunnerId, SharedPlayback};
+use crate::player::{Launch, STACK_BYTES};
+use catch_up::{Outcome, catch_up};
+use state::Runner;
+
+pub fn spawn(shared: Arc<SharedPlayback>, id: RunnerId, purpose: Purpose, launch: Launch) -> std::io::Result<()> {
+    let work = move || match catch_unwind(AssertUnwindSafe(|| run(&shared, id, purpose, &launch))) {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) => report_failure(&shared, id, format!("{error:#}")),
+        Err(panic) => report_failure(&shared, id, describe_panic(&*panic)),
+    };
+    std::thread::Builder::new().name("scene".into()).stack_size(STACK_BYTES).spawn(work)?;
+    Ok(())
+}
+
+fn run(shared: &SharedPlayback, id: RunnerId, purpose: Purpose, launch: &Launch) -> Result<()> {
+    let mut replays_first = purpose.replays();
+    loop {
+        let began = Instant::now();
+        let player = launch.clone().start()?;
+        let mut runner = Runner { shared, id, purpose, player, errors: Vec::new() };
+        match catch_up(&mut runner, launch, began.elapsed(), replays_first)? {
+            Outcome::TookOver => {
+                play::play(runner);
+                return Ok(());
+            }
+            Outcome::Stopped => return Ok(()),
+            // The next try takes over at once and replays as the active runner, so that it cannot be outdated again.
+            Outcome::Outdated => replays_first = false,
+        }
+    }
+}
+
+fn describe_panic(panic: &(dyn Any + Send)) -> String {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+    format!("the scene ran into a bug in Moonreel: {}", cause.unwrap_or("no cause is known"))
+}
+
+/// An early reload may have read half of a save, so its failure is held back until the save is confirmed.
+fn report_failure(shared: &SharedPlayback, id: RunnerId, message: String) {
+    loop {
+        let mut playback = shared.lock();
+        if !playback.is_early(id) {
+            return playback.fail(id, message);
+        }
+        shared.wait(playback, None);
+    }
+}

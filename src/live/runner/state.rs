@@ -1,0 +1,38 @@
+//! What a runner holds, both while it catches up and while it plays.
+
+use anyhow::Result;
+
+use crate::input::Event;
+use crate::live::playback::{Purpose, RunnerId, SharedPlayback};
+use crate::player::Player;
+
+/// Of the errors met in a replay, this many are kept.
+const MOST_ERRORS: usize = 10;
+
+pub struct Runner<'a> {
+    pub shared: &'a SharedPlayback,
+    pub id: RunnerId,
+    pub purpose: Purpose,
+    pub player: Player,
+    /// The errors that have not been shown yet.
+    pub errors: Vec<anyhow::Error>,
+}
+
+impl Runner<'_> {
+    /// Runs the next frame. Errors in callbacks are kept, and any other is returned.
+    pub fn step(&mut self, events: Vec<Event>) -> Result<()> {
+        for event in events {
+            self.player.send(event);
+        }
+        let outcome = self.player.step();
+        self.keep_errors(None);
+        outcome
+    }
+
+    /// Keeps the errors that the player has met in callbacks, and then `error`.
+    pub fn keep_errors(&mut self, error: Option<anyhow::Error>) {
+        self.errors.extend(self.player.take_errors());
+        self.errors.extend(error);
+        self.errors.truncate(MOST_ERRORS);
+    }
+}

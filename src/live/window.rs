@@ -1,0 +1,182 @@
+//! The system's window: pixels out, keys and the pointer in.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+
+use super::keys::name_of;
+use super::message::{Message, WindowInput};
+use super::x11::Listener;
+
+/// How long the window may sleep where it has to poll for input.
+const POLL_INTERVAL: Duration = Duration::from_millis(12);
+/// How long it may sleep where input wakes it.
+const IDLE_INTERVAL: Duration = Duration::from_millis(200);
+/// Where nothing says that the window was uncovered, a still picture is shown again this often.
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
+/// What minifb reports for one notch of the wheel away from the user, on systems other than X11.
+const NOTCH: f64 = if cfg!(windows) {
+    12.0
+} else if cfg!(target_vendor = "apple") {
+    1.0
+} else {
+    -15.0
+};
+
+/// minifb tells this of every key, however briefly the key is down.
+struct KeyCallback(Sender<WindowInput>);
+
+impl InputCallback for KeyCallback {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        if let Some(key) = name_of(key) {
+            self.0.send(WindowInput::Key { key, down }).ok();
+        }
+    }
+}
+
+pub struct Window {
+    window: minifb::Window,
+    /// Only X11 has one.
+    listener: Option<Listener>,
+    messages: Sender<Message>,
+    input_sender: Sender<WindowInput>,
+    inputs: Receiver<WindowInput>,
+    title: String,
+    /// The size that was last requested; the user may have chosen another since.
+    requested_size: (u32, u32),
+    presented: Instant,
+    pointer: Option<(f64, f64)>,
+    buttons: [bool; 3],
+    has_focus: bool,
+}
+
+impl Window {
+    pub fn open(title: String, size: (u32, u32), messages: Sender<Message>) -> Result<Self> {
+        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+        let mut window = minifb::Window::new(&title, size.0 as usize, size.1 as usize, options).map_err(|error| {
+            let cause = if let minifb::Error::WindowCreate(cause) = &error { cause.clone() } else { error.to_string() };
+            anyhow!(
+                "there is no display to open a window on ({cause}); \
+                `moonreel render SCENE -o FILE` draws a scene without one"
+            )
+        })?;
+        window.set_target_fps(0);
+        let (input_sender, inputs) = mpsc::channel();
+        window.set_input_callback(Box::new(KeyCallback(input_sender.clone())));
+        Ok(Self {
+            listener: Listener::attach(&window, messages.clone()),
+            window,
+            messages,
+            input_sender,
+            inputs,
+            title,
+            requested_size: size,
+            presented: Instant::now(),
+            pointer: None,
+            buttons: [false; 3],
+            has_focus: false,
+        })
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    /// Resizes the window, unless this size was also the last to be requested.
+    pub fn request_size(&mut self, size: (u32, u32)) -> Result<()> {
+        if size == self.requested_size {
+            return Ok(());
+        }
+        self.requested_size = size;
+        if let Some(listener) = &self.listener {
+            listener.resize(&self.window, size);
+        } else {
+            // minifb cannot resize a window.
+            let (x, y) = self.window.get_position();
+            *self = Self::open(self.title.clone(), size, self.messages.clone())?;
+            self.window.set_position(x, y);
+            self.queue(WindowInput::FocusLost);
+        }
+        self.update();
+        Ok(())
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.window.is_open()
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        let (width, height) = self.window.get_size();
+        (width.max(1) as u32, height.max(1) as u32)
+    }
+
+    pub fn longest_sleep(&self) -> Duration {
+        if self.listener.is_some() { IDLE_INTERVAL } else { POLL_INTERVAL }
+    }
+
+    pub fn wants_refresh(&self) -> bool {
+        self.listener.is_none() && self.presented.elapsed() >= REFRESH_INTERVAL
+    }
+
+    /// The input since the last call, apart from what arrives as messages.
+    pub fn poll(&mut self) -> Vec<WindowInput> {
+        self.update();
+        self.inputs.try_iter().collect()
+    }
+
+    pub fn present(&mut self, pixels: &[u32], (width, height): (u32, u32)) -> Result<()> {
+        self.window.update_with_buffer(pixels, width as usize, height as usize).context("cannot show the frame")?;
+        self.presented = Instant::now();
+        self.read_state();
+        Ok(())
+    }
+
+    fn update(&mut self) {
+        self.window.update();
+        self.read_state();
+    }
+
+    fn queue(&self, input: WindowInput) {
+        self.input_sender.send(input).ok();
+    }
+
+    /// Turns what minifb's state says after an update into input.
+    fn read_state(&mut self) {
+        let had_focus = self.has_focus;
+        self.has_focus = self.window.is_active();
+        if had_focus && !self.has_focus {
+            self.queue(WindowInput::FocusLost);
+        }
+        if self.listener.is_none() {
+            self.read_mouse();
+        }
+    }
+
+    fn read_mouse(&mut self) {
+        // A drag goes on outside the window.
+        let mode = if self.buttons.contains(&true) { MouseMode::Pass } else { MouseMode::Discard };
+        if let Some(at) = self.window.get_mouse_pos(mode).map(|(x, y)| (x.into(), y.into()))
+            && self.pointer != Some(at)
+        {
+            self.pointer = Some(at);
+            self.queue(WindowInput::Pointer { at });
+        }
+        for (index, button) in [MouseButton::Left, MouseButton::Right, MouseButton::Middle].into_iter().enumerate() {
+            let down = self.window.get_mouse_down(button);
+            if down != self.buttons[index] {
+                self.buttons[index] = down;
+                self.queue(WindowInput::Button { at: self.pointer.unwrap_or_default(), button: index as u8 + 1, down });
+            }
+        }
+        if let Some((dx, dy)) = self.window.get_scroll_wheel() {
+            self.queue(WindowInput::Wheel { dx: f64::from(dx) / NOTCH.abs(), dy: f64::from(dy) / NOTCH });
+        }
+    }
+}
