@@ -181,6 +181,12 @@ function Node:remove() end
 ---@return number x, number y, number w, number h, number ...
 function Node:bounds(space) end
 
+---The size that it would have in its own space, with this `w` or `h` in place of its own. It does not change.
+---@param w? number
+---@param h? number
+---@return number w, number h
+function Node:measure(w, h) end
+
 ---Where a point of its own space is on the stage; nil for one behind a world's camera.
 ---@param x? number
 ---@param y? number

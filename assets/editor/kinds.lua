@@ -176,7 +176,7 @@
 ---@field durations? number|number[] Seconds for each cell that plays.
 ---@field loops? integer|boolean A number of passes, or true for no end. Default: `true`.
 ---@field yoyo? boolean Whether every other pass runs backwards. By default, as the tag says.
----@field on_done? (fun(node: SpriteNode)) Called when the last pass ends.
+---@field on_done? (fun(node: SpriteNode)) Called with the node when the last pass ends.
 ---@field flip_x? boolean Mirrors it left to right. Default: `false`.
 ---@field flip_y? boolean Mirrors it top to bottom. Default: `false`.
 ---@field tint? Color Multiplies its colours. Default: `"white"`.
@@ -213,7 +213,7 @@
 
 ---Many copies of a picture, each placed by `anchor`.
 ---@class BatchFields: CommonFields, NodeFields, FlatFields, StyleFields
----@field [1]? Image|string|Sheet The same as `image`.
+---@field [1]? Image|string|Sheet|string The same as `image`.
 ---@field image? Image|string An image or a file name.
 ---@field sheet? Sheet|string A sheet, in place of an image.
 ---@field items? number[][] The first items, each `{x, y[, rotation, scale, cell]}`.
@@ -285,7 +285,7 @@
 ---A sheet that a function bends. Its front is the side of du x dv.
 ---@class SurfaceFields: CommonFields, NodeFields, SolidFields, MaterialFields
 ---@field [1]? (fun(u: number, v: number): ...) The same as `fn`.
----@field fn? (fun(u: number, v: number): ...) From u and v of 0-1 to `x, y, z[, color, uv, normal]`, or a vertex.
+---@field fn? (fun(u: number, v: number): ...) From u and v of 0-1 to `x, y, z[, color, uv, normal]`, or a vertex. Required.
 ---@field steps? number|number[] Pieces along each side, or `{along u, along v}`. Default: `32`.
 
 ---A light: from a direction if it has one, and else from its position.
@@ -622,6 +622,7 @@
 ---@class WorldNode: Node, Container, WorldFields
 ---@field w number Width. By default, the stage's.
 ---@field h number Height. By default, the stage's.
+---@field camera LensNode|LensFields
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
 ---@field scale number Magnification.
@@ -635,7 +636,6 @@
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field specular number The brightness of highlights, 0-1.
 ---@field shininess number The higher, the smaller the highlights.
----@field camera LensNode|LensFields
 
 ---@class BoxNode: Node, BoxFields
 ---@field x number Position, rightwards.

@@ -2,28 +2,29 @@
 
 use crate::motion::NAMED_EASES;
 use crate::pixels::Blend;
-use crate::scene::{Kind, Preset, Role, Spec, Type, kinds};
+use crate::scene::filters::FILTERS;
+use crate::scene::kinds::{DRAWABLE, camera, lens, primitive, text};
+use crate::scene::paints::PAINTS;
+use crate::scene::{DefaultValue, Kind, Type, common};
 
 pub fn kinds() -> String {
     let mut lines = vec!["---@meta".to_owned(), "-- Made from Moonreel's field tables; do not edit.\n".into()];
     lines.push(alias("EaseName", NAMED_EASES.iter().map(|(name, _)| *name)));
     lines.push(alias("BlendName", Blend::NAMES.iter().map(|(name, _)| *name)));
-    let shared = [&kinds::COMMON, &kinds::NODE, &kinds::FLAT, &kinds::STYLE, &kinds::SOLID, &kinds::MATERIAL];
-    let records = [&kinds::ANY_STYLE, &kinds::CAMERA, &kinds::LENS, &kinds::BITMAP_FONT, &kinds::PRIMITIVE];
-    for kind in shared.into_iter().chain(kinds::DRAWABLE).chain(kinds::PAINTS).chain(kinds::FILTERS).chain(records) {
+    let records = [&common::ANY_STYLE, &camera::KIND, &lens::KIND, &text::BITMAP_FONT, &primitive::KIND];
+    for kind in [&common::ALL_TABLES, DRAWABLE, PAINTS, FILTERS, &records].concat() {
         lines.push(fields_class(kind));
     }
-    lines.push(format!(
-        "---@alias Filter {}\n",
-        kinds::FILTERS.map(|kind| format!("{}Fields", class_name(kind))).join("|")
-    ));
-    lines.extend(kinds::DRAWABLE.into_iter().chain([&kinds::PRIMITIVE, &kinds::CAMERA, &kinds::LENS]).map(node_class));
+    let filters: Vec<_> = FILTERS.iter().map(|kind| format!("{}Fields", class_name(kind))).collect();
+    lines.push(format!("---@alias Filter {}\n", filters.join("|")));
+    lines.extend([DRAWABLE, &[&primitive::KIND, &camera::KIND, &lens::KIND]].concat().into_iter().map(node_class));
     for (class, variable, separator) in
         [("Draw", "draw", '.'), ("Shapes", "Shape", '.'), ("Container", "Container", ':')]
     {
         lines.push(format!("---@class {class}\n{}{variable} = {{}}\n", if separator == ':' { "local " } else { "" }));
-        for kind in kinds::DRAWABLE {
-            let (class, help, name) = (class_name(kind), kind.help, kind.name);
+        for kind in DRAWABLE {
+            let Kind { name, help, .. } = kind;
+            let class = class_name(kind);
             let result = if separator == ':' { format!("---@return {class}Node\n") } else { String::new() };
             lines.push(format!(
                 "---{help}\n---@param fields? {}\n{result}function {variable}{separator}{name}(fields) end\n",
@@ -32,7 +33,7 @@ pub fn kinds() -> String {
         }
     }
     lines.push("---@class Paints\npaint = {}\n".into());
-    for kind in kinds::PAINTS {
+    for kind in PAINTS {
         lines.push(format!(
             "---{}\n---@param fields {}\n---@return Paint\nfunction paint.{}(fields) end\n",
             kind.help,
@@ -48,75 +49,73 @@ fn alias<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn class_name(kind: &Kind) -> String {
-    match kind {
-        kind if *kind == kinds::IMAGE_PAINT => "ImagePaint".into(),
-        kind if *kind == kinds::ANY_STYLE => "AnyStyle".into(),
-        kind => kind.name.split(' ').map(|word| word[..1].to_uppercase() + &word[1..]).collect(),
-    }
-}
-
-fn main_spec(kind: &Kind) -> Option<&'static Spec> {
-    kind.spec(kind.main?)
+    let name: String = kind.name.split(' ').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    let shares_name = kind.is_paint() && DRAWABLE.iter().any(|drawable| drawable.name == kind.name);
+    if shares_name { name + "Paint" } else { name }
 }
 
 /// A table of fields; or the main field alone, if that is no table itself.
 fn parameter(kind: &Kind) -> String {
-    let alone = main_spec(kind).filter(|spec| !matches!(spec.takes, Type::Sets(_) | Type::Tuple(_)));
-    format!("{}Fields{}", class_name(kind), alone.map(|spec| format!("|{}", lua_type(spec.takes))).unwrap_or_default())
+    let table = format!("{}Fields", class_name(kind));
+    match kind.main.first().map(|main| main.takes) {
+        None | Some(Type::Sets(_) | Type::Tuple(_)) => table,
+        Some(takes) => format!("{table}|{}", lua_type(takes)),
+    }
 }
 
 fn fields_class(kind: &Kind) -> String {
     let parents: Vec<_> = kind.shared.iter().map(|table| format!("{}Fields", class_name(table))).collect();
     let colon = if parents.is_empty() { "" } else { ": " };
     let mut text = format!("---{}\n---@class {}Fields{colon}{}\n", kind.help, class_name(kind), parents.join(", "));
-    if let Some(spec) = main_spec(kind) {
-        let sheet = if kind.role == Role::Batch { "|Sheet" } else { "" };
-        text += &format!("---@field [1]? {}{sheet} The same as `{}`.\n", lua_type(spec.takes), spec.field.name());
-    }
-    if kinds::FILTERS.contains(&kind) {
+    if kind.is_filter() {
         text += &format!("---@field [1] \"{}\"\n", kind.name);
+    } else if let Some(main) = kind.main.first() {
+        let types: Vec<_> = kind.main.iter().map(|field| lua_type(field.takes)).collect();
+        text += &format!("---@field [1]? {} The same as `{}`.\n", types.join("|"), main.name);
     }
-    for spec in kind.own {
-        let preset = match spec.preset {
-            Preset::None => String::new(),
-            Preset::Required => " Required.".into(),
-            Preset::Number(number) => format!(" Default: `{number}`."),
-            Preset::Flag(flag) => format!(" Default: `{flag}`."),
-            Preset::Word(word) | Preset::Color(word, _) => format!(" Default: `\"{word}\"`."),
-            Preset::Numbers(numbers) => {
+    for field in kind.own {
+        let default = match field.default {
+            DefaultValue::Unset => String::new(),
+            DefaultValue::Required => " Required.".into(),
+            DefaultValue::Number(number) => format!(" Default: `{number}`."),
+            DefaultValue::Flag(flag) => format!(" Default: `{flag}`."),
+            DefaultValue::Word(word) | DefaultValue::Color(word, _) => format!(" Default: `\"{word}\"`."),
+            DefaultValue::Numbers(numbers) => {
                 format!(" Default: `{{{}}}`.", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
             }
         };
-        text += &format!("---@field {}? {} {}{preset}\n", spec.field.name(), lua_type(spec.takes), spec.help);
+        let takes = lua_type(field.takes).replace("node: Node", &format!("node: {}Node", class_name(kind)));
+        text += &format!("---@field {}? {takes} {}{default}\n", field.name, field.help);
     }
     text
 }
 
 /// On a node, a number can always be read, which saves a check for nil in every sum.
 fn node_class(kind: &Kind) -> String {
-    let (name, container) =
-        (class_name(kind), if matches!(kind.role, Role::Group | Role::World) { ", Container" } else { "" });
+    let name = class_name(kind);
+    let container = if kind.hooks.holds_nodes() { ", Container" } else { "" };
     let mut text = format!("---@class {name}Node: Node{container}, {name}Fields\n");
-    let is_read = |spec: &&Spec| {
-        matches!(spec.takes, Type::Number | Type::Within(..))
-            && kind.spec(spec.field).is_some_and(|own| std::ptr::eq(own, *spec))
-    };
-    for spec in kind.specs().filter(is_read) {
-        text += &format!("---@field {} number {}\n", spec.field.name(), spec.help);
+    for field in kind.distinct_fields() {
+        match field.takes {
+            Type::Number | Type::Within(..) => text += &format!("---@field {} number {}\n", field.name, field.help),
+            Type::Record(record) => {
+                text += &format!("---@field {} {1}Node|{1}Fields\n", field.name, class_name(record))
+            }
+            _ => {}
+        }
     }
-    match kind.role {
-        Role::World => text + "---@field camera LensNode|LensFields\n",
-        Role::Primitive => text + "---@field [string] any\n",
-        _ => text,
+    if *kind == primitive::KIND {
+        text += "---@field [string] any\n";
     }
+    text
 }
 
 fn lua_type(takes: Type) -> String {
     let name = match takes {
         Type::Word(words) => return words.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join("|"),
         Type::Record(kind) => return format!("{0}Fields|{0}Node", class_name(kind)),
-        Type::Script(name) if name.starts_with("fun") => return format!("({name})"),
-        Type::Script(name) => name,
+        Type::Function(name) => return format!("({name})"),
+        Type::Any => "any",
         Type::Number | Type::Within(..) => "number",
         Type::Flag => "boolean",
         Type::Text => "string",

@@ -1,34 +1,30 @@
+//! A kind with the fields that were set: what both a drawing command and a node are made of.
+
+use std::any::Any;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
-use kurbo::Affine;
 
-use super::build::Built;
-use super::{Field, Kind, Preset, Role, Value};
-use crate::display::sin_cos_degrees;
+use super::geometry_cache::CachedGeometry;
+use super::{DefaultValue, Field, Invalidates, Kind, Place, Value};
 use crate::pixels::Color;
 
-/// A line of a script, by the number that its file was given. Line 0 is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: u32,
-    pub line: u32,
-}
-
-/// A kind with the fields that were set: what both a drawing command and a node are made of.
 #[derive(Debug)]
 pub struct Element {
     pub kind: &'static Kind,
     pub place: Place,
-    /// The bits of the fields in `entries`, in two halves so that an element needs no wide alignment.
-    present: [u64; 2],
     entries: Vec<(Field, Value)>,
-    pub(super) built: RefCell<Option<Box<Built>>>,
+    /// The [`Field::bit`] of each entry. Most reads are of fields that are not set, and this spares them the search.
+    entry_bits: u64,
+    /// What the kind has worked out from the fields, in a type of its own.
+    derived: Option<Rc<dyn Any>>,
+    pub(super) geometry: RefCell<Option<Box<CachedGeometry>>>,
 }
 
 impl Element {
     pub fn new(kind: &'static Kind, place: Place) -> Self {
-        Self { kind, place, present: [0; 2], entries: Vec::new(), built: RefCell::new(None) }
+        Self { kind, place, entries: Vec::new(), entry_bits: 0, derived: None, geometry: RefCell::new(None) }
     }
 
     pub fn with(mut self, field: Field, value: Value) -> Self {
@@ -36,26 +32,14 @@ impl Element {
         self
     }
 
-    /// Whether any of these [`Field::bit`]s is set.
-    #[inline]
-    pub fn has_any(&self, fields: u128) -> bool {
-        (u128::from(self.present[1]) << 64 | u128::from(self.present[0])) & fields != 0
-    }
-
-    /// Whether it may have to be drawn on a layer of its own, which then takes its blend mode.
-    #[inline]
-    pub fn has_effects(&self) -> bool {
-        self.has_any(Field::Clip.bit() | Field::Mask.bit() | Field::Filters.bit())
-    }
-
     #[inline]
     pub fn has(&self, field: Field) -> bool {
-        self.present[field as usize / 64] >> (field as usize % 64) & 1 == 1
+        self.get(field).is_some()
     }
 
     #[inline]
     pub fn get(&self, field: Field) -> Option<&Value> {
-        if !self.has(field) {
+        if self.entry_bits & field.bit() == 0 {
             return None;
         }
         self.entries.iter().find(|entry| entry.0 == field).map(|entry| &entry.1)
@@ -65,47 +49,59 @@ impl Element {
         &self.entries
     }
 
-    /// Sets a field, or with `None` gives it back to its preset. Returns whether that changed anything.
+    /// The kind's field of a name. One that is set is found sooner than the kind would find it.
+    #[inline]
+    pub fn field_named(&self, name: &[u8]) -> Option<Field> {
+        Field::find(self.entries.iter().map(|entry| entry.0), name).or_else(|| self.kind.field_named(name))
+    }
+
+    /// Sets a field, or with `None` gives it back to its default. Returns whether that changed anything.
     #[inline]
     pub fn set(&mut self, field: Field, value: Option<Value>) -> bool {
-        let (half, bit) = (&mut self.present[field as usize / 64], 1 << (field as usize % 64));
-        match (self.entries.iter().position(|entry| entry.0 == field), value) {
-            (Some(at), Some(Value::Number(new))) if self.entries[at].1.as_number() == Some(new) => return false,
-            (Some(at), Some(value @ Value::Number(_))) => self.entries[at].1 = value,
-            (Some(at), Some(value)) if self.entries[at].1 == value => return false,
-            (Some(at), Some(value)) => self.entries[at].1 = value,
-            (Some(at), None) => {
-                self.entries.remove(at);
-                *half &= !bit;
-            }
-            (None, Some(value)) => {
-                self.entries.reserve_exact(if self.entries.len() == self.entries.capacity() { 2 } else { 0 });
-                self.entries.push((field, value));
-                *half |= bit;
-            }
+        let index = self.entries.iter().position(|entry| entry.0 == field);
+        match (index, value) {
+            (Some(index), Some(value)) => match (&mut self.entries[index].1, value) {
+                (Value::Number(old), Value::Number(new)) if *old == new => return false,
+                (Value::Number(old), Value::Number(new)) => *old = new,
+                (old, new) if *old == new => return false,
+                (old, new) => *old = new,
+            },
+            (Some(index), None) => self.remove_entry(index),
+            (None, Some(value)) => self.add_entry(field, value),
             (None, None) => return false,
         }
-        if !field.only_places() {
-            *self.built.get_mut() = None;
+        if matches!(field.invalidates, Invalidates::Geometry | Invalidates::State) {
+            *self.geometry.get_mut() = None;
         }
         true
     }
 
-    #[inline]
-    fn preset(&self, field: Field) -> Preset {
-        self.kind.spec(field).map_or(Preset::None, |spec| spec.preset)
+    fn add_entry(&mut self, field: Field, value: Value) {
+        // Elements are many and seldom grow, so the room is not doubled.
+        if self.entries.len() == self.entries.capacity() {
+            self.entries.reserve_exact(2);
+        }
+        self.entries.push((field, value));
+        self.entry_bits |= field.bit();
     }
 
-    /// The field's value, or else its preset.
+    fn remove_entry(&mut self, index: usize) {
+        self.entries.remove(index);
+        self.entry_bits = self.entries.iter().fold(0, |bits, (field, _)| bits | field.bit());
+    }
+
+    pub fn derived<T: Any>(&self) -> Option<&T> {
+        self.derived.as_deref()?.downcast_ref()
+    }
+
+    pub fn set_derived(&mut self, derived: Option<Rc<dyn Any>>) {
+        self.derived = derived;
+        *self.geometry.get_mut() = None;
+    }
+
+    /// The field's value, or else its default.
     pub fn value(&self, field: Field) -> Option<Value> {
-        self.get(field).cloned().or_else(|| match self.preset(field) {
-            Preset::None | Preset::Required => None,
-            Preset::Number(number) => Some(Value::Number(number)),
-            Preset::Flag(flag) => Some(Value::Flag(flag)),
-            Preset::Word(word) => Some(Value::text(word)),
-            Preset::Color(_, color) => Some(Value::Color(color)),
-            Preset::Numbers(numbers) => Some(Value::numbers(numbers)),
-        })
+        self.get(field).cloned().or_else(|| Value::default_of(field))
     }
 
     #[inline]
@@ -115,34 +111,41 @@ impl Element {
 
     #[inline]
     pub fn number(&self, field: Field) -> f64 {
-        self.maybe_number(field).unwrap_or_else(|| if let Preset::Number(n) = self.preset(field) { n } else { 0.0 })
+        match (self.maybe_number(field), field.default) {
+            (Some(number), _) | (_, DefaultValue::Number(number)) => number,
+            _ => 0.0,
+        }
     }
 
     #[inline]
     pub fn flag(&self, field: Field) -> bool {
-        self.get(field).map_or_else(|| matches!(self.preset(field), Preset::Flag(true)), |v| *v == Value::Flag(true))
+        match self.get(field) {
+            Some(value) => matches!(value, Value::Flag(true)),
+            None => matches!(field.default, DefaultValue::Flag(true)),
+        }
     }
 
     pub fn text(&self, field: Field) -> &str {
-        match (self.get(field), self.preset(field)) {
+        match (self.get(field), field.default) {
             (Some(Value::Text(text)), _) => text,
-            (_, Preset::Word(word)) => word,
+            (_, DefaultValue::Word(word)) => word,
             _ => "",
         }
     }
 
+    #[inline]
     pub fn color(&self, field: Field) -> Color {
-        match (self.get(field), self.preset(field)) {
-            (Some(&Value::Color(color)), _) | (_, Preset::Color(_, color)) => color,
+        match (self.get(field), field.default) {
+            (Some(&Value::Color(color)), _) | (_, DefaultValue::Color(_, color)) => color,
             _ => Color::TRANSPARENT,
         }
     }
 
     pub fn numbers(&self, field: Field) -> &[f64] {
-        match (self.get(field), self.kind.spec(field).map(|spec| &spec.preset)) {
+        match (self.get(field), &field.0.default) {
             (Some(value), _) => value.as_numbers(),
-            (_, Some(Preset::Numbers(numbers))) => numbers,
-            (_, Some(Preset::Number(number))) => std::slice::from_ref(number),
+            (_, DefaultValue::Numbers(numbers)) => numbers,
+            (_, DefaultValue::Number(number)) => std::slice::from_ref(number),
             _ => &[],
         }
     }
@@ -157,72 +160,61 @@ impl Element {
         self.get(field).map_or(&[], Value::as_many)
     }
 
-    #[inline]
-    pub fn is_visible(&self) -> bool {
-        !matches!(self.get(Field::Visible), Some(Value::Flag(false)))
+    /// Checks that no required field is missing, and runs the kind's [`super::Hooks::derive`].
+    pub fn validate(&mut self, changed: Option<Field>, now: f64) -> Result<()> {
+        self.check_required()?;
+        self.kind.hooks.derive(self, changed, now)
     }
 
-    /// From its own space to its parent's, the anchor aside.
-    #[inline]
-    pub fn placement(&self) -> Affine {
-        let (mut x, mut y, mut degrees, mut wide, mut high) = (0.0, 0.0, 0.0, 1.0, 1.0);
-        for (field, value) in &self.entries {
-            match (field, value) {
-                (Field::X, &Value::Number(number)) => x = number,
-                (Field::Y, &Value::Number(number)) => y = number,
-                (Field::Rotation, &Value::Number(number)) => degrees = number,
-                (Field::Scale, Value::Number(number)) => (wide, high) = (wide * number, high * number),
-                (Field::ScaleX, Value::Number(number)) => wide *= number,
-                (Field::ScaleY, Value::Number(number)) => high *= number,
-                _ => {}
+    /// The same for a drawing command.
+    pub fn validate_command(&mut self, now: f64) -> Result<()> {
+        self.check_required()?;
+        self.kind.hooks.derive_for_command(self, now)
+    }
+
+    fn check_required(&self) -> Result<()> {
+        for &field in self.kind.own {
+            if field.is_required() && !field.is_kept_by_script() && !self.has(field) {
+                bail!("{} needs '{}': {}", self.kind.name, field.name, field.help.trim_end_matches('.'));
             }
         }
-        let (sin, cos) = if degrees == 0.0 { (0.0, 1.0) } else { sin_cos_degrees(degrees) };
-        Affine::new([cos * wide, sin * wide, -sin * high, cos * high, x, y])
+        Ok(())
     }
 
-    /// Whether changing a field does more than store it: it is checked, or something that has a past follows from it.
-    pub fn acts_on_change(&self, field: Field) -> bool {
-        match self.kind.role {
-            Role::Image | Role::Text | Role::Sprite if !field.only_places() && !field.is_style() => true,
-            _ => field == Field::Order,
+    /// Of two fields that stand in for each other, unsets the other one if `changed` has just been set.
+    pub fn keep_newer_of(&mut self, [first, second]: [Field; 2], changed: Option<Field>) {
+        if changed == Some(first) && self.has(first) {
+            self.set(second, None);
+        } else if changed == Some(second) && self.has(second) {
+            self.set(first, None);
         }
     }
 
-    /// Checks what no single field can tell, and works out what follows from the fields. `now` is in seconds.
-    pub fn settle(&mut self, now: f64) -> Result<()> {
-        let missing = |spec: &&super::Spec| matches!(spec.preset, Preset::Required) && !self.has(spec.field);
-        if let Some(spec) = self.kind.own.iter().find(missing) {
-            bail!("{} needs '{}': {}", self.kind.name, spec.field.name(), spec.help.trim_end_matches('.'));
-        }
-        let one_of = |a: Field, b: Field| {
-            ensure!(self.has(a) != self.has(b), "{} needs one of '{}' and '{}'", self.kind.name, a.name(), b.name());
-            Ok(())
-        };
-        match self.kind.role {
-            Role::Batch => one_of(Field::Image, Field::Sheet),
-            Role::Mesh => one_of(Field::File, Field::Triangles),
-            Role::Image => super::build::region(self).map(drop),
-            Role::Text => super::build::wording(self).map(drop),
-            Role::Sprite => super::playlist::settle(self, now),
-            Role::Particles => {
-                self.set(Field::Derived, self.get(Field::Derived).cloned().or(Some(Value::Number(now))));
-                Ok(())
-            }
-            _ => Ok(()),
-        }
+    /// The same, where one of the two has to be set.
+    pub fn require_one_of(&mut self, [first, second]: [Field; 2], changed: Option<Field>) -> Result<()> {
+        self.keep_newer_of([first, second], changed);
+        let name = self.kind.name;
+        ensure!(self.has(first) != self.has(second), "{name} needs one of '{}' and '{}'", first.name, second.name);
+        Ok(())
     }
 }
 
+/// A copy has no cached geometry.
 impl Clone for Element {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), present: self.present, ..Self::new(self.kind, self.place) }
+        Self {
+            entries: self.entries.clone(),
+            entry_bits: self.entry_bits,
+            derived: self.derived.clone(),
+            ..Self::new(self.kind, self.place)
+        }
     }
 }
 
 impl PartialEq for Element {
     fn eq(&self, other: &Self) -> bool {
-        (self.kind, self.present) == (other.kind, other.present)
+        self.kind == other.kind
+            && self.entries.len() == other.entries.len()
             && self.entries.iter().all(|(field, value)| other.get(*field) == Some(value))
     }
 }

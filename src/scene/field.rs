@@ -1,81 +1,76 @@
-//! The vocabulary of the field tables.
+//! Fields: what each takes, its default, whether it is inherited, and what a change of it invalidates.
 
-use std::sync::{LazyLock, OnceLock};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
-
+use super::Kind;
 use crate::pixels::Color;
 
+/// Declares a constant for each field and, after `NAME:`, a list of them all. A field's doc comment is its help in the
+/// editor and in the reference. `is_inherited`, `is_stepped` and `is_fixed` may follow `invalidates`.
 macro_rules! fields {
-    ($($variant:ident $name:literal)*) => {
-        /// A field's name. What it holds is for each kind's table to say.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Field { $($variant),* }
-
-        impl Field {
-            const ALL: &[(Self, &str)] = &[$((Self::$variant, $name)),*];
+    ($list:ident: $($(#[doc = $help:literal])+ $constant:ident $name:literal $body:tt)*) => {
+        fields! { $($(#[doc = $help])+ $constant $name $body)* }
+        pub const $list: &[$crate::scene::Field] = &[$($constant),*];
+    };
+    ($(
+        $(#[doc = $help:literal])+
+        $constant:ident $name:literal {
+            takes: $takes:ident $(($($takes_argument:expr),*))?,
+            default: $default:ident $(($($default_argument:expr),*))?,
+            invalidates: $invalidates:ident
+            $(, $option:ident: $value:expr)* $(,)?
         }
+    )*) => {
+        $(
+            $(#[doc = $help])+
+            pub const $constant: $crate::scene::Field = $crate::scene::Field(&$crate::scene::field::Definition {
+                $($option: $value,)*
+                ..$crate::scene::field::Definition::new(
+                    $name,
+                    concat!($($help),+),
+                    $crate::scene::Type::$takes $(($($takes_argument),*))?,
+                    $crate::scene::DefaultValue::$default $(($($default_argument),*))?,
+                    $crate::scene::Invalidates::$invalidates,
+                )
+            });
+        )*
     };
 }
 
-fields! {
-    X "x" Y "y" Z "z" Rotation "rotation" RotationX "rotation_x" RotationY "rotation_y" RotationZ "rotation_z"
-    Scale "scale" ScaleX "scale_x" ScaleY "scale_y" ScaleZ "scale_z" Anchor "anchor" Opacity "opacity"
-    Visible "visible" Blend "blend" Clip "clip" Mask "mask" Filters "filters" ClipPlanes "clip_planes"
-    Name "name" Order "order" Data "data" Attributes "attributes"
+/// A field of some kind. Fields of the same name are equal, so a rect's `w` also finds an image's.
+#[derive(Clone, Copy)]
+pub struct Field(pub &'static Definition);
 
-    Color "color" Fill "fill" FillRule "fill_rule" Stroke "stroke" StrokeWidth "stroke_width" Cap "cap" Join "join"
-    Dash "dash" DashOffset "dash_offset" Arrow "arrow" Trim "trim" Antialias "antialias" Smooth "smooth"
-    Font "font" Size "size" Texture "texture" Lit "lit" DoubleSided "double_sided" Flat "flat" Specular "specular"
-    Shininess "shininess"
-
-    W "w" H "h" Radius "radius" R "r" Rx "rx" Ry "ry" Start "start" Sweep "sweep" Points "points" D "d"
-    Image "image" Region "region" Tint "tint" Sheet "sheet" Cell "cell" Cells "cells" Fps "fps" Durations "durations"
-    Loops "loops" Yoyo "yoyo" OnDone "on_done" FlipX "flip_x" FlipY "flip_y" Text "text" Format "format"
-    Weight "weight" Align "align" LineHeight "line_height" Along "along" File "file" List "list" Content "content"
-    Items "items" Rate "rate" Life "life" Speed "speed" Direction "direction" Spread "spread" Gravity "gravity"
-    Colors "colors" Sizes "sizes"
-
-    Camera "camera" Ambient "ambient" Position "position" Target "target" Up "up" Fov "fov" Ortho "ortho"
-    Turns "turns" Thickness "thickness" Triangles "triangles" Fn "fn" Steps "steps" Depth "depth" Intensity "intensity"
-
-    Zoom "zoom" Background "background" X1 "x1" Y1 "y1" X2 "x2" Y2 "y2" Stops "stops" Rows "rows" On "on" Off "off"
-    PhaseX "phase_x" PhaseY "phase_y" Strength "strength" Values "values" Chars "chars"
-
-    // What the runtime works out from an element's other fields. No table lists it.
-    Derived "(derived)"
+pub struct Definition {
+    pub name: &'static str,
+    /// A hash of the name, which is quicker to compare. A test checks that no two names share one.
+    pub key: u64,
+    pub help: &'static str,
+    pub takes: Type,
+    pub default: DefaultValue,
+    pub invalidates: Invalidates,
+    /// Whether an element that does not set it takes the value of the groups and styles around it.
+    pub is_inherited: bool,
+    /// Whether its values add up over time, as a rate's do. A tween then moves it in steps of its own, so that neither
+    /// the frame rate nor a read can change the sum.
+    pub is_stepped: bool,
+    /// Whether a tween of it is refused, although its type could be tweened.
+    pub is_fixed: bool,
 }
 
-const _: () = assert!(Field::ALL.len() <= u128::BITS as usize, "a set of fields is one u128");
-
-impl Field {
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-
-    #[inline]
-    pub fn named(name: &[u8]) -> Option<Self> {
-        static BY_NAME: LazyLock<FxHashMap<&[u8], Field>> =
-            LazyLock::new(|| Field::ALL.iter().map(|(field, name)| (name.as_bytes(), *field)).collect());
-        BY_NAME.get(name).copied()
-    }
-
-    #[inline]
-    pub const fn bit(self) -> u128 {
-        1 << self as u32
-    }
-
-    /// Whether the field only says where and how a finished shape is shown, so that changing it rebuilds nothing.
-    #[inline]
-    pub fn only_places(self) -> bool {
-        (self as u8) <= Self::Attributes as u8 && self != Self::Anchor
-    }
-
-    /// Whether the field is inherited.
-    #[inline]
-    pub fn is_style(self) -> bool {
-        (Self::Color as u8..=Self::Shininess as u8).contains(&(self as u8))
-    }
+/// What has to be made again when a field changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invalidates {
+    /// Only the node's item: the field says where or how finished geometry is shown.
+    Item,
+    /// The node's geometry, and with that its item.
+    Geometry,
+    /// What the kind derives from its fields, and with that the geometry. The kind's hooks run, and may refuse the
+    /// value.
+    State,
+    /// The order of the node's siblings, or the index that `find` searches.
+    Index,
 }
 
 /// What a field takes.
@@ -125,127 +120,121 @@ pub enum Type {
     Items,
     Model,
     Triangles,
+    /// The fields of another kind. On a node they become a node of their own, which can be tweened.
     Record(&'static Kind),
-    /// Kept by the script's side, as it is. The text is its type for editors.
-    Script(&'static str),
+    /// A function, which the script keeps. The text is its type for editors.
+    Function(&'static str),
+    /// Any value, which the script keeps.
+    Any,
 }
 
 /// What a field holds until it is set.
 #[derive(Clone, Copy, Debug)]
-pub enum Preset {
-    None,
+pub enum DefaultValue {
+    Unset,
     Required,
     Number(f64),
     Flag(bool),
     Word(&'static str),
+    /// With its name for the reference.
     Color(&'static str, Color),
     Numbers(&'static [f64]),
 }
 
-/// A row of a field table.
-#[derive(Debug)]
-pub struct Spec {
-    pub field: Field,
-    pub takes: Type,
-    pub preset: Preset,
-    pub help: &'static str,
-}
-
-/// Which code draws a kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Rect,
-    Circle,
-    Ellipse,
-    Arc,
-    Line,
-    Polygon,
-    Path,
-    Image,
-    Sprite,
-    Text,
-    Svg,
-    List,
-    Group,
-    Batch,
-    Particles,
-    World,
-    /// What a `Shape` function has drawn.
-    Primitive,
-    Box,
-    Ball,
-    Rod,
-    Cone,
-    Spiral,
-    Plane,
-    Mesh,
-    Surface,
-    Light,
-    /// Fields that something else reads, such as a camera's or a filter's.
-    Record,
-}
-
-impl Role {
-    pub fn is_only_solid(self) -> bool {
-        (Self::Box as u8..=Self::Light as u8).contains(&(self as u8))
-    }
-
-    pub fn is_only_flat(self) -> bool {
-        !self.is_only_solid() && !matches!(self, Self::Text | Self::List | Self::Group | Self::Primitive)
-    }
-}
-
-/// A named table of fields.
-pub struct Kind {
-    pub name: &'static str,
-    pub role: Role,
-    pub help: &'static str,
-    /// The field that item `[1]` of a table gives.
-    pub main: Option<Field>,
-    pub own: &'static [Spec],
-    /// The tables that it has in common with other kinds. Its own rows come first.
-    pub shared: &'static [&'static Kind],
-    index: OnceLock<Vec<Option<&'static Spec>>>,
-}
-
-impl Kind {
-    pub(super) const fn new(
-        (name, role, help): (&'static str, Role, &'static str),
-        main: Option<Field>,
-        own: &'static [Spec],
-        shared: &'static [&'static Kind],
+impl Definition {
+    pub const fn new(
+        name: &'static str,
+        help: &'static str,
+        takes: Type,
+        default: DefaultValue,
+        invalidates: Invalidates,
     ) -> Self {
-        Self { name, role, help, main, own, shared, index: OnceLock::new() }
-    }
-
-    pub fn specs(&self) -> impl Iterator<Item = &'static Spec> {
-        self.own.iter().chain(self.shared.iter().flat_map(|table| table.own))
-    }
-
-    #[inline]
-    pub fn spec(&self, field: Field) -> Option<&'static Spec> {
-        let index = || Field::ALL.iter().map(|(field, _)| self.specs().find(|spec| spec.field == *field)).collect();
-        self.index.get_or_init(index)[field as usize]
-    }
-
-    #[inline]
-    pub fn spec_named(&self, name: &[u8]) -> Option<&'static Spec> {
-        self.spec(Field::named(name)?)
-    }
-
-    pub fn field_names(&self) -> impl Iterator<Item = &'static str> {
-        let is_first = |spec: &&Spec| self.spec(spec.field).is_some_and(|first| std::ptr::eq(first, *spec));
-        self.specs().filter(is_first).map(|spec| spec.field.name())
+        Self {
+            name,
+            key: key_of(name.as_bytes()),
+            help: help.trim_ascii(),
+            takes,
+            default,
+            invalidates,
+            is_inherited: false,
+            is_stepped: false,
+            is_fixed: false,
+        }
     }
 }
 
-impl PartialEq for Kind {
+/// FNV-1a, which is simple enough to run at compile time.
+#[inline]
+const fn key_of(name: &[u8]) -> u64 {
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    let mut index = 0;
+    while index < name.len() {
+        hash = (hash ^ name[index] as u64).wrapping_mul(0x0100_0000_01b3);
+        index += 1;
+    }
+    hash
+}
+
+impl Field {
+    /// The first of `fields` that has a name.
+    #[inline]
+    pub fn find(mut fields: impl Iterator<Item = Self>, name: &[u8]) -> Option<Self> {
+        let key = key_of(name);
+        fields.find(|field| field.key == key && field.name.as_bytes() == name)
+    }
+
+    /// One of 64 bits, which other fields may share.
+    #[inline]
+    pub(super) fn bit(self) -> u64 {
+        1 << (self.key % 64)
+    }
+
+    #[inline]
+    pub fn is_required(self) -> bool {
+        matches!(self.default, DefaultValue::Required)
+    }
+
+    /// Whether its value is one of Lua's, which the script keeps in place of the element.
+    pub fn is_kept_by_script(self) -> bool {
+        matches!(self.takes, Type::Function(_) | Type::Any)
+    }
+
+    /// Whether the values that it passes through can leave a mark, so that a tween of it cannot skip a frame.
+    pub fn has_history(self) -> bool {
+        matches!(self.invalidates, Invalidates::State | Invalidates::Index)
+    }
+
+    pub fn can_be_tweened(self) -> bool {
+        use Type::{Blend, Cells, Content, Flag, Loops, Text, Word};
+        !self.is_fixed && !matches!(self.takes, Content | Flag | Text | Word(_) | Blend | Loops | Cells)
+    }
+}
+
+impl Deref for Field {
+    type Target = Definition;
+
+    #[inline]
+    fn deref(&self) -> &Definition {
+        self.0
+    }
+}
+
+impl PartialEq for Field {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        self.key == other.key
     }
 }
 
-impl std::fmt::Debug for Kind {
+impl Eq for Field {}
+
+impl Hash for Field {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+impl std::fmt::Debug for Field {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(self.name)
     }

@@ -4,8 +4,10 @@ use anyhow::Result;
 use glam::Vec3;
 use kurbo::{Affine, Point, Shape, Size, Triangle};
 
+use super::common::VISIBLE;
+use super::kinds::world;
 use super::walk::Walker;
-use super::{NodeId, Scene, flat, world};
+use super::{NodeId, Scene, effects};
 use crate::display::{Draw, Effects, Item, Mask};
 use crate::pixels::{Area, Color, Surface};
 
@@ -15,7 +17,7 @@ type Render<'a> = &'a dyn Fn(&[Item], Area) -> Result<Surface>;
 impl Scene {
     pub fn hit(&self, id: NodeId, point: Point, render: Render<'_>) -> Result<bool> {
         self.subject(id)?;
-        if !self.lineage(id).all(|shown| self.nodes[shown].element.is_visible()) {
+        if !self.ancestors(id).all(|shown| self.nodes[shown].element.flag(VISIBLE)) {
             return Ok(false);
         }
         let is_on_node = match self.world_of(id) {
@@ -39,12 +41,13 @@ impl Scene {
 
     /// The clips and masks of the nodes above this one.
     fn masks_above(&self, id: NodeId) -> Result<Vec<Mask>> {
-        let (mut walker, mut masks) = (Walker::new(self), Vec::new());
-        for above in self.lineage(id).skip(1) {
+        let mut walker = Walker::new(self);
+        let mut masks = Vec::new();
+        for above in self.ancestors(id).skip(1) {
             let element = &self.nodes[above].element;
-            if element.has_effects() {
+            if effects::has_effects(element) {
                 let (own, state) = self.flat_space(&mut walker, above)?;
-                masks.extend(flat::masks(&mut walker, element, &state, own)?);
+                masks.extend(effects::masks(&mut walker, element, &state, own)?);
             }
         }
         Ok(masks)
@@ -70,7 +73,7 @@ fn any_hit(items: &[Item], point: Point, render: Render<'_>) -> Result<bool> {
 /// A clip is judged by its outline, and any other mask by the pixel that the point is in.
 fn all_let_through(masks: &[Mask], point: Point, render: Render<'_>) -> Result<bool> {
     for mask in masks {
-        let lets_through = if flat::is_clip(mask) { mask.item.hit(point) } else { shows_pixel(mask, point, render)? };
+        let lets_through = if mask.is_clip() { mask.item.hit(point) } else { shows_pixel(mask, point, render)? };
         if !lets_through {
             return Ok(false);
         }

@@ -6,10 +6,14 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use super::capture::Baked;
-use super::{Element, Field, Place, Value, kinds};
+use super::common::LIST;
+use super::item_size::item_count;
+use super::spatial::WorldItem;
+use super::{Element, Place, Value, kinds};
+use crate::budget::{Budget, Charge, Charged};
 use crate::diagnostic::{nearest, unknown};
-use crate::resources::{Budget, Changes, Charge, Charged, Uses};
+use crate::display::Item;
+use crate::resources::{Changes, Uses};
 
 pub type Commands = Rc<Charged<Vec<Command>>>;
 
@@ -47,15 +51,26 @@ impl Command {
     pub fn callee(&self) -> Option<ListId> {
         match self {
             Self::Apply(list, _) => Some(*list),
-            Self::Draw(element) if *element.kind == kinds::LIST => element.list(),
+            Self::Draw(element) if *element.kind == kinds::list::KIND => element.get(LIST)?.as_list(),
             _ => None,
         }
     }
 }
 
-impl Element {
-    pub fn list(&self) -> Option<ListId> {
-        if let Some(Value::List(list)) = self.get(Field::List) { Some(*list) } else { None }
+/// What a list draws, with nothing left to look up.
+#[derive(Debug)]
+pub enum Baked {
+    Flat(Vec<Item>),
+    Solid(Vec<WorldItem>),
+}
+
+impl Baked {
+    /// How many things it draws.
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Flat(items) => items.iter().map(item_count).sum(),
+            Self::Solid(items) => items.len(),
+        }
     }
 }
 
@@ -91,7 +106,7 @@ impl List {
         if let Some(calls) = &mut self.calls {
             calls.entry(callee).or_default().push(self.commands.len());
         }
-        let call = Element::new(&kinds::LIST, place).with(Field::List, Value::List(callee));
+        let call = Element::new(&kinds::list::KIND, place).with(LIST, Value::List(callee));
         self.commands.push(Command::Draw(Rc::new(call)));
         Ok(())
     }
@@ -140,8 +155,15 @@ pub struct Lists {
 
 impl Lists {
     pub fn new(budget: Budget, changes: Rc<Changes>) -> Self {
-        let (defined, numbers, names, deleted) = Default::default();
-        Self { defined, numbers, names, last: 0, deleted, budget, changes }
+        Self {
+            defined: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            names: FxHashMap::default(),
+            last: 0,
+            deleted: FxHashMap::default(),
+            budget,
+            changes,
+        }
     }
 
     /// A number that no list has had.
@@ -159,7 +181,9 @@ impl Lists {
         if let Some(&list) = self.numbers.get(name) {
             return Ok(list);
         }
-        let (charge, list, name) = (self.budget.charge(name.len() + 128)?, self.fresh(), Rc::<str>::from(name));
+        let charge = self.budget.charge(name.len() + 128)?;
+        let list = self.fresh();
+        let name = Rc::<str>::from(name);
         self.numbers.insert(name.clone(), list);
         self.names.insert(list, (name, false, charge));
         Ok(list)

@@ -1,33 +1,64 @@
 //! The retained scene: kinds and their fields, display lists, nodes and tweens, and how they become items.
 
-mod batch;
-mod build;
-mod capture;
-mod element;
-mod emitter;
+// What a kind is made of.
+#[macro_use]
 mod field;
-mod flat;
-mod hit;
-pub mod kinds;
+pub mod common;
+mod element;
+mod kind;
+mod place;
+mod style;
+mod value;
+
+// What a scene holds.
+mod interpolation;
+mod layers;
 mod lists;
 mod names;
-mod particles;
-mod pieces;
-mod playlist;
-mod query;
-mod span;
+mod node;
 mod tree;
 mod tweens;
-mod value;
-mod walk;
-mod world;
 
-pub use capture::Extent;
-pub use element::{Element, Place};
-pub use field::{Field, Kind, Preset, Role, Spec, Type};
+// The walk that turns it into items, and its caches.
+mod effects;
+mod flat;
+mod geometry_cache;
+mod item_cache;
+mod item_size;
+mod spatial;
+mod transform;
+mod walk;
+
+// What several kinds share.
+mod container;
+mod meshes;
+mod painting;
+mod pictures;
+mod ribbon;
+mod shape;
+
+pub mod filters;
+pub mod kinds;
+pub mod paints;
+
+// Questions about a scene.
+mod bounds;
+mod capture;
+mod hit;
+mod query;
+
+#[cfg(test)]
+mod tests;
+
+pub use bounds::Extent;
+pub use element::Element;
+pub use field::{DefaultValue, Field, Invalidates, Type};
+pub use interpolation::{Component, Interpolation, Segment};
+pub use kind::{Class, FilterKind, Hooks, Kind, NoHooks, PaintKind};
+pub use layers::LAYERS;
 pub use lists::{Command, Commands, ListId, Move};
-pub use span::{Component, Leg, Span};
-pub use tree::{LAYERS, NodeId, Scene};
+pub use node::{Node, NodeId};
+pub use place::{Fault, Place};
+pub use tree::Scene;
 pub use tweens::{Goal, Key, Motion, Target, Track, Tween, TweenId, Tweens};
 pub use value::{PathValue, Value};
-pub use walk::Fault;

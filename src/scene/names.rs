@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::tree::Node;
-use super::{Field, NodeId};
+use super::common::NAME;
+use super::{Node, NodeId};
 
 /// Siblings of one name lie together, in drawing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +18,8 @@ struct Key {
 
 impl Key {
     fn of(node: &Node) -> Option<Self> {
-        let parent = node.parent.filter(|_| node.element.has(Field::Name))?;
-        Some(Self { parent, name_hash: FxBuildHasher.hash_one(node.element.text(Field::Name)), rank: node.rank() })
+        let parent = node.parent.filter(|_| node.element.has(NAME))?;
+        Some(Self { parent, name_hash: FxBuildHasher.hash_one(node.element.text(NAME)), rank: node.rank() })
     }
 }
 

@@ -1,57 +1,25 @@
 //! The nodes, and every way to change them.
 
-use std::cell::{Cell, Ref, RefCell};
+use std::any::{Any, TypeId};
+use std::cell::{Ref, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
-use super::emitter::Emitter;
-use super::flat::Kept;
+use super::common::ORDER;
+use super::layers::Fixtures;
 use super::lists::Lists;
 use super::names::Names;
-use super::walk::{Fault, MAX_DEPTH};
-use super::{Element, Field, Place, Role, Value, kinds};
-use crate::display::Sprite;
-use crate::pixels::Color;
-use crate::resources::{Charge, Resources, Uses};
+use super::walk::{MAX_DEPTH, check_space};
+use super::{Element, Fault, Field, Invalidates, Node, NodeId, Type, Value};
+use crate::budget::Charge;
+use crate::resources::{Resources, Uses};
 
-pub const LAYERS: [&str; 6] = ["background", "underlay", "objects", "overlay", "foreground", "effects"];
-
-/// About what a node takes, with its share of a frame's items and its face in the script.
+/// About what a node takes, with its share of a frame's items and its table in the script.
 const NODE_BYTES: usize = 700;
-
-slotmap::new_key_type! {
-    pub struct NodeId;
-}
-
-pub struct Node {
-    pub element: Element,
-    pub parent: Option<NodeId>,
-    /// Counts up by creation.
-    pub serial: u64,
-    /// Only for nodes that are more than their element.
-    pub(super) body: Option<Box<Body>>,
-    /// The item that it last became, if that took real work; dropped when it or a descendant changes.
-    pub(super) kept: RefCell<Option<Box<Kept>>>,
-}
-
-pub(super) enum Body {
-    Children(Children),
-    Batch(Vec<Sprite>, Charge),
-    Particles(Emitter),
-}
-
-/// Sorted, and rid of those that have left, only when they are read, so that each change takes constant time.
-#[derive(Default)]
-pub(super) struct Children {
-    ids: RefCell<Vec<NodeId>>,
-    /// Changes since they were last put in order.
-    disorder: Cell<usize>,
-    /// A world's camera, which is a node so that it can be tweened, but not a child.
-    pub lens: Option<NodeId>,
-}
 
 pub struct Scene {
     pub(super) nodes: SlotMap<NodeId, Node>,
@@ -60,25 +28,19 @@ pub struct Scene {
     pub resources: Rc<Resources>,
     pub size: Size,
     pub seed: u64,
-    pub root: NodeId,
-    pub layers: [NodeId; 6],
-    pub stage: NodeId,
-    pub camera: NodeId,
-    /// Groups for what is drawn outside any list: at the top level, and for one frame.
-    pub lasting: NodeId,
-    pub passing: NodeId,
+    pub fixed: Fixtures,
     /// In seconds.
     pub(super) now: f64,
-    pub(super) emitters: Vec<NodeId>,
     /// What walks have found missing.
     pub(super) omissions: RefCell<Vec<Fault>>,
+    /// The nodes that have a state, by its type and their serial number.
+    with_state: BTreeMap<(TypeId, u64), NodeId>,
     created: u64,
     charge: Charge,
 }
 
 impl Scene {
     pub fn new(resources: Rc<Resources>) -> Result<Self> {
-        let none = NodeId::default();
         let mut scene = Self {
             nodes: SlotMap::default(),
             names: Names::default(),
@@ -87,80 +49,69 @@ impl Scene {
             resources,
             size: Size::ZERO,
             seed: 0,
-            root: none,
-            layers: [none; 6],
-            stage: none,
-            camera: none,
-            lasting: none,
-            passing: none,
+            fixed: Fixtures::default(),
             now: 0.0,
-            emitters: Vec::new(),
             omissions: RefCell::default(),
+            with_state: BTreeMap::new(),
             created: 0,
         };
-        let mut loose = |kind| scene.insert(None, Element::new(kind, Place::default()));
-        let (root, lasting, passing) = (loose(&kinds::GROUP)?, loose(&kinds::GROUP)?, loose(&kinds::GROUP)?);
-        (scene.stage, scene.camera) = (loose(&kinds::STAGE)?, loose(&kinds::CAMERA)?);
-        (scene.root, scene.lasting, scene.passing) = (root, lasting, passing);
-        for (index, name) in LAYERS.into_iter().enumerate() {
-            let layer = Element::new(&kinds::GROUP, Place::default()).with(Field::Name, Value::text(name));
-            scene.layers[index] = scene.insert(Some(root), layer)?;
-        }
+        scene.fixed = Fixtures::add_to(&mut scene)?;
         Ok(scene)
     }
 
     #[inline]
     pub fn node(&self, id: NodeId) -> Result<&Node> {
-        self.nodes.get(id).ok_or_else(|| anyhow::anyhow!("this node has been removed"))
+        self.nodes.get(id).ok_or_else(|| anyhow!("this node has been removed"))
     }
 
     pub fn contains(&self, id: NodeId) -> bool {
         self.nodes.contains_key(id)
     }
 
-    pub fn background(&self) -> Color {
-        self.nodes[self.stage].element.color(Field::Background)
-    }
-
     /// Sets the stage's size, which a world that was measured before may have taken for its own.
     pub fn resize(&mut self, size: Size) {
         self.size = size;
-        self.forget_drawings();
+        self.clear_caches();
     }
 
-    /// Drops what was built for each node, and with that the pictures that only hidden ones hold.
-    pub fn forget_drawings(&mut self) {
+    /// Drops each node's item and geometry, and with them the pictures that only hidden nodes hold.
+    pub fn clear_caches(&mut self) {
         for node in self.nodes.values_mut() {
-            *node.kept.get_mut() = None;
-            *node.element.built.get_mut() = None;
+            *node.item.get_mut() = None;
+            *node.element.geometry.get_mut() = None;
         }
     }
 
     pub fn set_time(&mut self, seconds: f64) {
-        if std::mem::replace(&mut self.now, seconds) != seconds {
+        if self.now != seconds {
+            self.now = seconds;
             self.resources.changes.announce(Uses::CLOCK);
         }
     }
 
     /// The node and then each node above it.
-    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.contains(id).then_some(id), |&id| self.nodes[id].parent)
     }
 
-    /// The world that a node's children are in.
-    pub fn world_of_children(&self, id: NodeId) -> Option<NodeId> {
-        self.lineage(id).find(|&id| self.nodes[id].element.kind.role == Role::World)
-    }
-
-    /// The world that a node is in.
-    pub fn world_of(&self, id: NodeId) -> Option<NodeId> {
-        self.world_of_children(self.nodes.get(id)?.parent?)
+    /// The node and all below it.
+    pub(super) fn subtree(&self, id: NodeId) -> Vec<NodeId> {
+        let mut subtree = vec![id];
+        let mut next = 0;
+        while let Some(&member) = subtree.get(next) {
+            if let Some(children) = self.children(member) {
+                subtree.extend(children.iter());
+            }
+            subtree.extend(self.records(member).iter().map(|(_, record)| record));
+            next += 1;
+        }
+        subtree
     }
 
     /// The children, in drawing order.
     pub fn children(&self, id: NodeId) -> Option<Ref<'_, Vec<NodeId>>> {
-        let children = self.nodes.get(id)?.children()?;
-        if children.disorder.take() > 0 {
+        let children = self.nodes.get(id)?.children.as_deref()?;
+        if children.changes_since_sorted.take() > 0 {
             let ids = &mut *children.ids.borrow_mut();
             ids.retain(|&child| self.nodes.get(child).is_some_and(|child| child.parent == Some(id)));
             ids.sort_by_key(|&id| self.nodes[id].rank());
@@ -169,235 +120,211 @@ impl Scene {
         Some(children.ids.borrow())
     }
 
-    pub fn lens(&self, world: NodeId) -> Option<NodeId> {
-        self.nodes.get(world)?.children()?.lens
+    fn records(&self, id: NodeId) -> &[(Field, NodeId)] {
+        let children = self.nodes.get(id).and_then(|node| node.children.as_deref());
+        children.map_or(&[], |children| &children.records)
+    }
+
+    /// The node that stands for a field of [`Type::Record`].
+    pub fn record(&self, id: NodeId, field: Field) -> Option<NodeId> {
+        self.records(id).iter().find(|record| record.0 == field).map(|record| record.1)
     }
 
     pub fn add(&mut self, parent: NodeId, mut element: Element) -> Result<NodeId> {
-        self.check_home(parent, &element, 1)?;
-        element.settle(self.now)?;
+        self.check_parent(parent, &element, 1)?;
+        element.validate(None, self.now)?;
         self.insert(Some(parent), element)
     }
 
     /// Whether `element`, with descendants `levels` deep, can be a child of `parent`.
-    fn check_home(&self, parent: NodeId, element: &Element, levels: usize) -> Result<()> {
+    fn check_parent(&self, parent: NodeId, element: &Element, levels: usize) -> Result<()> {
         let kind = self.node(parent)?.element.kind;
-        ensure!(matches!(kind.role, Role::Group | Role::World), "a {} cannot hold nodes; a group can", kind.name);
-        ensure!(self.lineage(parent).count() + levels < MAX_DEPTH, "groups are nested more than {MAX_DEPTH} deep");
-        super::walk::check_space(element, self.world_of_children(parent).is_some())
+        ensure!(kind.hooks.holds_nodes(), "a {} cannot hold nodes; a group can", kind.name);
+        ensure!(self.ancestors(parent).count() + levels < MAX_DEPTH, "groups are nested more than {MAX_DEPTH} deep");
+        check_space(element, self.world_of_children(parent).is_some())
     }
 
-    pub(super) fn insert(&mut self, parent: Option<NodeId>, mut element: Element) -> Result<NodeId> {
+    /// Adds a node without checking it.
+    pub(super) fn insert(&mut self, parent: Option<NodeId>, element: Element) -> Result<NodeId> {
         self.charge.resize((self.nodes.len() + 2) * NODE_BYTES)?;
-        let body = match element.kind.role {
-            Role::Group | Role::World => Some(Body::Children(Children::default())),
-            Role::Batch => Some(self.batch_body(&element)?),
-            Role::Particles => Some(Body::Particles(Emitter::new(self.now, self.resources.budget.charge(0)?))),
-            _ => None,
-        };
-        let lens = (element.kind.role == Role::World).then(|| match element.get(Field::Camera) {
-            Some(Value::Record(lens)) => Element::clone(lens),
-            _ => Element::new(&kinds::LENS, element.place),
-        });
-        element.set(Field::Camera, None);
-        element.set(Field::Items, None);
-        let id = self.push(element, parent, body);
-        if let Some(lens) = lens {
-            let lens = self.push(lens, Some(id), None);
-            self.nodes[id].children_mut().lens = Some(lens);
+        let kind = element.kind;
+        let id = self.allocate(element, parent);
+        self.add_records(id);
+        if let Err(error) = kind.hooks.created(self, id) {
+            self.free_subtree(id);
+            return Err(error);
         }
-        if self.nodes[id].element.kind.role == Role::Particles {
-            self.emitters.push(id);
+        if let Some(parent) = parent {
+            self.attach(id, parent);
         }
-        parent.inspect(|&parent| self.enlist(id, parent));
         Ok(id)
     }
 
-    fn push(&mut self, element: Element, parent: Option<NodeId>, body: Option<Body>) -> NodeId {
+    fn allocate(&mut self, element: Element, parent: Option<NodeId>) -> NodeId {
         self.created += 1;
-        self.nodes.insert(Node {
-            element,
-            parent,
-            serial: self.created,
-            body: body.map(Box::new),
-            kept: RefCell::new(None),
-        })
+        self.nodes.insert(Node::new(element, parent, self.created))
     }
 
-    fn enlist(&mut self, id: NodeId, parent: NodeId) {
-        self.names.insert(id, &self.nodes[id]);
-        self.nodes[parent].children_mut().ids.get_mut().push(id);
-        self.reorder(parent);
-    }
-
-    fn reorder(&mut self, parent: NodeId) {
-        let children = self.nodes[parent].children_mut();
-        children.disorder.set(children.disorder.get() + 1);
-        // Frames that are not drawn never read the children, and those that have left would pile up.
-        if children.disorder.get() > 64 + children.ids.get_mut().len() / 2 {
-            self.children(parent);
+    /// Moves each field of [`Type::Record`] into a node of its own.
+    fn add_records(&mut self, id: NodeId) {
+        for &field in self.nodes[id].element.kind.own {
+            let Type::Record(kind) = field.takes else { continue };
+            let element = &mut self.nodes[id].element;
+            let record = match element.get(field) {
+                Some(Value::Record(given)) => Element::clone(given),
+                _ => Element::new(kind, element.place),
+            };
+            element.set(field, None);
+            let record = self.allocate(record, Some(id));
+            self.nodes[id].children.get_or_insert_default().records.push((field, record));
         }
-        self.touch_within(parent);
     }
 
-    /// Sets a field, or with `None` gives it back to its preset. A value that does not fit changes nothing.
+    fn attach(&mut self, id: NodeId, parent: NodeId) {
+        self.names.insert(id, &self.nodes[id]);
+        self.nodes[parent].children.get_or_insert_default().ids.get_mut().push(id);
+        self.invalidate_order(parent);
+    }
+
+    /// Gives a node its state, or replaces that with another of the same type.
+    pub fn set_state<T: Any>(&mut self, id: NodeId, state: T) {
+        let node = &mut self.nodes[id];
+        node.state = Some(Box::new(state));
+        self.with_state.insert((TypeId::of::<T>(), node.serial), id);
+        self.invalidate(id);
+    }
+
+    /// The nodes whose state is a `T`, by creation.
+    pub fn nodes_with_state<T: Any>(&self) -> Vec<NodeId> {
+        let of_type = (TypeId::of::<T>(), 0)..=(TypeId::of::<T>(), u64::MAX);
+        self.with_state.range(of_type).map(|(_, &id)| id).collect()
+    }
+
+    /// Sets a field, or with `None` gives it back to its default. A value that does not fit changes nothing.
     #[inline]
     pub fn set(&mut self, id: NodeId, field: Field, value: Option<Value>) -> Result<()> {
         let Some(node) = self.nodes.get_mut(id) else { return self.node(id).map(drop) };
-        if !field.only_places() && !field.is_style() {
-            return self.reshape(id, field, value);
-        }
-        if matches!(field, Field::Name | Field::Order) {
-            self.refile(id, field, value);
-        } else if node.element.set(field, value) {
-            self.touch(id);
+        let unsets_required = value.is_none() && field.is_required();
+        match field.invalidates {
+            Invalidates::Item | Invalidates::Geometry if !unsets_required => {
+                if node.element.set(field, value) {
+                    self.invalidate(id);
+                }
+            }
+            Invalidates::Index => self.set_indexed(id, field, value),
+            _ => self.set_validated(id, field, value)?,
         }
         Ok(())
     }
 
-    /// Sets a field that a node is found or sorted by.
-    fn refile(&mut self, id: NodeId, field: Field, value: Option<Value>) {
+    /// For a kind that needs the script to work out what it derives.
+    pub fn set_derived(&mut self, id: NodeId, derived: Rc<dyn Any>) -> Result<()> {
+        self.node(id)?;
+        self.nodes[id].element.set_derived(Some(derived));
+        self.invalidate(id);
+        Ok(())
+    }
+
+    fn set_indexed(&mut self, id: NodeId, field: Field, value: Option<Value>) {
         let node = &mut self.nodes[id];
         self.names.remove(node);
         let has_changed = node.element.set(field, value);
         self.names.insert(id, node);
-        if let Some(parent) = node.parent.filter(|_| has_changed && field == Field::Order) {
-            self.reorder(parent);
+        if let Some(parent) = node.parent.filter(|_| has_changed && field == ORDER) {
+            self.invalidate_order(parent);
         }
     }
 
-    /// Sets a field that others may depend on.
-    fn reshape(&mut self, id: NodeId, field: Field, value: Option<Value>) -> Result<()> {
+    fn set_validated(&mut self, id: NodeId, field: Field, value: Option<Value>) -> Result<()> {
         let node = &mut self.nodes[id];
-        if node.element.get(field) == value.as_ref() && field != Field::Items {
+        if value.is_some() && node.element.get(field) == value.as_ref() {
             return Ok(());
         }
         let mut element = node.element.clone();
-        // Each of these stands in place of the other.
-        let rival = [(Field::Cell, Field::Cells), (Field::Image, Field::Sheet), (Field::File, Field::Triangles)]
-            .into_iter()
-            .find_map(|(a, b)| (field == a).then_some(b).or((field == b).then_some(a)));
-        if let Some(rival) = rival.filter(|_| value.is_some()) {
-            element.set(rival, None);
-        }
         element.set(field, value);
-        if field == Field::Text {
-            element.set(Field::Derived, None);
-        }
-        element.settle(self.now)?;
-        if field == Field::Items {
-            self.nodes[id].body = Some(Box::new(self.batch_body(&element)?));
-            element.set(Field::Items, None);
-        }
-        self.nodes[id].element = element;
-        self.touch(id);
-        Ok(())
+        element.validate(Some(field), self.now)?;
+        let hooks = element.kind.hooks;
+        node.element = element;
+        self.invalidate(id);
+        hooks.changed(self, id, field)
     }
 
     /// Notes that a node looks different.
     #[inline]
-    pub(super) fn touch(&mut self, id: NodeId) {
+    pub(super) fn invalidate(&mut self, id: NodeId) {
         let node = &mut self.nodes[id];
-        node.forget_item();
+        node.mark_item_stale();
         if let Some(parent) = node.parent {
-            self.touch_within(parent);
+            self.invalidate_members(parent);
         }
     }
 
     /// Notes that something within a node looks different.
     #[inline]
-    fn touch_within(&mut self, id: NodeId) {
+    fn invalidate_members(&mut self, id: NodeId) {
         let mut next = Some(id);
         while let Some(id) = next {
             let node = &mut self.nodes[id];
-            node.forget_item();
-            // A world's picture and a group's anchor depend on what they hold.
-            if matches!(node.element.kind.role, Role::World | Role::Group) {
-                *node.element.built.get_mut() = None;
+            node.mark_item_stale();
+            // A world's picture and a group's anchor depend on what they hold. A split text's geometry does not.
+            let geometry = node.element.geometry.get_mut();
+            if geometry.is_some() && node.element.kind.hooks.holds_nodes() {
+                *geometry = None;
             }
             next = node.parent;
         }
     }
 
-    fn check_loose(&self, id: NodeId, verb: &str) -> Result<NodeId> {
+    fn invalidate_order(&mut self, parent: NodeId) {
+        let children = self.nodes[parent].children.get_or_insert_default();
+        children.changes_since_sorted.update(|changes| changes + 1);
+        // Frames that are not drawn never read the children, and those that have left would pile up.
+        if children.changes_since_sorted.get() > 64 + children.ids.get_mut().len() / 2 {
+            self.children(parent);
+        }
+        self.invalidate_members(parent);
+    }
+
+    /// The parent of a node that a script may move or remove.
+    fn detachable_from(&self, id: NodeId, verb: &str) -> Result<NodeId> {
         let node = self.node(id)?;
-        let fixed = node.element.kind.role == Role::Record || node.parent == Some(self.root);
-        node.parent.filter(|_| !fixed).ok_or_else(|| anyhow::anyhow!("a layer or a camera cannot be {verb}"))
+        match node.parent {
+            Some(parent) if node.element.kind.is_drawn() && parent != self.fixed.root => Ok(parent),
+            _ => Err(anyhow!("a layer or a camera cannot be {verb}")),
+        }
     }
 
     pub fn move_to(&mut self, id: NodeId, parent: NodeId) -> Result<()> {
-        let former = self.check_loose(id, "moved")?;
-        ensure!(!self.lineage(parent).any(|above| above == id), "a node cannot be moved into itself");
-        let depths =
-            self.family(id).into_iter().map(|member| self.lineage(member).take_while(|&up| up != former).count());
-        self.check_home(parent, &self.nodes[id].element, depths.max().unwrap_or(1))?;
+        let former = self.detachable_from(id, "moved")?;
+        ensure!(!self.ancestors(parent).any(|above| above == id), "a node cannot be moved into itself");
+        let depth = |member| self.ancestors(member).take_while(|&above| above != former).count();
+        let levels = self.subtree(id).into_iter().map(depth).max().unwrap_or(1);
+        self.check_parent(parent, &self.nodes[id].element, levels)?;
         self.names.remove(&self.nodes[id]);
         self.nodes[id].parent = Some(parent);
-        self.reorder(former);
-        self.enlist(id, parent);
+        self.invalidate_order(former);
+        self.attach(id, parent);
         Ok(())
     }
 
     /// Removes a node and all below it, and returns them.
     pub fn remove(&mut self, id: NodeId) -> Result<Vec<NodeId>> {
-        let parent = self.check_loose(id, "removed")?;
-        let family = self.family(id);
-        for &member in &family {
-            self.names.remove(&self.nodes[member]);
-            self.nodes.remove(member);
-        }
-        self.reorder(parent);
+        let parent = self.detachable_from(id, "removed")?;
+        let removed = self.free_subtree(id);
+        self.invalidate_order(parent);
         self.charge.resize(self.nodes.len() * NODE_BYTES)?;
-        Ok(family)
+        Ok(removed)
     }
 
-    pub(super) fn family(&self, id: NodeId) -> Vec<NodeId> {
-        let mut family = vec![id];
-        let mut next = 0;
-        while let Some(&member) = family.get(next) {
-            family.extend(self.children(member).iter().flat_map(|children| children.iter().copied()));
-            family.extend(self.lens(member));
-            next += 1;
+    fn free_subtree(&mut self, id: NodeId) -> Vec<NodeId> {
+        let subtree = self.subtree(id);
+        for &member in &subtree {
+            let Some(node) = self.nodes.remove(member) else { continue };
+            self.names.remove(&node);
+            if let Some(state) = node.state.as_deref() {
+                self.with_state.remove(&(state.type_id(), node.serial));
+            }
         }
-        family
-    }
-
-    /// Makes a split text whole again, and returns the nodes that this removes.
-    pub fn unsplit(&mut self, id: NodeId) -> Result<Vec<NodeId>> {
-        let pieces = self.children(id).map(|pieces| pieces.clone()).unwrap_or_default();
-        let removed = pieces.into_iter().map(|piece| self.remove(piece)).collect::<Result<Vec<_>>>()?;
-        self.nodes[id].body = None;
-        self.touch(id);
-        Ok(removed.concat())
-    }
-}
-
-impl Node {
-    /// What siblings are sorted by: `order`, and then creation.
-    pub(super) fn rank(&self) -> (i64, u64) {
-        // The bits of a float's size sort as the size does.
-        let order = self.element.number(Field::Order);
-        let size = order.abs().to_bits() as i64;
-        (if order < 0.0 { -size } else { size }, self.serial)
-    }
-
-    #[inline]
-    pub(super) fn children(&self) -> Option<&Children> {
-        if let Some(Body::Children(children)) = self.body.as_deref() { Some(children) } else { None }
-    }
-
-    pub(super) fn children_mut(&mut self) -> &mut Children {
-        if self.children().is_none() {
-            self.body = Some(Box::new(Body::Children(Children::default())));
-        }
-        let Some(Body::Children(children)) = self.body.as_deref_mut() else { unreachable!("it was just made so") };
-        children
-    }
-
-    #[inline]
-    fn forget_item(&mut self) {
-        if let Some(kept) = self.kept.get_mut() {
-            kept.is_stale = true;
-        }
+        subtree
     }
 }

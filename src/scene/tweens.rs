@@ -1,7 +1,7 @@
 //! The tweens that are waiting or running, and which of them has which field.
 //!
 //! A tween of a node's own fields with a built-in ease is applied here, without the script. Any other is `scripted`:
-//! it yields values for the script's side to apply. `Held` is a value of the script's, which is opaque here.
+//! it yields values for the script's side to apply. `Stored` is a value of the script's, which is opaque here.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
-use super::{Component, Fault, Field, Leg, NodeId, Place, Scene, Span, Value};
+use super::{Component, Fault, Field, Interpolation, NodeId, Place, Scene, Segment, Value};
 use crate::motion::{Ease, Time, Timing};
 
 slotmap::new_key_type! {
@@ -36,7 +36,7 @@ pub enum Key {
 impl std::fmt::Display for Key {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Field(field) => out.write_str(field.name()),
+            Self::Field(field) => out.write_str(field.name),
             Self::Name(name) => out.write_str(name),
             Self::Index(index) => write!(out, "{index}"),
         }
@@ -45,24 +45,24 @@ impl std::fmt::Display for Key {
 
 /// Where a field is going. The first three become the others once the start value is known.
 #[derive(Debug)]
-pub enum Goal<Held> {
+pub enum Goal<Stored> {
     To(Value),
     From(Value),
     /// Each with the share of the whole at which it is reached, and the ease of the way there.
-    Keys(Rc<[(f64, Value, Ease<Held>)]>),
-    Span(Span),
-    Legs(Rc<[Leg<Held>]>),
+    Keys(Rc<[(f64, Value, Ease<Stored>)]>),
+    Between(Interpolation),
+    Segments(Rc<[Segment<Stored>]>),
 }
 
 #[derive(Debug)]
-pub struct Track<Held> {
+pub struct Track<Stored> {
     pub key: Key,
-    pub goal: Goal<Held>,
+    pub goal: Goal<Stored>,
 }
 
-impl<Held> Track<Held> {
+impl<Stored> Track<Stored> {
     pub fn along(field: Field, path: &Value, component: Component) -> Self {
-        Self { key: Key::Field(field), goal: Goal::Span(Span::along(path.clone(), component)) }
+        Self { key: Key::Field(field), goal: Goal::Between(Interpolation::along(path.clone(), component)) }
     }
 
     /// A value that it will pass through, as long as it has yet to be told where the field starts.
@@ -70,7 +70,7 @@ impl<Held> Track<Held> {
         match &self.goal {
             Goal::To(value) | Goal::From(value) => Some(value),
             Goal::Keys(keys) => keys.first().map(|(_, value, _)| value),
-            Goal::Span(_) | Goal::Legs(_) => None,
+            Goal::Between(_) | Goal::Segments(_) => None,
         }
     }
 
@@ -78,18 +78,18 @@ impl<Held> Track<Held> {
         let resolve = || {
             let current = || current.clone().context("it has no value to start from; set it first");
             Ok::<_, anyhow::Error>(match &self.goal {
-                Goal::To(end) => Goal::Span(Span::new(&current()?, end)?),
-                Goal::From(start) => Goal::Span(Span::new(start, &current()?)?),
+                Goal::To(end) => Goal::Between(Interpolation::new(&current()?, end)?),
+                Goal::From(start) => Goal::Between(Interpolation::new(start, &current()?)?),
                 Goal::Keys(keys) => {
                     let mut from = if keys[0].0 > 0.0 { current()? } else { keys[0].1.clone() };
-                    let legs = keys.iter().map(|(end, to, ease)| {
-                        let span = Span::new(&std::mem::replace(&mut from, to.clone()), to)?;
-                        Ok(Leg { end: *end, span, ease: ease.clone() })
+                    let segments = keys.iter().map(|(end, to, ease)| {
+                        let interpolation = Interpolation::new(&std::mem::replace(&mut from, to.clone()), to)?;
+                        Ok(Segment { end: *end, interpolation, ease: ease.clone() })
                     });
-                    Goal::Legs(legs.collect::<Result<_>>()?)
+                    Goal::Segments(segments.collect::<Result<_>>()?)
                 }
-                Goal::Span(span) => Goal::Span(span.clone()),
-                Goal::Legs(legs) => Goal::Legs(legs.clone()),
+                Goal::Between(interpolation) => Goal::Between(interpolation.clone()),
+                Goal::Segments(segments) => Goal::Segments(segments.clone()),
             })
         };
         self.goal = resolve().with_context(|| format!("cannot tween '{}'", self.key))?;
@@ -98,49 +98,50 @@ impl<Held> Track<Held> {
 
     /// Its value at `share` of the way. `ask` works out a custom ease.
     #[inline]
-    pub fn at(&self, share: f64, ask: &mut impl FnMut(&Held, f64) -> Result<f64>) -> Result<Option<Value>> {
+    pub fn at(&self, share: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<Option<Value>> {
         Ok(match &self.goal {
-            Goal::Span(span) => Some(span.at(share)),
-            Goal::Legs(legs) => {
-                let index = legs.partition_point(|leg| leg.end <= share + 1e-12).min(legs.len() - 1);
-                let (start, leg) = (index.checked_sub(1).map_or(0.0, |before| legs[before].end), &legs[index]);
-                let along = if leg.end > start { ((share - start) / (leg.end - start)).clamp(0.0, 1.0) } else { 1.0 };
-                Some(leg.span.at(leg.ease.at(along).or_else(|custom| ask(custom, along))?))
+            Goal::Between(interpolation) => Some(interpolation.at(share)),
+            Goal::Segments(segments) => {
+                let index = segments.partition_point(|segment| segment.end <= share + 1e-12).min(segments.len() - 1);
+                let (start, segment) =
+                    (index.checked_sub(1).map_or(0.0, |before| segments[before].end), &segments[index]);
+                let along =
+                    if segment.end > start { ((share - start) / (segment.end - start)).clamp(0.0, 1.0) } else { 1.0 };
+                Some(segment.interpolation.at(segment.ease.at(along).or_else(|custom| ask(custom, along))?))
             }
             _ => None,
         })
     }
 
-    /// Whether it sets how fast a sprite plays. Its values add up over time, so it moves in steps of its own, which
-    /// neither frames nor reads have a say in.
+    /// See [`super::field::Definition::is_stepped`].
     #[inline]
     pub fn is_stepped(&self) -> bool {
-        matches!(self.key, Key::Field(Field::Fps | Field::Durations))
+        matches!(self.key, Key::Field(field) if field.is_stepped)
     }
 
     fn is_scripted(&self) -> bool {
-        let is_custom = |(_, _, ease): &(f64, Value, Ease<Held>)| matches!(ease, Ease::Custom(_));
+        let is_custom = |(_, _, ease): &(f64, Value, Ease<Stored>)| matches!(ease, Ease::Custom(_));
         !matches!(self.key, Key::Field(_)) || matches!(&self.goal, Goal::Keys(keys) if keys.iter().any(is_custom))
     }
 }
 
-impl<Held> Clone for Track<Held> {
+impl<Stored> Clone for Track<Stored> {
     fn clone(&self) -> Self {
         let goal = match &self.goal {
             Goal::To(value) => Goal::To(value.clone()),
             Goal::From(value) => Goal::From(value.clone()),
             Goal::Keys(keys) => Goal::Keys(keys.clone()),
-            Goal::Span(span) => Goal::Span(span.clone()),
-            Goal::Legs(legs) => Goal::Legs(legs.clone()),
+            Goal::Between(interpolation) => Goal::Between(interpolation.clone()),
+            Goal::Segments(segments) => Goal::Segments(segments.clone()),
         };
         Self { key: self.key.clone(), goal }
     }
 }
 
 /// How a tween moves: the same for all the targets of one call.
-pub struct Motion<Held> {
+pub struct Motion<Stored> {
     pub timing: Timing,
-    pub ease: Ease<Held>,
+    pub ease: Ease<Stored>,
     pub place: Place,
     /// The call that made it, and the first call of its chain.
     pub job: u64,
@@ -149,21 +150,21 @@ pub struct Motion<Held> {
     pub rank: u64,
 }
 
-pub struct Tween<Held> {
+pub struct Tween<Stored> {
     pub target: Target,
     /// Keeps a table that is the target alive.
-    pub table: Option<Rc<Held>>,
-    pub motion: Rc<Motion<Held>>,
+    pub table: Option<Rc<Stored>>,
+    pub motion: Rc<Motion<Stored>>,
     pub start_time: Time,
     /// The same in seconds.
     pub start: f64,
-    pub tracks: Vec<Track<Held>>,
+    pub tracks: Vec<Track<Stored>>,
 }
 
-impl<Held> Tween<Held> {
+impl<Stored> Tween<Stored> {
     /// The share of the way that it has gone at `now`.
     #[inline]
-    pub fn share(&self, now: f64, ask: &mut impl FnMut(&Held, f64) -> Result<f64>) -> Result<f64> {
+    pub fn share(&self, now: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<f64> {
         let progress = self.motion.timing.progress(now - self.start);
         self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))
     }
@@ -176,7 +177,7 @@ impl<Held> Tween<Held> {
     pub fn end_value(
         mut self,
         start: Option<Value>,
-        ask: &mut impl FnMut(&Held, f64) -> Result<f64>,
+        ask: &mut impl FnMut(&Stored, f64) -> Result<f64>,
     ) -> Result<Option<Value>> {
         let progress =
             if self.motion.timing.passes.is_some() { self.motion.timing.progress(f64::INFINITY) } else { 1.0 };
@@ -192,24 +193,22 @@ impl<Held> Tween<Held> {
     }
 
     /// Whether the values that it passes through can leave a mark, so that it has to be applied on every frame.
-    fn has_history(&self, scene: &Scene) -> bool {
-        let Target::Node(node) = self.target else { return false };
-        let marks = |field| scene.node(node).is_ok_and(|node| node.element.acts_on_change(field));
-        self.tracks.iter().any(|track| matches!(track.key, Key::Field(field) if marks(field)))
+    fn has_history(&self) -> bool {
+        self.tracks.iter().any(|track| matches!(track.key, Key::Field(field) if field.has_history()))
     }
 
     // Inlined into the loop over all tweens, it copies each value through the stack, and is slower.
     #[inline(never)]
     fn apply(&self, now: f64, scene: &mut Scene) -> Result<()> {
         let Target::Node(node) = self.target else { return Ok(()) };
-        let no_custom = &mut |_: &Held, share| Ok(share);
+        let no_custom = &mut |_: &Stored, share| Ok(share);
         let share = self.share(now, no_custom)?;
         for track in &self.tracks {
             if let Key::Field(field) = track.key
                 && !track.is_stepped()
             {
-                let set = scene.set(node, field, track.at(share, no_custom)?);
-                set.map_err(|error| Fault { place: self.motion.place, cause: format!("{error:#}") })?;
+                let value = track.at(share, no_custom)?;
+                scene.set(node, field, value).map_err(|error| Fault::at(self.motion.place, error))?;
             }
         }
         Ok(())
@@ -217,14 +216,14 @@ impl<Held> Tween<Held> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum Status {
     Waiting,
     Native,
     Scripted,
 }
 
-pub struct Tweens<Held> {
-    all: SlotMap<TweenId, (Tween<Held>, Stage)>,
+pub struct Tweens<Stored> {
+    all: SlotMap<TweenId, (Tween<Stored>, Status)>,
     /// Those that have not started, or have no field left, by their target and their chain.
     waiting: BTreeSet<(Target, u64, TweenId)>,
     /// Each has a field of its own, so a node has few.
@@ -237,7 +236,7 @@ pub struct Tweens<Held> {
     with_history: Vec<TweenId>,
 }
 
-impl<Held> Default for Tweens<Held> {
+impl<Stored> Default for Tweens<Stored> {
     fn default() -> Self {
         Self {
             all: SlotMap::default(),
@@ -251,17 +250,17 @@ impl<Held> Default for Tweens<Held> {
     }
 }
 
-impl<Held> Tweens<Held> {
+impl<Stored> Tweens<Stored> {
     pub fn len(&self) -> usize {
         self.all.len()
     }
 
-    pub fn get(&self, id: TweenId) -> Option<&Tween<Held>> {
+    pub fn get(&self, id: TweenId) -> Option<&Tween<Stored>> {
         self.all.get(id).map(|(tween, _)| tween)
     }
 
     pub fn is_scripted(&self, id: TweenId) -> bool {
-        self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Scripted)
+        self.all.get(id).is_some_and(|(_, status)| *status == Status::Scripted)
     }
 
     #[inline]
@@ -283,7 +282,7 @@ impl<Held> Tweens<Held> {
     }
 
     /// What a tween of chain `heir` would take a field from, in the order that they would run, each with that track only.
-    pub fn course(&self, target: Target, key: &Key, heir: u64) -> Vec<Tween<Held>> {
+    pub fn course(&self, target: Target, key: &Key, heir: u64) -> Vec<Tween<Stored>> {
         let Some(holder) = self.holder(target, key) else { return Vec::new() };
         let later = self.later_links(holder, Some(heir));
         let mut course: Vec<_> = [holder].iter().chain(&later).filter_map(|&id| self.all[id].0.only(key)).collect();
@@ -291,15 +290,15 @@ impl<Held> Tweens<Held> {
         course
     }
 
-    pub fn add(&mut self, tween: Tween<Held>) -> TweenId {
+    pub fn add(&mut self, tween: Tween<Stored>) -> TweenId {
         let (target, chain) = (tween.target, tween.motion.chain);
-        let id = self.all.insert((tween, Stage::Waiting));
+        let id = self.all.insert((tween, Status::Waiting));
         self.waiting.insert((target, chain, id));
         id
     }
 
     /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
-    pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>, scene: &Scene) -> Result<Vec<TweenId>> {
+    pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>) -> Result<Vec<TweenId>> {
         let Some((tween, _)) = self.all.get_mut(id).filter(|(tween, _)| !tween.tracks.is_empty()) else {
             return Ok(Vec::new());
         };
@@ -317,22 +316,22 @@ impl<Held> Tweens<Held> {
             Target::Table(table) => self.running_on_tables.extend(keys.into_iter().map(|key| ((table, key), id))),
         }
         if is_scripted {
-            self.all[id].1 = Stage::Scripted;
+            self.all[id].1 = Status::Scripted;
             self.scripted.push(id);
         } else {
-            self.start_native(id, scene);
+            self.start_native(id);
         }
         Ok(idle)
     }
 
-    fn start_native(&mut self, id: TweenId, scene: &Scene) {
+    fn start_native(&mut self, id: TweenId) {
         // Frames that are not drawn never read the list, and those that have ended would pile up.
         if self.native.len() > 2 * self.all.len() + 64 {
             self.native.retain(|&id| self.all.contains_key(id));
         }
-        self.all[id].1 = Stage::Native;
+        self.all[id].1 = Status::Native;
         self.native.push(id);
-        if self.all[id].0.has_history(scene) {
+        if self.all[id].0.has_history() {
             self.with_history.push(id);
         }
     }
@@ -357,10 +356,10 @@ impl<Held> Tweens<Held> {
             }
             self.stop_moving(holder, keys.into_iter());
             // One that has nothing left to move only waits for its end, and need not be looked at again.
-            let (tween, stage) = &mut self.all[holder];
+            let (tween, status) = &mut self.all[holder];
             if tween.tracks.is_empty() {
                 self.waiting.insert((target, tween.motion.chain, holder));
-                *stage = Stage::Waiting;
+                *status = Status::Waiting;
             }
         }
         idle
@@ -404,9 +403,9 @@ impl<Held> Tweens<Held> {
         self.running_on(node).iter().copied().chain(waiting).collect()
     }
 
-    pub fn remove(&mut self, id: TweenId) -> Option<Tween<Held>> {
-        let (tween, stage) = self.all.get_mut(id)?;
-        if *stage == Stage::Waiting {
+    pub fn remove(&mut self, id: TweenId) -> Option<Tween<Stored>> {
+        let (tween, status) = self.all.get_mut(id)?;
+        if *status == Status::Waiting {
             self.waiting.remove(&(tween.target, tween.motion.chain, id));
         } else {
             let tracks = std::mem::take(&mut tween.tracks);
@@ -416,7 +415,7 @@ impl<Held> Tweens<Held> {
     }
 
     pub fn scripted(&mut self) -> Vec<TweenId> {
-        self.scripted.retain(|&id| self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Scripted));
+        self.scripted.retain(|&id| self.all.get(id).is_some_and(|(_, status)| *status == Status::Scripted));
         self.scripted.clone()
     }
 
@@ -424,7 +423,7 @@ impl<Held> Tweens<Held> {
     pub fn apply(&self, id: TweenId, now: f64, scene: &mut Scene) -> Result<()> {
         self.all
             .get(id)
-            .filter(|(_, stage)| *stage == Stage::Native)
+            .filter(|(_, status)| *status == Status::Native)
             .map_or(Ok(()), |(tween, _)| tween.apply(now, scene))
     }
 
@@ -435,7 +434,7 @@ impl<Held> Tweens<Held> {
 
     /// Applies the tweens that no frame may go without, even if it is not drawn, and returns those that failed.
     pub fn apply_with_history(&mut self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
-        self.with_history.retain(|&id| self.all.get(id).is_some_and(|(_, stage)| *stage == Stage::Native));
+        self.with_history.retain(|&id| self.all.get(id).is_some_and(|(_, status)| *status == Status::Native));
         self.with_history.iter().filter_map(|&id| Some((id, self.all[id].0.apply(now, scene).err()?))).collect()
     }
 
@@ -443,7 +442,7 @@ impl<Held> Tweens<Held> {
     pub fn apply_all(&mut self, now: f64, scene: &mut Scene) -> Vec<(TweenId, anyhow::Error)> {
         let mut failed = Vec::new();
         self.native.retain(|&id| {
-            let Some((tween, Stage::Native)) = self.all.get(id) else { return false };
+            let Some((tween, Status::Native)) = self.all.get(id) else { return false };
             if let Err(error) = tween.apply(now, scene) {
                 failed.push((id, error));
             }

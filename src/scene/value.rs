@@ -1,18 +1,20 @@
+//! What a field holds.
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::playlist::Playlist;
-use super::{Commands, Element, ListId};
+use super::{Commands, DefaultValue, Element, Field, ListId};
+use crate::budget::Charged;
 use crate::display::curve::Curve;
 use crate::display::svg::Svg;
 use crate::display::{Outline, Paint, Shared, Sprite, Trace};
 use crate::pixels::{Blend, Color};
-use crate::resources::{Charged, Picture, Sheet};
-use crate::text::{FontId, Piece};
+use crate::resources::{Picture, Sheet};
+use crate::text::FontId;
 use crate::three::{Mesh, Model, Route};
 
-/// What a field holds. Cloning one is cheap.
+/// Cloning one is cheap.
 #[derive(Clone, Debug)]
 pub enum Value {
     Flag(bool),
@@ -24,8 +26,8 @@ pub enum Value {
     Many(Rc<Charged<Vec<Value>>>),
     Record(Rc<Element>),
     /// A paint that was captured from a display list.
-    Paint(Rc<Paint>),
-    Drawing(Rc<Charged<Drawing>>),
+    CapturedPaint(Rc<Paint>),
+    CapturedPicture(Rc<Charged<CapturedPicture>>),
     Path(Rc<Charged<PathValue>>),
     Route(Rc<Charged<Route>>),
     Image(Rc<Picture>),
@@ -37,14 +39,11 @@ pub enum Value {
     Sprites(Rc<Charged<Vec<Sprite>>>),
     Model(Rc<Charged<Model>>),
     Mesh(Rc<Charged<Arc<Mesh>>>),
-    Playlist(Rc<Playlist>),
-    /// Part of a text that was split, shaped as it was in the whole.
-    Piece(Rc<Charged<Piece>>),
 }
 
 /// A captured paint that is a picture, or several things that are composited as one.
 #[derive(Debug)]
-pub struct Drawing {
+pub struct CapturedPicture {
     pub item: crate::display::Item,
     /// The path that it was captured with, which shows all of it.
     pub frame: kurbo::BezPath,
@@ -62,6 +61,11 @@ impl PathValue {
         Self { curve, filled: OnceCell::new() }
     }
 
+    /// Whether it was sampled with colours.
+    pub fn has_colors(&self) -> bool {
+        self.curve.colors().is_some()
+    }
+
     pub fn filled(&self) -> Shared<Outline> {
         self.filled.get_or_init(|| Shared::new(Outline::new(self.curve.path().clone(), Trace::NonZero))).clone()
     }
@@ -70,6 +74,17 @@ impl PathValue {
 impl Value {
     /// The greatest size of a number in a field. Past it, geometry could overflow.
     pub const MAX_NUMBER: f64 = 1e12;
+
+    pub fn default_of(field: Field) -> Option<Self> {
+        match field.default {
+            DefaultValue::Unset | DefaultValue::Required => None,
+            DefaultValue::Number(number) => Some(Self::Number(number)),
+            DefaultValue::Flag(flag) => Some(Self::Flag(flag)),
+            DefaultValue::Word(word) => Some(Self::text(word)),
+            DefaultValue::Color(_, color) => Some(Self::Color(color)),
+            DefaultValue::Numbers(numbers) => Some(Self::numbers(numbers)),
+        }
+    }
 
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(Charged::free(text.into()))
@@ -91,6 +106,10 @@ impl Value {
     #[inline]
     pub fn as_color(&self) -> Option<Color> {
         if let Self::Color(color) = self { Some(*color) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<ListId> {
+        if let Self::List(list) = self { Some(*list) } else { None }
     }
 
     /// A single number counts as a list of one, and anything else as an empty one.
@@ -121,8 +140,8 @@ impl PartialEq for Value {
             (Self::Numbers(a), Self::Numbers(b)) => ***a == ***b,
             (Self::Many(a), Self::Many(b)) => ***a == ***b,
             (Self::Record(a), Self::Record(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Self::Paint(a), Self::Paint(b)) => a == b,
-            (Self::Drawing(a), Self::Drawing(b)) => Rc::ptr_eq(a, b),
+            (Self::CapturedPaint(a), Self::CapturedPaint(b)) => a == b,
+            (Self::CapturedPicture(a), Self::CapturedPicture(b)) => Rc::ptr_eq(a, b),
             (Self::Path(a), Self::Path(b)) => Rc::ptr_eq(a, b),
             (Self::Image(a), Self::Image(b)) => Rc::ptr_eq(a, b),
             (Self::Sheet(a), Self::Sheet(b)) => Rc::ptr_eq(a, b),

@@ -1,13 +1,14 @@
 //! Replays commands and visits nodes, the same way on the stage and in a world.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::capture::Baked;
-use super::tree::Node;
-use super::{Command, Element, Field, Kind, ListId, Move, NodeId, Place, Role, Scene, Value, kinds};
+use super::common::{ATTRIBUTES, CONTENT, FLAT, LIST, SOLID, VISIBLE};
+use super::effects::has_effects;
+use super::lists::Baked;
+use super::style::Style;
+use super::{Class, Command, Element, Fault, ListId, Move, Node, NodeId, Place, Scene, Value};
 use crate::display::Item;
 use crate::resources::Uses;
 
@@ -18,11 +19,11 @@ const MAX_STEPS: usize = 2_000_000;
 /// How many of the things that one walk leaves out are reported.
 const MOST_OMISSIONS: usize = 100;
 /// About what an item takes, with its share of its group, of the frame before, and of the renderer's plan.
-pub(super) const ITEM_BYTES: usize = 4 * size_of::<Item>();
+pub const ITEM_BYTES: usize = 4 * size_of::<Item>();
 
 /// What a part of a walk takes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cost {
+pub struct Cost {
     steps: usize,
     /// The memory of what is drawn many times over. Nodes and commands are charged for one copy when they are made.
     bytes: usize,
@@ -35,29 +36,9 @@ impl Cost {
     }
 }
 
-/// What went wrong while a frame was put together, and where the script made the thing at fault.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub place: Place,
-    pub cause: String,
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.cause)
-    }
-}
-
-impl std::error::Error for Fault {}
-
-/// Gives an error the place, unless it has one.
-fn at(place: Place, error: anyhow::Error) -> Fault {
-    error.downcast().unwrap_or_else(|error| Fault { place, cause: format!("{error:#}") })
-}
-
 /// Where things are drawn: on the stage, or in a world.
-pub(super) trait Space: Clone {
-    type Drawn;
+pub trait Space: Clone {
+    type Output;
     const IS_WORLD: bool;
 
     fn moved(&self, by: Move) -> Self;
@@ -66,17 +47,17 @@ pub(super) trait Space: Clone {
         walker: &mut Walker<'_>,
         subject: Subject<'_>,
         state: &State<Self>,
-        out: &mut Vec<Self::Drawn>,
+        out: &mut Vec<Self::Output>,
     ) -> Result<()>;
 
-    fn draw_baked(&self, baked: &Baked, out: &mut Vec<Self::Drawn>) -> Result<()>;
+    fn draw_baked(&self, baked: &Baked, out: &mut Vec<Self::Output>) -> Result<()>;
 
-    /// Draws a node, or recalls what that gave before.
+    /// Draws a node, or takes what that gave before from a cache.
     fn draw_node(
         walker: &mut Walker<'_>,
         subject: Subject<'_>,
         state: &State<Self>,
-        out: &mut Vec<Self::Drawn>,
+        out: &mut Vec<Self::Output>,
     ) -> Result<()> {
         walker.element(subject, state, out)
     }
@@ -84,7 +65,7 @@ pub(super) trait Space: Clone {
 
 /// An element to draw, with its node if it has one.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub struct Subject<'a> {
     pub element: &'a Element,
     pub node: Option<(NodeId, &'a Node)>,
     /// For the item that it becomes.
@@ -96,42 +77,45 @@ impl<'a> Subject<'a> {
         // Commands are numbered from 0, so nodes count down from the top.
         Self { element: &node.element, node: Some((id, node)), id: !node.serial }
     }
+
+    /// The state of its node. A command has none.
+    pub fn state<T: 'static>(self) -> Option<&'a T> {
+        self.node?.1.state()
+    }
 }
 
+/// The transform and the style that are in force.
 #[derive(Clone)]
-pub(super) struct State<S> {
+pub struct State<S> {
     pub space: S,
-    /// The style fields that are in force.
-    pub style: Rc<Element>,
+    pub style: Style,
 }
 
 impl<S> State<S> {
     pub fn new(space: S) -> Self {
-        Self { space, style: Rc::new(Element::new(&kinds::ANY_STYLE, Place::default())) }
+        Self { space, style: Style::default() }
     }
 
-    /// The state in `space`, with the style fields of `element` added.
+    /// The state of an element's members, which are drawn in `space`.
     pub fn within<T>(&self, space: T, element: &Element) -> State<T> {
-        let mut style = self.style.clone();
-        for (field, value) in element.entries().iter().filter(|(field, _)| field.is_style()) {
-            Rc::make_mut(&mut style).set(*field, Some(value.clone()));
-        }
-        State { space, style }
+        State { space, style: element.kind.hooks.style_within(element, &self.style) }
     }
 }
 
-pub(super) struct Walker<'a> {
+pub struct Walker<'a> {
     pub scene: &'a Scene,
     /// What has been read so far.
     pub uses: Uses,
     pub cost: Cost,
-    /// The memory that was free when the walk began.
-    room: usize,
-    /// A node at fault is left out, and the rest is drawn.
+    /// How many nodes were at fault. Such a node is left out, and the rest is drawn.
     pub faults: usize,
-    first_fault: Option<Fault>,
-    /// How often it has met something that is missing.
+    /// How often the walk has met something that is missing.
     pub omissions: Cell<usize>,
+    /// The memory that was unused when the walk began.
+    unused: usize,
+    /// The memory that the walk is known to be allowed.
+    room: usize,
+    first_fault: Option<Fault>,
     depth: usize,
     open_lists: Vec<ListId>,
 }
@@ -143,11 +127,12 @@ impl<'a> Walker<'a> {
             scene,
             uses: Uses::default(),
             cost: Cost::default(),
-            // The script's garbage may fill all the rest for a moment, and must not stop an ordinary frame.
-            room: budget.room().max(budget.limit() / 16),
             faults: 0,
-            first_fault: None,
             omissions: Cell::new(0),
+            unused: budget.unused(),
+            // The script's garbage may fill all the rest for a moment, and must not stop an ordinary frame.
+            room: budget.unused().max(budget.limit() / 16),
+            first_fault: None,
             depth: 0,
             open_lists: Vec::new(),
         }
@@ -158,9 +143,10 @@ impl<'a> Walker<'a> {
     }
 
     /// Notes that something is missing, and is left out. Whoever began the walk has to [`Scene::take_omissions`].
-    pub fn warn(&self, place: Place, cause: String) {
+    pub fn omit(&self, place: Place, cause: String) {
         self.omissions.update(|count| count + 1);
-        let (omission, known) = (Fault { place, cause }, &mut *self.scene.omissions.borrow_mut());
+        let omission = Fault { place, cause };
+        let known = &mut *self.scene.omissions.borrow_mut();
         if known.len() < MOST_OMISSIONS && !known.contains(&omission) {
             known.push(omission);
         }
@@ -178,11 +164,11 @@ impl<'a> Walker<'a> {
         if let Some(near) = lists.suggestion(list) {
             cause += &format!("; did you mean '{near}'?");
         }
-        self.warn(place, cause);
+        self.omit(place, cause);
     }
 
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Result<()> {
+    pub fn count_steps(&mut self, steps: usize) -> Result<()> {
         self.cost.steps += steps;
         ensure!(
             self.cost.steps <= MAX_STEPS,
@@ -195,88 +181,106 @@ impl<'a> Walker<'a> {
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<()> {
         self.cost.bytes += bytes;
+        if self.cost.bytes <= self.room { Ok(()) } else { self.reserve_in_place_of_cached() }
+    }
+
+    /// Finding what the cache could drop takes a look at all its entries, so only a walk that needs to know asks.
+    #[cold]
+    fn reserve_in_place_of_cached(&mut self) -> Result<()> {
+        let budget = &self.scene.resources.budget;
+        self.room = self.room.max(self.unused + budget.droppable());
         ensure!(
             self.cost.bytes <= self.room,
             "{}, and there is too much to draw; do display lists multiply?",
-            self.scene.resources.budget.exhausted()
+            budget.exhausted()
         );
         Ok(())
     }
 
-    /// Counts what a cached result took, so that the limits are the same with and without it.
+    /// Counts what a cached result took, so that the limits are the same with and without the cache.
     #[inline]
-    pub fn repay(&mut self, cost: Cost) -> Result<()> {
-        self.spend(cost.steps)?;
+    pub fn count_cached(&mut self, cost: Cost) -> Result<()> {
+        self.count_steps(cost.steps)?;
         self.reserve(cost.bytes)
     }
 
     #[inline]
-    pub fn node<S: Space>(&mut self, id: NodeId, state: &State<S>, out: &mut Vec<S::Drawn>) {
+    pub fn node<S: Space>(&mut self, id: NodeId, state: &State<S>, out: &mut Vec<S::Output>) {
         let node = &self.scene.nodes[id];
-        let (drawn, depth, open) = (out.len(), self.depth, self.open_lists.len());
+        if !node.element.flag(VISIBLE) {
+            return;
+        }
+        let drawn = out.len();
+        let depth = self.depth;
+        let open_lists = self.open_lists.len();
         let bytes = self.cost.bytes;
-        if node.element.is_visible()
-            && let Err(error) = S::draw_node(self, Subject::node(id, node), state, out)
-        {
+        if let Err(error) = S::draw_node(self, Subject::node(id, node), state, out) {
             out.truncate(drawn);
+            self.depth = depth;
+            self.open_lists.truncate(open_lists);
             self.cost.bytes = bytes;
-            self.open_lists.truncate(open);
-            (self.depth, self.faults) = (depth, self.faults + 1);
-            self.first_fault.get_or_insert_with(|| at(node.element.place, error));
+            self.faults += 1;
+            self.first_fault.get_or_insert_with(|| Fault::at(node.element.place, error));
         }
     }
 
     /// Draws an element, visible or not.
     #[inline]
-    pub fn element<S: Space>(&mut self, subject: Subject<'_>, state: &State<S>, out: &mut Vec<S::Drawn>) -> Result<()> {
+    pub fn element<S: Space>(
+        &mut self,
+        subject: Subject<'_>,
+        state: &State<S>,
+        out: &mut Vec<S::Output>,
+    ) -> Result<()> {
         let element = subject.element;
         let mut draw = || {
-            self.spend(1)?;
+            self.count_steps(1)?;
             check_space(element, S::IS_WORLD)?;
-            if element.has(Field::Attributes) {
+            if element.has(ATTRIBUTES) {
                 let state = self.with_attributes(element, state, out)?;
                 return S::draw(self, subject, &state, out);
             }
             S::draw(self, subject, state, out)
         };
-        draw().map_err(|error| at(element.place, error).into())
+        draw().map_err(|error| Fault::at(element.place, error).into())
     }
 
+    /// The state after an element's `attributes` have run.
     pub fn with_attributes<S: Space>(
         &mut self,
         element: &Element,
         state: &State<S>,
-        out: &mut Vec<S::Drawn>,
+        out: &mut Vec<S::Output>,
     ) -> Result<State<S>> {
         let mut state = state.clone();
-        for attribute in element.many(Field::Attributes) {
-            if let Value::List(list) = attribute {
-                self.list(*list, element.place, &mut state, out)?;
-            }
+        for list in element.many(ATTRIBUTES).iter().filter_map(Value::as_list) {
+            self.list(list, element.place, &mut state, out)?;
         }
         Ok(state)
     }
 
-    /// Draws what a group, list, primitive or world holds, in the state within it.
-    pub fn members<S: Space>(&mut self, subject: Subject<'_>, state: &State<S>, out: &mut Vec<S::Drawn>) -> Result<()> {
-        self.descend()?;
-        if let Some(list) = subject.element.list() {
+    /// Draws an element's list, content and children, in the state within it.
+    pub fn members<S: Space>(
+        &mut self,
+        subject: Subject<'_>,
+        state: &State<S>,
+        out: &mut Vec<S::Output>,
+    ) -> Result<()> {
+        self.depth += 1;
+        ensure!(self.depth <= MAX_DEPTH, "groups and display lists are nested more than {MAX_DEPTH} deep");
+        if let Some(&Value::List(list)) = subject.element.get(LIST) {
             self.list(list, subject.element.place, &mut state.clone(), out)?;
         }
-        if let Some(Value::Commands(commands)) = subject.element.get(Field::Content) {
+        if let Some(Value::Commands(commands)) = subject.element.get(CONTENT) {
             self.commands(commands, &mut state.clone(), out)?;
         }
         if let Some(children) = subject.node.and_then(|(id, _)| self.scene.children(id)) {
             out.reserve_exact(children.len());
-            children.iter().for_each(|&child| self.node(child, state, out));
+            for &child in children.iter() {
+                self.node(child, state, out);
+            }
         }
         self.depth -= 1;
-        Ok(())
-    }
-
-    fn descend(&mut self) -> Result<()> {
-        self.depth += 1;
-        ensure!(self.depth <= MAX_DEPTH, "groups and display lists are nested more than {MAX_DEPTH} deep");
         Ok(())
     }
 
@@ -285,7 +289,7 @@ impl<'a> Walker<'a> {
         list: ListId,
         place: Place,
         state: &mut State<S>,
-        out: &mut Vec<S::Drawn>,
+        out: &mut Vec<S::Output>,
     ) -> Result<()> {
         let lists = &self.scene.lists;
         self.uses |= list.channel();
@@ -310,7 +314,7 @@ impl<'a> Walker<'a> {
         &mut self,
         commands: &[Command],
         state: &mut State<S>,
-        out: &mut Vec<S::Drawn>,
+        out: &mut Vec<S::Output>,
     ) -> Result<()> {
         let mut saved = Vec::new();
         if out.capacity() == 0 {
@@ -319,21 +323,25 @@ impl<'a> Walker<'a> {
         }
         for command in commands {
             match command {
-                Command::Draw(element) if element.is_visible() => {
+                Command::Draw(element) if element.flag(VISIBLE) => {
                     if !self.open_lists.is_empty() {
                         // Effects take a group, a mask and a layer besides.
-                        self.reserve(if element.has_effects() { 4 * ITEM_BYTES } else { ITEM_BYTES })?;
+                        self.reserve(if has_effects(element) { 4 * ITEM_BYTES } else { ITEM_BYTES })?;
                     }
                     self.element(Subject { element, node: None, id: out.len() as u64 }, state, out)?;
                     continue;
                 }
                 Command::Draw(_) | Command::Removed => {}
                 Command::Push => saved.push(state.clone()),
-                Command::Pop => _ = saved.pop().map(|restored| *state = restored),
+                Command::Pop => {
+                    if let Some(restored) = saved.pop() {
+                        *state = restored;
+                    }
+                }
                 Command::Move(by) => state.space = state.space.moved(*by),
-                Command::Style(style) => *state = state.within(state.space.clone(), style),
+                Command::Style(style) => state.style = state.style.with(style),
                 Command::Apply(list, place) => {
-                    self.list(*list, *place, state, out).map_err(|error| at(*place, error))?
+                    self.list(*list, *place, state, out).map_err(|error| Fault::at(*place, error))?
                 }
                 Command::Clocked(drawing) => {
                     self.uses |= Uses::CLOCK;
@@ -341,36 +349,42 @@ impl<'a> Walker<'a> {
                 }
                 Command::Baked(baked) => {
                     let count = baked.len();
-                    self.spend(count)?;
+                    self.count_steps(count)?;
                     self.reserve(count * ITEM_BYTES)?;
                     state.space.draw_baked(baked, out)?;
                 }
             }
-            self.spend(1)?;
+            self.count_steps(1)?;
         }
         Ok(())
+    }
+}
+
+impl Scene {
+    /// What walks have had to leave out, since this was last called.
+    pub fn take_omissions(&self) -> Vec<Fault> {
+        self.omissions.take()
     }
 }
 
 /// Refuses a kind, or a field, that has no meaning where it is.
 #[inline]
 pub(super) fn check_space(element: &Element, in_world: bool) -> Result<()> {
-    let role = element.kind.role;
-    let is_either = matches!(role, Role::Text | Role::List | Role::Group);
-    if is_either || role != Role::Primitive && role.is_only_solid() != in_world {
-        return check_space_closely(element, in_world);
+    match (element.kind.class, in_world) {
+        (Class::Flat(_), false) | (Class::Solid(_), true) => Ok(()),
+        _ => check_space_closely(element, in_world),
     }
-    Ok(())
 }
 
 fn check_space_closely(element: &Element, in_world: bool) -> Result<()> {
-    let Kind { name, role, .. } = element.kind;
-    ensure!(!(in_world && role.is_only_flat()), "'{name}' is a 2D kind, and has no meaning in a world");
-    ensure!(in_world || !role.is_only_solid(), "'{name}' is a 3D kind: it belongs in a world");
-    let foreign = if in_world { kinds::FLAT.own } else { kinds::SOLID.own };
-    match foreign.iter().find(|spec| element.has(spec.field)) {
-        Some(spec) if in_world => bail!("'{}' is a 2D field, and has no meaning in a world", spec.field.name()),
-        Some(spec) => bail!("'{}' is a 3D field, and has no meaning outside a world", spec.field.name()),
+    let kind = element.kind;
+    ensure!(!in_world || kind.solid().is_some(), "'{}' is a 2D kind, and has no meaning in a world", kind.name);
+    ensure!(in_world || kind.flat().is_some(), "'{}' is a 3D kind: it belongs in a world", kind.name);
+    let foreign = if in_world { FLAT.own } else { SOLID.own };
+    match foreign.iter().find(|&&field| element.has(field)) {
         None => Ok(()),
+        Some(_) if kind.hooks.allows_foreign_fields() => Ok(()),
+        Some(field) if in_world => bail!("'{}' is a 2D field, and has no meaning in a world", field.name),
+        Some(field) => bail!("'{}' is a 3D field, and has no meaning outside a world", field.name),
     }
 }

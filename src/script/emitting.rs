@@ -10,7 +10,8 @@ use anyhow::Result;
 use super::frame::Phase;
 use super::{notices, tweening};
 use crate::motion::{Flow, Stretch};
-use crate::scene::{Field, Key, NodeId, Target};
+use crate::scene::kinds::particles::{self, RATE};
+use crate::scene::{Key, NodeId, Target};
 use crate::script::Cx;
 
 /// A `rate` that is being tweened is taken as steady for this many seconds, at its value in the middle of them.
@@ -31,7 +32,7 @@ pub fn run_all(cx: Cx<'_>) -> Result<()> {
     if cx.rt.emission.time.replace(cx.now()) == cx.now() {
         return Ok(());
     }
-    let emitters = cx.rt.scene.borrow().emitters().to_vec();
+    let emitters = particles::emitters(&cx.rt.scene.borrow());
     emitters.into_iter().try_for_each(|id| notices::tolerate(cx, run_one(cx, id)))
 }
 
@@ -42,7 +43,7 @@ pub fn before_change(cx: Cx<'_>, target: Target) -> Result<()> {
         return Ok(());
     }
     run_one(cx, id)?;
-    if let Some(flow) = cx.rt.scene.borrow_mut().flow(id) {
+    if let Some(flow) = particles::flow(&mut cx.rt.scene.borrow_mut(), id) {
         flow.restart(cx.now());
     }
     Ok(())
@@ -52,23 +53,23 @@ pub fn before_change(cx: Cx<'_>, target: Target) -> Result<()> {
 pub fn change(cx: Cx<'_>, id: NodeId, change: impl FnOnce() -> Result<()>) -> Result<()> {
     before_change(cx, Target::Node(id))?;
     tweening::catch_up_node(cx, id)?;
-    let before = cx.rt.scene.borrow().position(id)?;
+    let before = particles::position(&cx.rt.scene.borrow(), id)?;
     change()?;
     // Input and frame callbacks can only move an emitter once a frame, and mean the way between as well.
     if cx.rt.phase.get() != Phase::Timers {
         let frame_seconds = cx.rt.stage.borrow().fps.recip();
-        cx.rt.scene.borrow_mut().spread_births(id, before, frame_seconds);
+        particles::spread_births(&mut cx.rt.scene.borrow_mut(), id, before, frame_seconds);
     }
     Ok(())
 }
 
 fn run_one(cx: Cx<'_>, id: NodeId) -> Result<()> {
-    let Some(mut flow) = cx.rt.scene.borrow_mut().flow(id).copied() else { return Ok(()) };
+    let Some(mut flow) = particles::flow(&mut cx.rt.scene.borrow_mut(), id).copied() else { return Ok(()) };
     // A custom ease runs in the middle of this, and may call anything.
     cx.rt.emission.is_running.set(true);
     let emitted = emit_due(cx, id, &mut flow);
     cx.rt.emission.is_running.set(false);
-    if let Some(kept) = cx.rt.scene.borrow_mut().flow(id) {
+    if let Some(kept) = particles::flow(&mut cx.rt.scene.borrow_mut(), id) {
         // After an error, the births that are left are given up.
         *kept = if emitted.is_ok() { flow } else { Flow::new(cx.now()) };
     }
@@ -82,16 +83,16 @@ fn emit_due(cx: Cx<'_>, id: NodeId, flow: &mut Flow) -> Result<()> {
         if is_moving {
             tweening::apply_to_node_at(cx, id, birth)?;
         }
-        cx.rt.scene.borrow_mut().emit_particle(id, birth, flow.backlog(now))?;
+        particles::emit(&mut cx.rt.scene.borrow_mut(), id, birth, flow.backlog(now))?;
     }
     if is_moving { tweening::apply_to_node_at(cx, id, now) } else { Ok(()) }
 }
 
 fn stretch_from(cx: Cx<'_>, id: NodeId, start: f64) -> Result<Stretch> {
-    let is_tweened = cx.rt.tweens.borrow().holder(Target::Node(id), &Key::Field(Field::Rate)).is_some();
+    let is_tweened = cx.rt.tweens.borrow().holder(Target::Node(id), &Key::Field(RATE)).is_some();
     if is_tweened {
         tweening::apply_to_node_at(cx, id, start + RATE_STEP / 2.0)?;
     }
-    let rate = cx.rt.scene.borrow().node(id).map_or(0.0, |node| node.element.number(Field::Rate));
+    let rate = cx.rt.scene.borrow().node(id).map_or(0.0, |node| node.element.number(RATE));
     Ok(Stretch { rate: rate.max(0.0), end: if is_tweened { start + RATE_STEP } else { f64::INFINITY } })
 }

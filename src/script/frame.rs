@@ -11,7 +11,8 @@ use super::primitives::reruns;
 use super::{Cx, args, calls, emitting, jobs, nodes, notices, recorder, tweening, weak};
 use crate::input::Recording;
 use crate::motion::{Clock, Time};
-use crate::scene::{Field, Value};
+use crate::scene::kinds::particles;
+use crate::scene::{Value, common};
 
 /// How many more timers than there were at its start one frame may run.
 const MOST_EXTRA_TASKS: usize = 200_000;
@@ -45,7 +46,7 @@ pub fn run(cx: Cx<'_>, frame: u64, recording: &Recording) -> Result<()> {
     set_clock(cx, clock);
     tweening::apply_with_history(cx)?;
     tweening::apply_scripted(cx)?;
-    cx.rt.scene.borrow_mut().drop_dead_particles()?;
+    particles::drop_dead(&mut cx.rt.scene.borrow_mut())?;
     emitting::run_all(cx)?;
     cx.rt.phase.set(Phase::FrameCallbacks);
     run_each_frame(cx, if frame == 0 { 0.0 } else { fps.recip() })?;
@@ -142,11 +143,11 @@ fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
             drop(jobs);
             run_routine(cx, id)
         }
-        Some(&mut Work::SpriteEnd(node)) => {
+        Some(&mut Work::NodeEnd(node)) => {
             drop(jobs);
             jobs::cancel(cx, id)?;
             let proxy = nodes::proxy(cx, node)?;
-            let on_done: Option<Function> = nodes::lua_fields(cx, &proxy)?.raw_get(Field::OnDone.name())?;
+            let on_done: Option<Function> = nodes::lua_fields(cx, &proxy)?.raw_get(common::ON_DONE.name)?;
             on_done.map_or(Ok(()), |on_done| run_callback(cx, &on_done, proxy))
         }
         _ => {
@@ -178,7 +179,7 @@ pub fn run_phase(cx: Cx<'_>, id: JobId, phase: &str) -> Result<()> {
     let Some((group, arguments)) = effect else { return run_callback(cx, &call, event) };
     let drawing = Value::Commands(recorder::record(cx, &call, (event, arguments))?);
     let scene = &mut *cx.rt.scene.borrow_mut();
-    if scene.contains(group) { scene.set(group, Field::Content, Some(drawing)) } else { Ok(()) }
+    if scene.contains(group) { scene.set(group, common::CONTENT, Some(drawing)) } else { Ok(()) }
 }
 
 /// Runs a coroutine up to its next wait, which yields what it waits for.

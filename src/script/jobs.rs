@@ -50,7 +50,8 @@ pub enum Work {
         chain: JobId,
     },
     Sound(usize),
-    SpriteEnd(NodeId),
+    /// Waits for a node that plays, such as a sprite, to end.
+    NodeEnd(NodeId),
 }
 
 /// Comes due `count + 1` intervals after `start`.
@@ -105,8 +106,8 @@ pub struct Jobs {
     waiters: FxHashMap<JobId, Vec<JobId>>,
     /// The later links of each chain, under its first.
     chains: FxHashMap<JobId, VecDeque<JobId>>,
-    /// For each sprite that will end, when, and the job that waits for that.
-    sprite_ends: FxHashMap<NodeId, (f64, JobId)>,
+    /// For each node that will end, when, and the job that waits for that.
+    node_ends: FxHashMap<NodeId, (f64, JobId)>,
     owned: FxHashMap<NodeId, Vec<JobId>>,
     created: u64,
     finite: usize,
@@ -124,7 +125,7 @@ impl Jobs {
             listeners: Vec::new(),
             waiters: FxHashMap::default(),
             chains: FxHashMap::default(),
-            sprite_ends: FxHashMap::default(),
+            node_ends: FxHashMap::default(),
             owned: FxHashMap::default(),
             created: 0,
             finite: 0,
@@ -295,7 +296,7 @@ pub fn cancel(cx: Cx<'_>, id: JobId) -> Result<()> {
         Some(Work::Tween { parts, .. }) => parts.into_iter().for_each(|part| tweening::halt(cx, part)),
         Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| nodes::remove(cx, group))?,
         Some(Work::Sound(index)) => cx.rt.sounds.borrow_mut().stop(index, cx.now()),
-        Some(Work::SpriteEnd(node)) => _ = cx.rt.jobs.borrow_mut().sprite_ends.remove(&node),
+        Some(Work::NodeEnd(node)) => _ = cx.rt.jobs.borrow_mut().node_ends.remove(&node),
         _ => {}
     }
     Ok(())
@@ -320,10 +321,10 @@ pub fn cancel_owned_by(cx: Cx<'_>, node: NodeId) -> Result<()> {
     owned.into_iter().flatten().try_for_each(|job| cancel(cx, job))
 }
 
-/// Sees to it that a sprite's `on_done` is called when its cells, as they are now, have played.
-pub fn await_sprite(cx: Cx<'_>, node: NodeId) -> Result<()> {
-    let ends = cx.rt.scene.borrow().node(node)?.element.playlist().and_then(|playlist| playlist.ends_at());
-    let awaited = cx.rt.jobs.borrow().sprite_ends.get(&node).copied();
+/// Sees to it that a node's `on_done` is called when it has played, as its fields are now.
+pub fn await_end(cx: Cx<'_>, node: NodeId) -> Result<()> {
+    let ends = cx.rt.scene.borrow().node(node)?.ends_at();
+    let awaited = cx.rt.jobs.borrow().node_ends.get(&node).copied();
     let has_come = |at: f64| at <= cx.now() + crate::motion::Timing::SLACK;
     let ends_now = awaited.is_some_and(|(at, _)| has_come(at)) && ends.is_some_and(has_come);
     if ends_now || awaited.map(|(at, _)| at) == ends {
@@ -331,10 +332,10 @@ pub fn await_sprite(cx: Cx<'_>, node: NodeId) -> Result<()> {
     }
     awaited.map_or(Ok(()), |(_, job)| cancel(cx, job))?;
     if let Some(ends) = ends.filter(|&ends| !has_come(ends)) {
-        let job = start(cx, Work::SpriteEnd(node), true, Some(node))?;
+        let job = start(cx, Work::NodeEnd(node), true, Some(node))?;
         let jobs = &mut *cx.rt.jobs.borrow_mut();
         jobs.wake(job, Time::from_seconds(ends));
-        jobs.sprite_ends.insert(node, (ends, job));
+        jobs.node_ends.insert(node, (ends, job));
     }
     Ok(())
 }

@@ -85,7 +85,7 @@ pub fn with_room<T>(cx: Cx<'_>, mut attempt: impl FnMut() -> T) -> Result<T> {
     }
     drop(outcome);
     if let Ok(mut scene) = cx.rt.scene.try_borrow_mut() {
-        scene.forget_drawings();
+        scene.clear_caches();
     }
     collect_garbage(cx)?;
     cx.rt.resources.drop_unused();

@@ -9,6 +9,7 @@ pub mod errors;
 mod extensions;
 mod frame;
 mod jobs;
+mod kinds;
 #[allow(unsafe_code)]
 mod lua_ffi;
 pub mod memory;

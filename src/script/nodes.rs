@@ -6,13 +6,15 @@
 use anyhow::{Context, Result, ensure};
 use mlua::{LightUserData, RegistryKey, Table, Value as Lua};
 use slotmap::{Key as _, KeyData, SecondaryMap};
+use smallvec::SmallVec;
 
 use super::convert::ParsedElement;
-use super::lua_ffi::{node_key, placer};
+use super::lua_ffi::node_key;
 use super::primitives::reruns;
 use super::runtime::Runtime;
-use super::{Cx, args, convert, emitting, jobs, tweening};
-use crate::scene::{Field, Key, Kind, NodeId, Role, Spec, Target, Type, Value};
+use super::{Cx, args, convert, emitting, jobs, kinds, tweening};
+use crate::scene::kinds::primitive;
+use crate::scene::{Field, Invalidates, Key, Kind, NodeId, Target, Type, Value, common};
 
 static LUA_FIELDS_KEY: u8 = 0;
 
@@ -32,7 +34,7 @@ pub fn node_in(value: &Lua) -> Option<NodeId> {
 impl Runtime {
     /// A number that a node has of its own, unless reading it takes more than that.
     #[inline]
-    pub(super) fn plain_number(&self, id: NodeId, field: Field) -> Option<f64> {
+    pub(super) fn plain_number(&self, id: NodeId, name: &[u8]) -> Option<f64> {
         let now = self.clock.get().seconds();
         let tweens = self.tweens.try_borrow().ok()?;
         let scene = &mut *self.scene.try_borrow_mut().ok()?;
@@ -40,30 +42,39 @@ impl Runtime {
             tweens.apply_to(id, now, scene).ok()?;
         }
         let element = &scene.node(id).ok()?.element;
-        let is_shadowed =
-            matches!(element.kind.role, Role::Group | Role::World | Role::Primitive) && !field.only_places();
-        element.maybe_number(field).filter(|_| !is_shadowed)
+        let field = element.field_named(name)?;
+        // A kind or a primitive's own field may have the same name, and comes first.
+        let may_be_shadowed = || element.kind.hooks.holds_nodes() || *element.kind == primitive::KIND;
+        if field.invalidates != Invalidates::Item && may_be_shadowed() {
+            return None;
+        }
+        element.maybe_number(field)
     }
 
     /// Sets a field that takes any number, unless that takes more than storing it.
     #[inline]
-    pub(super) fn set_plain_number(&self, id: NodeId, field: Field, number: f64) -> Option<()> {
+    pub(super) fn set_plain_number(&self, id: NodeId, name: &[u8], number: f64) -> Option<()> {
         if self.tweens.try_borrow().ok()?.is_moving(id) {
             return None;
         }
         let mut scene = self.scene.try_borrow_mut().ok()?;
-        let kind = scene.node(id).ok()?.element.kind;
-        let is_plain = match kind.role {
-            Role::Primitive => matches!(field, Field::X | Field::Y | Field::Rotation | Field::Scale | Field::Opacity),
-            Role::Sprite | Role::Surface | Role::Text => field.only_places(),
-            Role::Particles => false,
-            _ => true,
-        };
-        if !is_plain || !matches!(kind.spec(field)?.takes, Type::Number) {
+        let element = &scene.node(id).ok()?.element;
+        let field = element.field_named(name)?;
+        if !matches!(field.takes, Type::Number) || !is_only_stored(element.kind, field) {
             return None;
         }
         scene.set(id, field, Some(Value::Number(number))).ok()
     }
+}
+
+/// Whether an assignment to a field has no effect outside the scene.
+#[inline]
+fn is_only_stored(kind: &Kind, field: Field) -> bool {
+    if *kind == primitive::KIND {
+        // Its function is given the inherited fields too, and perhaps the 3D ones.
+        return !field.is_inherited && !common::SOLID.has_field(field);
+    }
+    field.invalidates != Invalidates::State && !kinds::binding(kind).watches_assignments()
 }
 
 /// The id in a node's proxy, even if the node has been removed.
@@ -86,11 +97,7 @@ pub fn proxy(cx: Cx<'_>, id: NodeId) -> Result<Table> {
         return Ok(cx.lua.registry_value(known)?);
     }
     let proxy = cx.lua.create_table_with_capacity(0, 1)?;
-    if kind_of(cx, id)?.role == Role::Batch {
-        // Found without a call, since it may be used thousands of times a frame.
-        let ordinary = cx.internal::<Table>("own_methods")?.raw_get("set")?;
-        proxy.raw_set("set", placer(cx.lua, cx.rt, id, &proxy, ordinary)?)?;
-    }
+    kinds::binding(kind_of(cx, id)?).proxy_made(cx, id, &proxy)?;
     make_proxy(cx, id, &proxy, cx.internal("node_metatable")?)?;
     Ok(proxy)
 }
@@ -120,72 +127,67 @@ pub fn add(cx: Cx<'_>, parent: NodeId, parsed: ParsedElement) -> Result<Table> {
     let id = cx.rt.scene.borrow_mut().add(parent, parsed.element)?;
     let proxy = proxy(cx, id)?;
     for (field, value) in parsed.scripted {
-        lua_fields(cx, &proxy)?.raw_set(field.name(), value)?;
+        lua_fields(cx, &proxy)?.raw_set(field.name, value)?;
     }
-    if kind_of(cx, id)?.role == Role::Sprite {
-        jobs::await_sprite(cx, id)?;
-    }
+    jobs::await_end(cx, id)?;
     Ok(proxy)
 }
 
-pub fn get_field(cx: Cx<'_>, id: NodeId, spec: &Spec) -> Result<Lua> {
-    if let Type::Script(_) = spec.takes {
-        return Ok(lua_fields(cx, &proxy(cx, id)?)?.raw_get(spec.field.name())?);
+pub fn get_field(cx: Cx<'_>, id: NodeId, field: Field) -> Result<Lua> {
+    if field.is_kept_by_script() {
+        return Ok(lua_fields(cx, &proxy(cx, id)?)?.raw_get(field.name)?);
     }
-    let lens = cx.rt.scene.borrow().lens(id).filter(|_| spec.field == Field::Camera);
-    if let Some(lens) = lens {
-        return proxy(cx, lens).map(Lua::Table);
+    let record = cx.rt.scene.borrow().record(id, field);
+    if let Some(record) = record {
+        return proxy(cx, record).map(Lua::Table);
     }
     tweening::catch_up_node(cx, id)?;
-    let value = cx.rt.scene.borrow().get(id, spec.field)?;
+    let value = cx.rt.scene.borrow().get(id, field)?;
     value.map_or(Ok(Lua::Nil), |value| convert::to_lua(cx, &value))
 }
 
 /// Sets a field as an assignment does: it is taken from any tween that has it.
-pub fn assign(cx: Cx<'_>, id: NodeId, spec: &Spec, given: &Lua) -> Result<()> {
-    let field = spec.field;
-    let value = convert::field_value(cx, spec, given)?;
-    let lens = cx.rt.scene.borrow().lens(id).filter(|_| field == Field::Camera);
-    if let Some(lens) = lens {
-        return assign_record(cx, lens, value.as_ref());
+pub fn assign(cx: Cx<'_>, id: NodeId, field: Field, given: &Lua) -> Result<()> {
+    let value = convert::field_value(cx, field, given)?;
+    let kind = kind_of(cx, id)?;
+    let record = cx.rt.scene.borrow().record(id, field);
+    if let Some(record) = record {
+        return assign_record(cx, record, value.as_ref());
     }
-    if let Type::Script(_) = spec.takes {
-        ensure!(field != Field::Fn || !given.is_nil(), "surface needs 'fn'");
-        lua_fields(cx, &proxy(cx, id)?)?.raw_set(field.name(), given)?;
-        return if field == Field::Fn { bend_surface(cx, id) } else { Ok(()) };
+    if field.is_kept_by_script() {
+        ensure!(!field.is_required() || !given.is_nil(), "{} needs '{}'", kind.name, field.name);
+        lua_fields(cx, &proxy(cx, id)?)?.raw_set(field.name, given)?;
+        return follow_change(cx, id, field);
     }
-    let set =
-        || set_field(cx, id, field, value).map(|()| tweening::take_over(cx, Target::Node(id), &[Key::Field(field)]));
-    if kind_of(cx, id)?.role == Role::Particles { emitting::change(cx, id, set) } else { set() }
+    kinds::binding(kind).assign(cx, id, &|| {
+        set_field(cx, id, field, value.clone())?;
+        tweening::take_over(cx, Target::Node(id), &[Key::Field(field)]);
+        Ok(())
+    })
 }
 
 /// Gives a camera these fields, and no others.
 pub fn assign_record(cx: Cx<'_>, id: NodeId, record: Option<&Value>) -> Result<()> {
-    for spec in kind_of(cx, id)?.specs() {
-        let value = if let Some(Value::Record(record)) = record { record.get(spec.field).cloned() } else { None };
-        set_field(cx, id, spec.field, value)?;
-        tweening::take_over(cx, Target::Node(id), &[Key::Field(spec.field)]);
+    for field in kind_of(cx, id)?.fields() {
+        let value = if let Some(Value::Record(record)) = record { record.get(field).cloned() } else { None };
+        set_field(cx, id, field, value)?;
+        tweening::take_over(cx, Target::Node(id), &[Key::Field(field)]);
     }
     Ok(())
 }
 
-/// Sets a field, and does what follows from that outside the scene.
 pub fn set_field(cx: Cx<'_>, id: NodeId, field: Field, value: Option<Value>) -> Result<()> {
-    let role = kind_of(cx, id)?.role;
-    let is_new_text = field == Field::Text && cx.rt.scene.borrow().node(id)?.element.get(field) != value.as_ref();
     cx.rt.scene.borrow_mut().set(id, field, value)?;
-    match role {
-        Role::Text if is_new_text => unsplit(cx, id),
-        Role::Sprite if !field.only_places() => jobs::await_sprite(cx, id),
-        Role::Surface if field == Field::Steps => bend_surface(cx, id),
-        _ => Ok(()),
-    }
+    follow_change(cx, id, field)
 }
 
-fn bend_surface(cx: Cx<'_>, id: NodeId) -> Result<()> {
-    let steps = cx.rt.scene.borrow().node(id)?.element.tuple(Field::Steps);
-    let mesh = convert::surface(cx, &lua_fields(cx, &proxy(cx, id)?)?.raw_get(Field::Fn.name())?, steps)?;
-    cx.rt.scene.borrow_mut().set(id, Field::Derived, Some(mesh))
+/// Does what follows from the change of a field outside the scene.
+pub fn follow_change(cx: Cx<'_>, id: NodeId, field: Field) -> Result<()> {
+    if field.invalidates != Invalidates::State {
+        return Ok(());
+    }
+    kinds::binding(kind_of(cx, id)?).changed(cx, id, field)?;
+    jobs::await_end(cx, id)
 }
 
 /// Removing a node twice does no harm.
@@ -197,12 +199,8 @@ pub fn remove(cx: Cx<'_>, id: NodeId) -> Result<()> {
     forget(cx, &removed)
 }
 
-pub fn unsplit(cx: Cx<'_>, id: NodeId) -> Result<()> {
-    let removed = cx.rt.scene.borrow_mut().unsplit(id)?;
-    forget(cx, &removed)
-}
-
-fn forget(cx: Cx<'_>, removed: &[NodeId]) -> Result<()> {
+/// Drops all that the script has for nodes that the scene has removed.
+pub fn forget(cx: Cx<'_>, removed: &[NodeId]) -> Result<()> {
     for &id in removed {
         cx.rt.proxies.borrow_mut().0.remove(id);
         cx.rt.primitives.borrow_mut().forget(id);
@@ -216,6 +214,13 @@ fn forget(cx: Cx<'_>, removed: &[NodeId]) -> Result<()> {
 pub fn this(cx: Cx<'_>, arguments: &super::Args) -> Result<NodeId> {
     let id = node_in(arguments.get(0)).context("call it with a colon, not a dot")?;
     kind_of(cx, id).map(|_| id)
+}
+
+/// The same, once all that places the nodes among the arguments is up to date.
+pub fn this_up_to_date(cx: Cx<'_>, arguments: &super::Args) -> Result<NodeId> {
+    let nodes: SmallVec<[_; 2]> = arguments.0.iter().filter_map(node_in).collect();
+    catch_up_for(cx, &nodes)?;
+    this(cx, arguments)
 }
 
 /// Brings everything that shapes the picture up to the present, before a script asks about it.

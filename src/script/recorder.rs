@@ -7,7 +7,7 @@ use super::primitives::reruns;
 use super::{Cx, calls, errors, notices};
 use crate::display::Item;
 use crate::resources::{Budget, Charge};
-use crate::scene::{Command, Commands, Fault, Field, Place, Value};
+use crate::scene::{Command, Commands, Fault, Place, Value, common};
 
 #[derive(Default)]
 pub struct Recorder {
@@ -126,7 +126,7 @@ pub fn for_this_frame<R>(cx: Cx<'_>, run: impl FnOnce() -> Result<R>) -> Result<
 /// Takes what the last frame's callbacks drew off the stage.
 pub fn clear_frame_drawing(cx: Cx<'_>) -> Result<()> {
     let scene = &mut *cx.rt.scene.borrow_mut();
-    scene.set(scene.passing, Field::Content, None)
+    scene.set(scene.fixed.frame_commands, common::CONTENT, None)
 }
 
 /// Puts what the callbacks have drawn on the stage.
@@ -134,5 +134,5 @@ pub fn show_frame_drawing(cx: Cx<'_>) -> Result<()> {
     let commands = std::mem::take(&mut cx.rt.recorder.borrow_mut().this_frame).commands;
     let content = (!commands.is_empty()).then(|| charged(cx, commands).map(Value::Commands)).transpose()?;
     let scene = &mut *cx.rt.scene.borrow_mut();
-    scene.set(scene.passing, Field::Content, content)
+    scene.set(scene.fixed.frame_commands, common::CONTENT, content)
 }

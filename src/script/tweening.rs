@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::jobs::{JobId, Task, Work};
 use super::{Cx, args, calls, convert, emitting, frame, jobs, nodes, primitives, recorder};
 use crate::motion::Time;
-use crate::scene::{Field, Goal, Key, NodeId, Role, Target, Track, Tween, TweenId, Value};
+use crate::scene::{Goal, Key, NodeId, Target, Track, Tween, TweenId, Value};
 
 /// The seconds between the steps of a track that [`Track::is_stepped`]. The usual frame rates fall on them.
 const STEP_SECONDS: f64 = 1.0 / 120.0;
@@ -92,14 +92,20 @@ fn current(cx: Cx<'_>, tween: &Tween<RegistryKey>, key: &Key, like: Option<&Valu
             }
         }
     };
-    match (tween.target, Field::named(key.to_string().as_bytes())) {
-        (Target::Node(node), Some(field)) if value.is_nil() => {
-            let shared = cx.rt.scene.borrow().start_value(node, field)?;
-            Ok(shared.or(primitives::wrapped_preset(cx, node, field)?))
-        }
+    match tween.target {
+        Target::Node(node) if value.is_nil() => unset_own_value(cx, node, &key.to_string()),
         _ if value.is_nil() => Ok(None),
         _ => convert::tweenable(cx, &value, like).map(Some).with_context(|| format!("cannot tween '{key}'")),
     }
+}
+
+/// What a primitive's own field starts from while it is not set: the shared field of that name, or a default.
+fn unset_own_value(cx: Cx<'_>, node: NodeId, name: &str) -> Result<Option<Value>> {
+    let shared = match nodes::kind_of(cx, node)?.field_named(name.as_bytes()) {
+        Some(field) => cx.rt.scene.borrow().start_value(node, field)?,
+        None => None,
+    };
+    Ok(shared.or(primitives::wrapped_default(cx, node, name)?))
 }
 
 /// Reads a tween's start values, and gives it its fields.
@@ -110,20 +116,22 @@ pub fn begin(cx: Cx<'_>, id: TweenId) -> Result<()> {
     let Some(tween) = cx.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
     let start = |track: &Track<RegistryKey>| Ok((track.key.clone(), other_end(cx, &tween, track)?));
     let starts = tween.tracks.iter().map(start).collect::<Result<_>>()?;
-    let idle = cx.rt.tweens.borrow_mut().start(id, starts, &cx.rt.scene.borrow())?;
+    let idle = cx.rt.tweens.borrow_mut().start(id, starts)?;
     idle.into_iter().for_each(|idle| _ = retire(cx, idle));
     if let Some(length) = tween.motion.timing.length() {
         cx.rt.jobs.borrow_mut().plan(JobId::from_bits(tween.motion.job), tween.start_time + length, Task::End(id));
     }
     apply(cx, id, cx.now())?;
     step(cx, id)?;
-    match target {
-        // A tween of its `cell` has stopped its playing.
-        Target::Node(node) if nodes::kind_of(cx, node).is_ok_and(|kind| kind.role == Role::Sprite) => {
-            jobs::await_sprite(cx, node)
+    // A tween of a sprite's `cell`, for one, has stopped its playing.
+    for track in &tween.tracks {
+        if let (Target::Node(node), Key::Field(field)) = (target, &track.key)
+            && cx.rt.scene.borrow().contains(node)
+        {
+            nodes::follow_change(cx, node, *field)?;
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
 /// Moves the tracks that go in steps, if the tween has any, and plans their next step.
@@ -145,7 +153,7 @@ fn catch_up_start(cx: Cx<'_>, id: TweenId) -> Result<()> {
     let target = tween.target;
     let mut earlier: Vec<TweenId> = match (target, &tween.table) {
         (Target::Node(node), _) => {
-            cx.rt.scene.borrow().lineage(node).flat_map(|id| tweens.running_on(id)).copied().collect()
+            cx.rt.scene.borrow().ancestors(node).flat_map(|id| tweens.running_on(id)).copied().collect()
         }
         // An object may get its fields from anywhere.
         (_, Some(table)) if cx.retrieve::<Table>(table)?.has_metatable() => {
@@ -278,7 +286,7 @@ pub fn catch_up_node(cx: Cx<'_>, node: NodeId) -> Result<()> {
     }
     let tweens = cx.rt.tweens.borrow();
     let scene = &mut *cx.rt.scene.borrow_mut();
-    let moving: SmallVec<[_; 2]> = scene.lineage(node).filter(|&id| tweens.is_moving(id)).collect();
+    let moving: SmallVec<[_; 2]> = scene.ancestors(node).filter(|&id| tweens.is_moving(id)).collect();
     moving.into_iter().try_for_each(|id| tweens.apply_to(id, cx.now(), scene))
 }
 

@@ -19,7 +19,7 @@ use crate::files::Files;
 use crate::input::Recording;
 use crate::pixels::{Area, Color};
 use crate::resources::{Budget, Resources};
-use crate::scene::{Field, Scene, Value};
+use crate::scene::{Scene, Value, common};
 
 pub struct Vm {
     lua: Lua,
@@ -90,7 +90,7 @@ impl Vm {
     fn run_top_level(&self, script: &Function) -> Result<()> {
         let drawing = recorder::record(self.cx(), script, ()).map_err(|error| errors::explain(self.cx(), error))?;
         let scene = &mut *self.rt.scene.borrow_mut();
-        scene.set(scene.lasting, Field::Content, Some(Value::Commands(drawing)))
+        scene.set(scene.fixed.top_level_commands, common::CONTENT, Some(Value::Commands(drawing)))
     }
 
     pub fn run_frame(&self, frame: u64, recording: &Recording) -> Result<()> {

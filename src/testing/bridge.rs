@@ -92,7 +92,7 @@ fn across(
 
 pub fn find(cx: Cx<'_>, scene: &Played, path: &str) -> Result<MultiValue> {
     across(cx, scene, &MultiValue::new(), |there, _| {
-        let found = there.rt.scene.borrow().find(there.rt.scene.borrow().root, path)?;
+        let found = there.rt.scene.borrow().find(there.rt.scene.borrow().fixed.root, path)?;
         Ok([found.map_or(Ok(Lua::Nil), |id| nodes::proxy(there, id).map(Lua::Table))?].into_iter().collect())
     })
 }

@@ -17,4 +17,4 @@ pub use arrows::arrows;
 pub use morph::Morph;
 #[allow(unused_imports)]
 pub use rounded::rounded_rect;
-pub use value::Curve;
+pub use value::{Curve, polyline};

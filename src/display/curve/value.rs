@@ -43,12 +43,10 @@ impl Curve {
             let (count, colors) = (points.len(), colors.len());
             ensure!(count == colors, "either every point has a colour or none has: {colors} of {count} do");
         }
-        let mut path = BezPath::with_capacity(points.len());
-        for (index, point) in points.into_iter().enumerate() {
-            ensure!(point.is_finite(), "point {} of the path is {point}, which is not finite", index + 1);
-            path.push(if index == 0 { PathEl::MoveTo(point) } else { PathEl::LineTo(point) });
+        for (number, point) in (1..).zip(&points) {
+            ensure!(point.is_finite(), "point {number} of the path is {point}, which is not finite");
         }
-        Ok(Self { colors, ..Self::new(path)? })
+        Ok(Self { colors, ..Self::new(polyline(points))? })
     }
 
     pub(super) fn unchecked(path: Shared<BezPath>, colors: Option<Vec<Color>>) -> Self {
@@ -154,4 +152,10 @@ fn unit(fraction: f64) -> f64 {
 pub(super) fn mix(from: Color, to: Color, t: f64) -> Color {
     let (from, to) = (from.channels().map(f64::from), to.channels().map(f64::from));
     Color::from(std::array::from_fn::<u8, 4, _>(|index| (from[index] + (to[index] - from[index]) * t).round() as u8))
+}
+
+/// Straight lines through points.
+pub fn polyline(points: impl IntoIterator<Item = Point>) -> BezPath {
+    let step = |(index, point)| if index == 0 { PathEl::MoveTo(point) } else { PathEl::LineTo(point) };
+    points.into_iter().enumerate().map(step).collect()
 }

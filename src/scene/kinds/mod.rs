@@ -1,49 +1,69 @@
-//! The field tables. They drive `draw.K`, node access, tweening, suggestions and the editor annotations.
+//! The kinds that can be drawn, and the records that go with them. Each has a file or a folder of its own.
 
-/// A table: `NAME "name" Role [main field] [shared tables] "help" { Field type, preset, "help"; ... }`.
-macro_rules! kinds {
-    ($($table:ident $name:literal $role:ident [$($main:ident)?] [$($shared:expr),*] $help:literal {
-        $($field:ident $takes:expr, $preset:expr, $about:literal;)*
-    })*) => {$(
-        pub static $table: $crate::scene::Kind = {
-            static OWN: &[$crate::scene::Spec] = &[$($crate::scene::Spec {
-                field: $crate::scene::Field::$field,
-                takes: $takes,
-                preset: $preset,
-                help: $about,
-            }),*];
-            static SHARED: &[&$crate::scene::Kind] = &[$(&$shared),*];
-            let main: &[$crate::scene::Field] = &[$($crate::scene::Field::$main)?];
-            $crate::scene::Kind::new(($name, $crate::scene::Role::$role, $help), main.first().copied(), OWN, SHARED)
-        };
-    )*};
+pub mod arc;
+pub mod ball;
+pub mod batch;
+pub mod camera;
+pub mod circle;
+pub mod cone;
+pub mod cuboid;
+pub mod ellipse;
+pub mod group;
+pub mod image;
+pub mod lens;
+pub mod light;
+pub mod line;
+pub mod list;
+pub mod mesh;
+pub mod particles;
+pub mod path;
+pub mod plane;
+pub mod polygon;
+pub mod primitive;
+pub mod rect;
+pub mod rod;
+pub mod spiral;
+pub mod sprite;
+pub mod stage;
+pub mod surface;
+pub mod svg;
+pub mod text;
+pub mod world;
+
+use super::Kind;
+
+/// Every kind that a script can draw by name, in the order of the reference.
+pub static DRAWABLE: &[&Kind] = &[
+    &rect::KIND,
+    &circle::KIND,
+    &ellipse::KIND,
+    &arc::KIND,
+    &line::KIND,
+    &polygon::KIND,
+    &path::KIND,
+    &image::KIND,
+    &sprite::KIND,
+    &text::KIND,
+    &svg::KIND,
+    &list::KIND,
+    &group::KIND,
+    &batch::KIND,
+    &particles::KIND,
+    &world::KIND,
+    &cuboid::KIND,
+    &ball::KIND,
+    &rod::KIND,
+    &cone::KIND,
+    &spiral::KIND,
+    &plane::KIND,
+    &mesh::KIND,
+    &surface::KIND,
+    &light::KIND,
+];
+
+pub fn drawable(name: &str) -> Option<&'static Kind> {
+    DRAWABLE.iter().copied().find(|kind| kind.name == name)
 }
 
-mod common;
-mod flat;
-mod records;
-mod solid;
-
-pub use common::*;
-pub use flat::*;
-pub use records::*;
-pub use solid::*;
-
-use super::{Kind, Preset};
-use crate::pixels::Color;
-
-const WHITE: Preset = Preset::Color("white", Color::WHITE);
-const ZERO: Preset = Preset::Number(0.0);
-const ONE: Preset = Preset::Number(1.0);
-const UNSET: Preset = Preset::None;
-const REQUIRED: Preset = Preset::Required;
-const YES: Preset = Preset::Flag(true);
-const NO: Preset = Preset::Flag(false);
-
-/// Every kind that a script can draw by name.
-pub static DRAWABLE: [&Kind; 25] = [
-    &RECT, &CIRCLE, &ELLIPSE, &ARC, &LINE, &POLYGON, &PATH, &IMAGE, &SPRITE, &TEXT, &SVG, &LIST, &GROUP, &BATCH,
-    &PARTICLES, &WORLD, &BOX, &BALL, &ROD, &CONE, &SPIRAL, &PLANE, &MESH, &SURFACE, &LIGHT,
-];
-pub static PAINTS: [&Kind; 4] = [&LINEAR, &RADIAL, &IMAGE_PAINT, &PATTERN];
-pub static FILTERS: [&Kind; 4] = [&BLUR, &SHADOW, &GLOW, &MATRIX];
+#[cfg(test)]
+pub use super::{filters::FILTERS, paints::PAINTS};

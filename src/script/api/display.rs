@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::Members;
-use crate::scene::{Field, ListId, Value};
+use crate::scene::kinds::path;
+use crate::scene::{ListId, Value};
 use crate::script::primitives::reruns;
 use crate::script::{Args, Cx, args, convert, errors, notices, recorder};
 
@@ -43,7 +44,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     display.add("delete", |cx, a| list(cx, &a, 0).and_then(|id| cx.rt.scene.borrow_mut().lists.delete(id)))?;
     display.add("bounds", |cx, a| {
         let id = asked(cx, &a)?;
-        notices::query_scene(cx, |scene| scene.list_bounds(id, errors::place(cx))).map(super::node::extent_numbers)
+        notices::query_scene(cx, |scene| scene.list_bounds(id, errors::place(cx))).map(convert::extent_results)
     })?;
     display.add("bake", |cx, a| {
         let id = asked(cx, &a)?;
@@ -62,7 +63,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             pieces?.iter().map(|piece| {
                 let fields = convert::fields_to_lua(cx, piece)?;
                 // As text, so that a script can look into it.
-                if let Some(Value::Path(path)) = piece.get(Field::D) {
+                if let Some(Value::Path(path)) = piece.get(path::D) {
                     fields.raw_set("d", path.curve.path().to_svg())?;
                 }
                 Ok(fields)

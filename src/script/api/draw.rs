@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use mlua::{Function, Value as Lua};
 
 use super::Members;
 use crate::diagnostic::unknown;
-use crate::scene::{Command, Field, Kind, Move, Value, kinds};
+use crate::scene::{Command, Kind, Move, Value, common, kinds, paints};
 use crate::script::convert::Opaque;
 use crate::script::extensions::Family;
-use crate::script::primitives::built_in_kind;
 use crate::script::{Args, Cx, args, calls, convert, errors, extensions, primitives, recorder};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -32,12 +31,12 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         recorder::emit(cx, Command::Move(Move::Scale([across, number_or(&a, 1, "sy", across)?, deep])))
     })?;
     draw.add("style", |cx, a| {
-        recorder::emit(cx, Command::Style(Rc::new(convert::record(cx, &kinds::ANY_STYLE, a.get(0))?)))
+        recorder::emit(cx, Command::Style(Rc::new(convert::record(cx, &common::ANY_STYLE, a.get(0))?)))
     })?;
     draw.add("apply", |cx, a| {
         recorder::emit(cx, Command::Apply(a.read(0, "list", |list| convert::list_id(cx, list))?, errors::place(cx)))
     })?;
-    for kind in kinds::DRAWABLE {
+    for &kind in kinds::DRAWABLE {
         shapes.add(kind.name, move |cx, a| draw_built_in(cx, kind, a.get(0)))?;
         draw.table.raw_set(kind.name, drawer(cx, kind.name.into())?)?;
     }
@@ -52,7 +51,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?))?;
 
     let paint = Members::new(cx, "paint.")?;
-    for kind in kinds::PAINTS {
+    for &kind in paints::PAINTS {
         paint.add(kind.name, move |cx, a| make_paint(cx, kind, a.fields(0)?))?;
     }
     let label = |opaque: &Opaque| match opaque.0 {
@@ -67,10 +66,6 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 
 fn make_paint(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<Lua> {
     let paint = convert::record(cx, kind, fields)?;
-    let stray = paint.numbers(Field::Rows).iter().find(|row| row.fract() != 0.0 || !(0.0..=255.0).contains(*row));
-    if let Some(row) = stray {
-        bail!("rows: each is a byte, a whole number from 0 to 255, and {row} is not");
-    }
     cx.object(Opaque(Value::Record(Rc::new(paint))))
 }
 
@@ -80,7 +75,7 @@ fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
 
 /// `draw.K`.
 fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
-    let built_in = built_in_kind(&name);
+    let built_in = kinds::drawable(&name);
     calls::api_function(cx, &format!("draw.{name}"), move |cx, a| {
         match (primitives::function_of(cx, &name)?, built_in) {
             (Some(shape), _) => primitives::draw(cx, &name, &shape, a.fields(0)?),
@@ -92,11 +87,6 @@ fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
 fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {
     let is_passed_on = cx.rt.primitives.borrow().is_passed_on(fields);
     let mut element = convert::element(cx, kind, fields, is_passed_on)?.for_command()?;
-    // What has no end counts from the stage's start, so that it plays on though it is drawn anew on every frame.
-    element.settle(0.0)?;
-    if element.playlist().is_some_and(|playlist| playlist.ends_at().is_some()) {
-        element.set(Field::Derived, None);
-        element.settle(cx.now())?;
-    }
+    element.validate_command(cx.now())?;
     recorder::emit(cx, Command::Draw(Rc::new(element)))
 }

@@ -17,7 +17,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         })?;
         let set = calls::api_function(cx, global, move |cx, a| {
             let name = a.read(1, "name", args::text)?;
-            let is_field = name == "parent" || kinds::PRIMITIVE.spec_named(name.as_bytes()).is_some();
+            let is_field = name == "parent" || kinds::primitive::KIND.field_named(name.as_bytes()).is_some();
             ensure!(family != Family::Node || !is_field, "'{name}' is a field of nodes, so it cannot be a method");
             let is_command = ["push", "pop", "translate", "rotate", "scale", "style", "apply"].contains(&name.as_str());
             ensure!(family != Family::Shape || !is_command, "draw.{name} is a state command, so it cannot be a kind");

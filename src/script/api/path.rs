@@ -6,9 +6,9 @@ use kurbo::{Point, Shape};
 use mlua::{MultiValue, Value as Lua};
 
 use super::Members;
-use super::node::{extent_numbers, numbers};
 use crate::display::curve::Curve;
 use crate::scene::{Extent, Value};
+use crate::script::convert::{extent_results, number_results};
 use crate::script::{Args, Cx, args, calls, convert};
 use crate::three::Route;
 
@@ -43,9 +43,9 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     methods.add("at", |_, a| match (a.this::<Path>()?.0, a.read(1, "fraction", args::number)?) {
         (Value::Path(path), fraction) => {
             let (point, heading) = path.curve.at(fraction);
-            Ok(numbers([point.x, point.y, heading]))
+            Ok(number_results([point.x, point.y, heading]))
         }
-        (Value::Route(route), fraction) => Ok(numbers(route.at(fraction as f32).0.to_array().map(f64::from))),
+        (Value::Route(route), fraction) => Ok(number_results(route.at(fraction as f32).0.to_array().map(f64::from))),
         _ => bail!("it is no path"),
     })?;
     methods.add("color", |cx, a| {
@@ -55,7 +55,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         path.curve.color_at(fraction).map(|color| convert::color_to_lua(cx, color)).transpose()
     })?;
     methods.add("bounds", |_, a| match a.this::<Path>()?.0 {
-        Value::Path(path) => Ok(extent_numbers(Extent::Flat(path.curve.path().bounding_box()))),
+        Value::Path(path) => Ok(extent_results(Extent::Flat(path.curve.path().bounding_box()))),
         _ => bail!("only a 2D path has bounds"),
     })?;
     let label =

@@ -7,7 +7,8 @@ use mlua::{Function, IntoLua, Table, Value as Lua};
 use super::members;
 use crate::diagnostic::{choose, unknown};
 use crate::pixels::check_size;
-use crate::scene::{Field, Spec, Type, kinds};
+use crate::scene::kinds::stage::BACKGROUND;
+use crate::scene::{Type, kinds};
 use crate::script::convert::number_to_lua;
 use crate::script::primitives::reruns;
 use crate::script::{Args, Cx, Options, Stage, args, calls, convert, nodes};
@@ -27,7 +28,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         cx.internal::<Function>("pairs_by")?.call::<Function>(calls::api_function(cx, "", |_, _| Ok(names()))?)?,
     )?;
     metatable.raw_set("__metatable", "stage")?;
-    let id = cx.rt.scene.borrow().stage;
+    let id = cx.rt.scene.borrow().fixed.stage;
     nodes::make_proxy(cx, id, &proxy, metatable)?;
     reseed(cx, 1)?;
     configure(cx, &Options::new(&Lua::Nil, &[])?)?;
@@ -65,9 +66,9 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
         stage.ends_by_itself = duration.is_none();
         cx.rt.duration.set(duration);
     }
-    let id = cx.rt.scene.borrow().stage;
+    let id = cx.rt.scene.borrow().fixed.stage;
     given.get("background", |color| {
-        nodes::assign(cx, id, background(), color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+        nodes::assign(cx, id, BACKGROUND, color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
     })?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().resize(Size::new(stage.width.into(), stage.height.into()));
@@ -93,7 +94,7 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "seed" => Lua::Integer(cx.rt.scene.borrow().seed as i64),
         "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
         "args" | "keep" => cx.internal(&name)?,
-        "camera" => Lua::Table(nodes::proxy(cx, cx.rt.scene.borrow().camera)?),
+        "camera" => Lua::Table(nodes::proxy(cx, cx.rt.scene.borrow().fixed.camera)?),
         "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
         _ => {
             return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}"))));
@@ -103,22 +104,18 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
 
 fn set(cx: Cx<'_>, a: Args) -> Result<()> {
     let name = a.read(1, "key", args::text)?;
-    let stage = cx.rt.scene.borrow().stage;
-    let camera = cx.rt.scene.borrow().camera;
+    let stage = cx.rt.scene.borrow().fixed.stage;
+    let camera = cx.rt.scene.borrow().fixed.camera;
     match name.as_str() {
-        "background" => nodes::assign(cx, stage, background(), a.get(2)),
+        "background" => nodes::assign(cx, stage, BACKGROUND, a.get(2)),
         "camera" => nodes::assign_record(
             cx,
             camera,
-            Some(&a.read(2, "camera", |fields| convert::from_lua(cx, Type::Record(&kinds::CAMERA), fields))?),
+            Some(&a.read(2, "camera", |fields| convert::from_lua(cx, Type::Record(&kinds::camera::KIND), fields))?),
         ),
         "keep" => Ok(cx.rt.internals.raw_set("keep", a.read::<Table>(2, "keep", args::table)?)?),
         name if SETTINGS.contains(&name) => bail!("'{name}' cannot be assigned; set it with stage {{ {name} = ... }}"),
         name if STATE.contains(&name) => bail!("'{name}' can only be read"),
         name => Err(unknown("key", name, names())),
     }
-}
-
-fn background() -> &'static Spec {
-    kinds::STAGE.spec(Field::Background).expect("the stage has a background")
 }

@@ -142,9 +142,9 @@ fn during(cx: Cx<'_>, a: &Args, call: Function, effect: Option<&Lua>) -> Result<
     let interval = options.get("every", interval)?.map(Time::from_seconds);
     let owner = owner(cx, &options)?;
     let effect = effect.map(|arguments| {
-        let group = Element::new(&kinds::GROUP, errors::place(cx));
+        let group = Element::new(&kinds::group::KIND, errors::place(cx));
         let scene = &mut *cx.rt.scene.borrow_mut();
-        anyhow::Ok((scene.add(scene.effects_layer(), group)?, cx.store(arguments)?))
+        anyhow::Ok((scene.add(scene.fixed.effects_layer(), group)?, cx.store(arguments)?))
     });
     let during = During { call: cx.store(call)?, start, length, interval, ticks: 0, effect: effect.transpose()? };
     let job = jobs::start(cx, Work::During(Box::new(during)), true, owner)?;

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Handle, Members, members};
 use crate::motion::{Ease, NAMED_EASES, Time, Timing};
-use crate::scene::{Component, Field, Goal, Key, Motion, Role, Target, Track, Tween, Type, Value, kinds};
+use crate::scene::common::{ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z};
+use crate::scene::kinds::{camera, lens};
+use crate::scene::{Component, Goal, Key, Motion, Target, Track, Tween, Type, Value};
 use crate::script::extensions::Family;
 use crate::script::jobs::{Task, Work};
 use crate::script::primitives::key_of;
@@ -94,18 +96,14 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
 fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
     let aim = |(key, value): (Lua, Lua)| match target {
         Target::Node(id) if !primitives::is_own_field(cx, id, &key)? => {
-            let spec = convert::spec(nodes::kind_of(cx, id)?, &key)?;
-            let name = spec.field.name();
-            ensure!(spec.field != Field::Camera, "tween the camera itself: world.camera:to(...)");
-            let is_fixed = matches!(
-                spec.takes,
-                Type::Content | Type::Flag | Type::Text | Type::Word(_) | Type::Blend | Type::Loops | Type::Cells
-            );
+            let field = convert::field(nodes::kind_of(cx, id)?, &key)?;
+            let name = field.name;
+            ensure!(!matches!(field.takes, Type::Record(_)), "tween the {name} itself: world.{name}:to(...)");
             ensure!(
-                !is_fixed && spec.field != Field::Steps,
+                field.can_be_tweened(),
                 "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween"
             );
-            Ok((Key::Field(spec.field), convert::from_lua(cx, spec.takes, &value).context(name)?))
+            Ok((Key::Field(field), convert::from_lua(cx, field.takes, &value).context(name)?))
         }
         _ => key_of(&key)
             .and_then(|key| Ok((key.clone(), convert::tweenable(cx, &value, None).with_context(|| key.to_string())?))),
@@ -172,16 +170,16 @@ fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> R
     let Target::Node(id) = target else { bail!("only a node can follow a path") };
     let kind = nodes::kind_of(cx, id)?;
     let in_world = cx.rt.scene.borrow().world_of(id).is_some();
-    let (x, y, z) = ((Field::X, Component::Axis(0)), (Field::Y, Component::Axis(1)), (Field::Z, Component::Axis(2)));
+    let [x, y, z] = [(X, Component::Axis(0)), (Y, Component::Axis(1)), (Z, Component::Axis(2))];
     let (places, turns) = match (path, in_world) {
-        (Value::Route(_), _) if *kind == kinds::LENS => {
-            (vec![(Field::Position, Component::Position)], vec![(Field::Target, Component::Ahead)])
+        (Value::Route(_), _) if *kind == lens::KIND => {
+            (vec![(lens::POSITION, Component::Position)], vec![(lens::TARGET, Component::Ahead)])
         }
         (Value::Route(_), true) => {
-            (vec![x, y, z], vec![(Field::RotationX, Component::Turn(0)), (Field::RotationY, Component::Turn(1))])
+            (vec![x, y, z], vec![(ROTATION_X, Component::Turn(0)), (ROTATION_Y, Component::Turn(1))])
         }
-        (Value::Path(_), false) if kind.role != Role::Record || *kind == kinds::CAMERA => {
-            (vec![x, y], vec![(Field::Rotation, Component::Turn(2))])
+        (Value::Path(_), false) if kind.is_drawn() || *kind == camera::KIND => {
+            (vec![x, y], vec![(ROTATION, Component::Turn(2))])
         }
         _ => bail!("what is in a world follows a 3D path, and what is on the stage a 2D one"),
     };

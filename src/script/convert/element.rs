@@ -4,9 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 use mlua::Value as Lua;
 
 use crate::diagnostic::unknown;
-use crate::scene::{Element, Field, Kind, Preset, Role, Spec, Type, Value, kinds};
+use crate::scene::{DefaultValue, Element, Field, Invalidates, Kind, Type, Value, common};
 use crate::script::api::SheetObject;
-use crate::script::{Cx, args, errors, node_in, tweening};
+use crate::script::{Cx, args, errors, kinds, node_in, tweening};
 
 /// An element, with the Lua values that the scene cannot hold.
 pub struct ParsedElement {
@@ -18,30 +18,41 @@ impl ParsedElement {
     /// Fails if it has a field that only a node can.
     pub fn for_command(self) -> Result<Element> {
         let Self { element, scripted } = self;
-        let node_only = kinds::NODE.own.iter().map(|spec| spec.field).find(|&field| element.has(field));
-        match node_only.or(scripted.iter().map(|(field, _)| *field).find(|&field| field != Field::Fn)) {
-            Some(field) => {
-                bail!("'{}' is only for nodes, such as layers.objects:{} {{ ... }}", field.name(), element.kind.name)
-            }
-            None => Ok(element),
+        // A function that the kind derives something from has been called by now, and need not be kept.
+        let kept = scripted.iter().map(|(field, _)| *field).filter(|field| field.invalidates != Invalidates::State);
+        let node_fields = common::NODE.fields().filter(|&field| element.has(field));
+        if let Some(field) = node_fields.chain(kept).next() {
+            bail!("'{}' is only for nodes, such as layers.objects:{} {{ ... }}", field.name, element.kind.name);
         }
+        Ok(element)
     }
 }
 
-/// The row of a kind's table that a key stands for.
-pub fn spec(kind: &'static Kind, key: &Lua) -> Result<&'static Spec> {
+/// The field of a kind that a key stands for.
+pub fn field(kind: &'static Kind, key: &Lua) -> Result<Field> {
     match (key, kind.main) {
-        (Lua::String(name), _) => {
-            kind.spec_named(&name.as_bytes()).ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names()))
-        }
-        (Lua::Integer(1), Some(main)) => kind.spec(main).context("its main field is not in its table"),
+        (Lua::String(name), _) => kind
+            .field_named(&name.as_bytes())
+            .ok_or_else(|| unknown("key", &name.to_string_lossy(), kind.field_names())),
+        (Lua::Integer(1), [main, ..]) => Ok(*main),
         // A paint has so few fields that they may all go by place.
-        (&Lua::Integer(index), _) if kinds::PAINTS.contains(&kind) && (1..=kind.own.len() as i64).contains(&index) => {
-            Ok(&kind.own[index as usize - 1])
+        (&Lua::Integer(index), _) if kind.is_paint() && (1..=kind.own.len() as i64).contains(&index) => {
+            Ok(kind.own[index as usize - 1])
         }
         (Lua::Integer(index), _) => bail!("item {index} has no name; write it as key = value"),
         _ => Err(args::expected("the name of a field", key)),
     }
+}
+
+/// The same for an entry of a table of fields. As item `[1]`, a sheet goes to the main field that takes one.
+fn field_of_entry(kind: &'static Kind, key: &Lua, value: &Lua) -> Result<Field> {
+    if key.as_integer() == Some(1)
+        && args::object::<SheetObject>(value).is_some()
+        && let Some(sheet) = kind.main.iter().find(|field| matches!(field.takes, Type::Sheet))
+    {
+        return Ok(*sheet);
+    }
+    field(kind, key)
 }
 
 /// With `lenient`, unknown keys are passed over.
@@ -50,51 +61,40 @@ pub fn element(cx: Cx<'_>, kind: &'static Kind, fields: &Lua, lenient: bool) -> 
     let entries = match fields {
         Lua::Nil => vec![],
         // The main field alone needs no table around it.
-        Lua::String(_) | Lua::Function(_) | Lua::UserData(_) | Lua::Integer(_) if kind.main.is_some() => {
+        Lua::String(_) | Lua::Function(_) | Lua::UserData(_) | Lua::Integer(_) if !kind.main.is_empty() => {
             vec![(Lua::Integer(1), fields.clone())]
         }
         _ => args::entries(&args::table(fields)?)?,
     };
     for (key, value) in &entries {
-        let spec = match spec(kind, key) {
-            Ok(_) if kind.role == Role::Batch && key.is_integer() && args::object::<SheetObject>(value).is_some() => {
-                kind.spec(Field::Sheet).context("a batch takes a sheet")?
-            }
+        let field = match field_of_entry(kind, key, value) {
             Err(_) if lenient => continue,
-            spec => spec?,
+            field => field?,
         };
-        ensure!(
-            lenient || !parsed.element.has(spec.field),
-            "'{}' is given twice: by name, and by place",
-            spec.field.name()
-        );
-        match field_value(cx, spec, value)? {
-            Some(value) => _ = parsed.element.set(spec.field, Some(value)),
-            None if matches!(spec.takes, Type::Script(_)) => parsed.scripted.push((spec.field, value.clone())),
+        ensure!(lenient || !parsed.element.has(field), "'{}' is given twice: by name, and by place", field.name);
+        match field_value(cx, field, value)? {
+            Some(value) => _ = parsed.element.set(field, Some(value)),
+            None if field.is_kept_by_script() => parsed.scripted.push((field, value.clone())),
             None => {}
         }
     }
-    if kind.role == Role::Surface {
-        let bend = parsed.scripted.iter().find(|(field, _)| *field == Field::Fn).context("surface needs 'fn'")?;
-        let mesh = super::surface(cx, &args::function(&bend.1)?, parsed.element.tuple(Field::Steps))?;
-        parsed.element.set(Field::Derived, Some(mesh));
-    }
+    kinds::binding(kind).parsed(cx, &mut parsed)?;
     Ok(parsed)
 }
 
 /// `None` for a value that unsets the field, or that stays a Lua value.
-pub fn field_value(cx: Cx<'_>, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
+pub fn field_value(cx: Cx<'_>, field: Field, value: &Lua) -> Result<Option<Value>> {
     // So that `clip = selected and box` works.
-    let is_off = value.as_boolean() == Some(false) && matches!(spec.preset, Preset::None);
-    let read = || match spec.takes {
+    let is_off = value.as_boolean() == Some(false) && matches!(field.default, DefaultValue::Unset);
+    let read = || match field.takes {
         _ if value.is_nil() => Ok(None),
-        Type::Script(_) if spec.field == Field::Data => Ok(None),
-        Type::Script(_) => args::function(value).map(|_| None),
-        Type::Paint | Type::Flag => super::from_lua(cx, spec.takes, value).map(Some),
+        Type::Any => Ok(None),
+        Type::Function(_) => args::function(value).map(|_| None),
+        Type::Paint | Type::Flag => super::from_lua(cx, field.takes, value).map(Some),
         _ if is_off => Ok(None),
         takes => super::from_lua(cx, takes, value).map(Some),
     };
-    read().with_context(|| spec.field.name())
+    read().with_context(|| field.name)
 }
 
 /// The fields of a camera, a paint or the like, from a table or from a node of that kind.
@@ -106,6 +106,6 @@ pub fn record(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<Element> 
         return Ok(element);
     }
     let mut element = element(cx, kind, fields, false)?.element;
-    element.settle(cx.now())?;
+    element.validate(None, cx.now())?;
     Ok(element)
 }

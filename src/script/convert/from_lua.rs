@@ -12,6 +12,7 @@ use crate::display::curve::Curve;
 use crate::files::has_extension;
 use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
 use crate::resources::Budget;
+use crate::scene::filters::{FILTERS, MAX_COUNT};
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
 use crate::script::api::Path;
 use crate::script::{Cx, args, calls, memory, recorder};
@@ -40,7 +41,9 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Paint if value.as_boolean() == Some(false) || value.as_string().is_some_and(|word| word == "none") => {
             Value::Flag(false)
         }
-        Type::Paint => match opaque(|paint| matches!(paint, Value::Record(_) | Value::Paint(_) | Value::Drawing(_))) {
+        Type::Paint => match opaque(|paint| {
+            matches!(paint, Value::Record(_) | Value::CapturedPaint(_) | Value::CapturedPicture(_))
+        }) {
             Some(paint) => paint,
             None if value.is_userdata() => {
                 bail!(args::expected("a colour or a paint, such as paint.image { img }", value))
@@ -101,7 +104,7 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Items => batch_items(cx, value)?,
         Type::Triangles => super::triangles(cx, value)?,
         Type::Record(kind) => Value::Record(Rc::new(super::record(cx, kind, value)?)),
-        Type::Script(_) => bail!("it is not a value that can change gradually"),
+        Type::Function(_) | Type::Any => bail!("it is not a value that can change gradually"),
     })
 }
 
@@ -184,26 +187,26 @@ fn stops(cx: Cx<'_>, value: &Lua) -> Result<Value> {
 }
 
 fn filters(cx: Cx<'_>, value: &Lua) -> Result<Value> {
-    const MOST_FILTERS: usize = 16;
     let filter = |filter: &Lua| {
         let fields =
             shallow_copy(cx, &args::table(filter).context("a filter is a table, such as { \"blur\", radius = 4 }")?)?;
         let name = args::text(&fields.raw_get(1)?).context("a filter starts with its name")?;
-        let kind = choose("filter", &name, &kinds::FILTERS.map(|kind| (kind.name, kind)))?;
+        let named: Vec<_> = FILTERS.iter().map(|&kind| (kind.name, kind)).collect();
+        let kind = choose("filter", &name, &named)?;
         // What follows the name is its main field: { "blur", 4 }, or a matrix's numbers.
         let rest = fields.sequence_values::<Lua>().skip(1).take(21).collect::<mlua::Result<Vec<_>>>()?;
         (1..=rest.len() + 1).try_for_each(|index| fields.raw_set(index, Lua::Nil))?;
-        let main = if *kind == kinds::MATRIX { "values" } else { "radius" };
-        match &rest[..] {
-            [] => {}
-            [only] => fields.raw_set(main, only)?,
-            _ => fields.raw_set(main, rest)?,
+        match (&rest[..], kind.main) {
+            ([], _) => {}
+            (_, []) => bail!("{name}: its fields have to be named"),
+            ([only], [main, ..]) => fields.raw_set(main.name, only)?,
+            (_, [main, ..]) => fields.raw_set(main.name, rest)?,
         }
         from_lua(cx, Type::Record(kind), &Lua::Table(fields)).context(name)
     };
     let is_single = value.as_table().is_some_and(|table| table.raw_get::<Lua>(1).is_ok_and(|first| first.is_string()));
     let filters = if is_single { vec![filter(value)?] } else { args::list(value, filter)? };
-    ensure!(filters.len() <= MOST_FILTERS, "there are {} filters; the limit is {MOST_FILTERS}", filters.len());
+    ensure!(filters.len() <= MAX_COUNT, "there are {} filters; the limit is {MAX_COUNT}", filters.len());
     Ok(Value::many(filters))
 }
 
@@ -227,7 +230,7 @@ fn bitmap_font(cx: Cx<'_>, value: &Lua) -> Result<Value> {
             fields.raw_set(index, Lua::Nil)?;
         }
     }
-    from_lua(cx, Type::Record(&kinds::BITMAP_FONT), &Lua::Table(fields))
+    from_lua(cx, Type::Record(&kinds::text::BITMAP_FONT), &Lua::Table(fields))
 }
 
 fn batch_items(cx: Cx<'_>, value: &Lua) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! Triangles, from and to tables, and from a surface's function.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -7,6 +8,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use mlua::{Function, Table, Value as Lua};
 
 use super::plain_color;
+use crate::budget::Charged;
 use crate::diagnostic::unknown;
 use crate::scene::Value;
 use crate::script::lua_ffi::Results;
@@ -40,9 +42,9 @@ fn vertex(cx: Cx<'_>, parts: &Args, uv: Vec2) -> Result<Vertex> {
     Ok(Vertex { color: parts.optional(3, "color", |color| super::color(cx, color))?.unwrap_or(plain.color), ..plain })
 }
 
-fn mesh(cx: Cx<'_>, mesh: Mesh) -> Result<Value> {
+fn mesh(cx: Cx<'_>, mesh: Mesh) -> Result<Rc<Charged<Arc<Mesh>>>> {
     let bytes = mesh.byte_size();
-    cx.rt.resources.budget.hold(Arc::new(mesh), bytes).map(Value::Mesh)
+    cx.rt.resources.budget.hold(Arc::new(mesh), bytes)
 }
 
 pub(super) fn triangles(cx: Cx<'_>, value: &Lua) -> Result<Value> {
@@ -55,10 +57,10 @@ pub(super) fn triangles(cx: Cx<'_>, value: &Lua) -> Result<Value> {
             .try_into()
             .map_err(|_| anyhow!("not a triangle"))
     });
-    mesh(cx, Mesh::from_triangles(triangles?)?)
+    mesh(cx, Mesh::from_triangles(triangles?)?).map(Value::Mesh)
 }
 
-pub fn surface(cx: Cx<'_>, bend: &Function, steps: [f64; 2]) -> Result<Value> {
+pub fn surface(cx: Cx<'_>, bend: &Function, steps: [f64; 2]) -> Result<Rc<Charged<Arc<Mesh>>>> {
     ensure!(steps.iter().all(|&steps| steps >= 1.0), "a surface needs at least 1 step along each side");
     let [columns, rows] = steps.map(|steps| steps.min(1e9) as usize);
     check_triangle_count(2 * columns * rows)

@@ -3,13 +3,15 @@
 mod color;
 mod element;
 mod from_lua;
+mod geometry;
 mod loaded;
 mod mesh;
 mod to_lua;
 
 pub use color::{color, color_to_lua, plain_channels, plain_color};
-pub use element::{ParsedElement, element, field_value, record, spec};
+pub use element::{ParsedElement, element, field, field_value, record};
 pub use from_lua::{deep_copy, from_lua, list_id, path, path_of, shallow_copy, tweenable};
+pub use geometry::{extent_results, number_results, point_arguments, point_results};
 pub use loaded::{load_textures, model, picture, pixels, preload, sheet, svg};
 pub use mesh::surface;
 use mesh::{triangles, triangles_to_lua};

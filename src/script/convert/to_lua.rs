@@ -5,7 +5,7 @@ use mlua::{IntoLua, Table, Value as Lua};
 
 use super::Opaque;
 use crate::pixels::Blend;
-use crate::scene::{Element, Field, Value, kinds};
+use crate::scene::{Element, Value};
 use crate::script::Cx;
 use crate::script::api::{Image, Path, SheetObject};
 
@@ -31,16 +31,19 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
         Value::Text(text) => text.as_str().into_lua(lua)?,
         Value::Numbers(numbers) => Lua::Table(lua.create_sequence_from(numbers.iter().copied().map(number_to_lua))?),
         Value::Many(values) => Lua::Table(list_of(cx, values.iter().map(|value| to_lua(cx, value)))?),
-        Value::Record(record) if !kinds::PAINTS.contains(&record.kind) => {
+        Value::Record(record) if !record.kind.is_paint() => {
             let fields = fields_to_lua(cx, record)?;
-            if kinds::FILTERS.contains(&record.kind) {
+            if record.kind.is_filter() {
                 fields.raw_set(1, record.kind.name)?;
             }
             Lua::Table(fields)
         }
-        Value::Record(_) | Value::Paint(_) | Value::Drawing(_) | Value::Font(_) | Value::Svg(_) | Value::Model(_) => {
-            cx.object(Opaque(value.clone()))?
-        }
+        Value::Record(_)
+        | Value::CapturedPaint(_)
+        | Value::CapturedPicture(_)
+        | Value::Font(_)
+        | Value::Svg(_)
+        | Value::Model(_) => cx.object(Opaque(value.clone()))?,
         Value::Path(_) | Value::Route(_) => cx.object(Path(value.clone()))?,
         Value::Image(picture) => cx.object(Image(picture.clone()))?,
         Value::Sheet(sheet) => cx.object(SheetObject(sheet.clone()))?,
@@ -49,7 +52,7 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
             name.map_or(Ok(Lua::Integer(list.0 as i64)), |name| name.into_lua(lua))?
         }
         Value::Mesh(mesh) => Lua::Table(super::triangles_to_lua(cx, mesh)?),
-        Value::Commands(_) | Value::Sprites(_) | Value::Playlist(_) | Value::Piece(_) => Lua::Nil,
+        Value::Commands(_) | Value::Sprites(_) => Lua::Nil,
     })
 }
 
@@ -62,8 +65,8 @@ pub fn list_of<T: IntoLua>(cx: Cx<'_>, mut values: impl Iterator<Item = Result<T
 /// The fields that are set, by name.
 pub fn fields_to_lua(cx: Cx<'_>, element: &Element) -> Result<Table> {
     let table = cx.lua.create_table()?;
-    for (field, value) in element.entries().iter().filter(|(field, _)| *field != Field::Derived) {
-        table.raw_set(field.name(), to_lua(cx, value)?)?;
+    for (field, value) in element.entries() {
+        table.raw_set(field.name, to_lua(cx, value)?)?;
     }
     Ok(table)
 }

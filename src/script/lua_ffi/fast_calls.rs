@@ -8,7 +8,8 @@ use std::ffi::{c_int, c_void};
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
 use super::{closure, number_at, string_at};
-use crate::scene::{Field, NodeId};
+use crate::scene::NodeId;
+use crate::scene::kinds::batch::sprites_mut;
 use crate::script::runtime::Runtime;
 
 /// The key under which a node's table holds its id. No script can make it up.
@@ -82,11 +83,11 @@ impl Call {
     }
 
     #[inline]
-    fn field(self) -> Option<Field> {
+    fn name(&self) -> Option<&[u8]> {
         // SAFETY: the second argument is read only if it is a string, which stays on the stack meanwhile.
         unsafe {
             (ffi::lua_type(self.0, 2) == ffi::LUA_TSTRING).then_some(())?;
-            Field::named(string_at(self.0, 2))
+            Some(string_at(self.0, 2))
         }
     }
 
@@ -116,7 +117,7 @@ impl Call {
 
 unsafe extern "C-unwind" fn get(state: *mut lua_State) -> c_int {
     let call = Call(state);
-    let Some(number) = call.node().zip(call.field()).and_then(|(node, field)| call.runtime().plain_number(node, field))
+    let Some(number) = call.node().zip(call.name()).and_then(|(node, name)| call.runtime().plain_number(node, name))
     else {
         return call.pass_on();
     };
@@ -132,7 +133,7 @@ unsafe extern "C-unwind" fn get(state: *mut lua_State) -> c_int {
 
 unsafe extern "C-unwind" fn set(state: *mut lua_State) -> c_int {
     let call = Call(state);
-    let done = || call.runtime().set_plain_number(call.node()?, call.field()?, call.number(3)?);
+    let done = || call.runtime().set_plain_number(call.node()?, call.name()?, call.number(3)?);
     if done().is_some() { 0 } else { call.pass_on() }
 }
 
@@ -149,7 +150,7 @@ unsafe extern "C-unwind" fn place(state: *mut lua_State) -> c_int {
         let (degrees, scale) = (optional(5)?, optional(6)?);
         (this == batch.proxy && count <= 6 && index == f64::from(index as u32)).then_some(())?;
         let mut scene = runtime.scene.try_borrow_mut().ok()?;
-        let item = scene.batch_items(batch.id)?.get_mut((index as usize).checked_sub(1)?)?;
+        let item = sprites_mut(&mut scene, batch.id)?.get_mut((index as usize).checked_sub(1)?)?;
         (item.x, item.y) = (x as f32, y as f32);
         item.degrees = degrees.map_or(item.degrees, |degrees| degrees as f32);
         item.scale = scale.map_or(item.scale, |scale| scale as f32);

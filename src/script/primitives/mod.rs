@@ -13,14 +13,11 @@ pub use self::reruns::Reruns;
 use super::convert::ParsedElement;
 use super::extensions::Family;
 use super::{Cx, args, convert, errors, extensions, nodes, recorder, tweening};
-use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Spec, Target, Type, Value, kinds};
+use crate::scene::kinds::{drawable, primitive};
+use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Target, Type, Value, common};
 
 /// Enough for lists of lists of points. A table that goes deeper counts as changed whenever it is assigned.
 const MOST_COMPARED_LEVELS: usize = 4;
-
-pub fn built_in_kind(name: &str) -> Option<&'static Kind> {
-    kinds::DRAWABLE.into_iter().find(|kind| kind.name == name)
-}
 
 #[derive(Default)]
 pub struct Primitives {
@@ -56,17 +53,16 @@ struct Usage {
 }
 
 impl Usage {
-    /// The runtime's row for a key, and whether the function is given the key too.
-    fn split(self, key: &Lua) -> (Option<&'static Spec>, bool) {
-        let Some(spec) = key.as_string().and_then(|name| kinds::PRIMITIVE.spec_named(&name.as_bytes())) else {
+    /// The runtime's field for a key, and whether the function is given the key too.
+    fn split(self, key: &Lua) -> (Option<Field>, bool) {
+        let Some(field) = key.as_string().and_then(|name| primitive::KIND.field_named(&name.as_bytes())) else {
             return (None, true);
         };
-        let is_in = |table: &Kind| table.spec(spec.field).is_some();
-        if is_in(&kinds::NODE) && !self.is_node {
+        if common::NODE.has_field(field) && !self.is_node {
             return (None, true);
         }
-        let may_be_its_own = is_in(&kinds::SOLID) && !self.is_in_world && self.wraps.is_none();
-        (Some(spec), spec.field.is_style() || may_be_its_own)
+        let may_be_its_own = common::SOLID.has_field(field) && !self.is_in_world && self.wraps.is_none();
+        (Some(field), field.is_inherited || may_be_its_own)
     }
 }
 
@@ -74,17 +70,17 @@ impl Usage {
 pub fn function_of(cx: Cx<'_>, name: &str) -> Result<Option<Function>> {
     let is_wrapping = |kind| cx.rt.primitives.borrow().running.iter().any(|(wraps, _)| *wraps == Some(kind));
     match extensions::added(cx, Family::Shape, name)? {
-        Some(_) if built_in_kind(name).is_some_and(is_wrapping) => Ok(None),
-        None if built_in_kind(name).is_none() => extensions::require(cx, Family::Shape, name).map(Some),
+        Some(_) if drawable(name).is_some_and(is_wrapping) => Ok(None),
+        None if drawable(name).is_none() => extensions::require(cx, Family::Shape, name).map(Some),
         added => Ok(added),
     }
 }
 
 /// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
 /// function's alone, but a misspelt colour is still an error.
-fn shared_value(cx: Cx<'_>, spec: &Spec, value: &Lua) -> Result<Option<Value>> {
-    let is_color = matches!(spec.takes, Type::Color | Type::Paint) && value.is_string();
-    convert::field_value(cx, spec, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
+fn shared_value(cx: Cx<'_>, field: Field, value: &Lua) -> Result<Option<Value>> {
+    let is_color = matches!(field.takes, Type::Color | Type::Paint) && value.is_string();
+    convert::field_value(cx, field, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
 }
 
 fn check_own_key(cx: Cx<'_>, key: &Lua, usage: Usage) -> Result<()> {
@@ -98,7 +94,7 @@ fn check_own_key(cx: Cx<'_>, key: &Lua, usage: Usage) -> Result<()> {
 
 /// The runtime's share of a primitive's fields, and the function's.
 fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Table)> {
-    let mut given = ParsedElement { element: Element::new(&kinds::PRIMITIVE, errors::place(cx)), scripted: Vec::new() };
+    let mut given = ParsedElement { element: Element::new(&primitive::KIND, errors::place(cx)), scripted: Vec::new() };
     let own = cx.lua.create_table()?;
     let entries = match fields {
         Lua::Nil => vec![],
@@ -106,20 +102,20 @@ fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Tabl
         main => vec![(Lua::Integer(1), main.clone())],
     };
     for (key, value) in entries {
-        let (spec, is_own) = usage.split(&key);
-        if let Some(spec) = spec {
+        let (field, is_own) = usage.split(&key);
+        if let Some(field) = field {
             given.element.set(
-                spec.field,
-                if is_own { shared_value(cx, spec, &value)? } else { convert::field_value(cx, spec, &value)? },
+                field,
+                if is_own { shared_value(cx, field, &value)? } else { convert::field_value(cx, field, &value)? },
             );
-            if let Type::Script(_) = spec.takes {
-                given.scripted.push((spec.field, value.clone()));
+            if field.is_kept_by_script() {
+                given.scripted.push((field, value.clone()));
             }
         }
         if is_own {
             check_own_key(cx, &key, usage)?;
-            let main = usage.wraps.and_then(|kind| kind.main).filter(|_| key.as_integer() == Some(1));
-            let key = main.map_or(Ok(key), |main| cx.lua.create_string(main.name()).map(Lua::String))?;
+            let main = usage.wraps.and_then(|kind| kind.main.first()).filter(|_| key.as_integer() == Some(1));
+            let key = main.map_or(Ok(key), |main| cx.lua.create_string(main.name).map(Lua::String))?;
             own.raw_set(key, if usage.is_node { convert::deep_copy(cx, &value)? } else { value })?;
         }
     }
@@ -129,7 +125,7 @@ fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Tabl
 /// What a function draws, and what it has read of the clock.
 fn run_shape(cx: Cx<'_>, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
     let outer_reading = cx.rt.reruns.borrow_mut().replace_reading(None);
-    cx.rt.primitives.borrow_mut().running.push((built_in_kind(name), own.clone()));
+    cx.rt.primitives.borrow_mut().running.push((drawable(name), own.clone()));
     let commands = recorder::record_primitive(cx, shape, own);
     cx.rt.primitives.borrow_mut().running.pop();
     let reading = cx.rt.reruns.borrow_mut().replace_reading(outer_reading);
@@ -137,7 +133,7 @@ fn run_shape(cx: Cx<'_>, name: &str, shape: &Function, own: Table) -> Result<(Co
 }
 
 pub fn draw(cx: Cx<'_>, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
-    let usage = Usage { is_node: false, is_in_world: false, wraps: built_in_kind(name) };
+    let usage = Usage { is_node: false, is_in_world: false, wraps: drawable(name) };
     let (given, own) = divide(cx, fields, usage)?;
     let (mut content, reading) = run_shape(cx, name, shape, own)?;
     match reading {
@@ -150,12 +146,12 @@ pub fn draw(cx: Cx<'_>, name: &str, shape: &Function, fields: &Lua) -> Result<()
         }
         _ => {}
     }
-    recorder::emit(cx, Command::Draw(Rc::new(given.element.with(Field::Content, Value::Commands(content)))))
+    recorder::emit(cx, Command::Draw(Rc::new(given.element.with(common::CONTENT, Value::Commands(content)))))
 }
 
 pub fn add(cx: Cx<'_>, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
     let is_in_world = cx.rt.scene.borrow().world_of_children(parent).is_some();
-    let wraps = built_in_kind(name);
+    let wraps = drawable(name);
     let (given, own) = divide(cx, fields, Usage { is_node: true, is_in_world, wraps })?;
     let primitive = Primitive { name: cx.store(name)?, wraps, own: cx.store(own)? };
     let proxy = nodes::add(cx, parent, given)?;
@@ -181,12 +177,13 @@ pub fn own_fields(cx: Cx<'_>, id: NodeId) -> Result<Table> {
 
 /// The built-in kind that a node is a primitive in place of.
 pub fn wrapped_kind(cx: Cx<'_>, id: NodeId) -> Result<Option<&'static Kind>> {
-    Ok(if *nodes::kind_of(cx, id)? == kinds::PRIMITIVE { usage_of(cx, id)?.wraps } else { None })
+    Ok(if *nodes::kind_of(cx, id)? == primitive::KIND { usage_of(cx, id)?.wraps } else { None })
 }
 
 /// What a field that was not given holds in the kind that a primitive wraps.
-pub fn wrapped_preset(cx: Cx<'_>, id: NodeId, field: Field) -> Result<Option<Value>> {
-    Ok(wrapped_kind(cx, id)?.and_then(|kind| Element::new(kind, Default::default()).value(field)))
+pub fn wrapped_default(cx: Cx<'_>, id: NodeId, name: &str) -> Result<Option<Value>> {
+    let field = wrapped_kind(cx, id)?.and_then(|kind| kind.field_named(name.as_bytes()));
+    Ok(field.and_then(Value::default_of))
 }
 
 fn usage_of(cx: Cx<'_>, id: NodeId) -> Result<Usage> {
@@ -196,7 +193,7 @@ fn usage_of(cx: Cx<'_>, id: NodeId) -> Result<Usage> {
 
 /// Whether a key is one that the node is a primitive for, and that its function is given.
 pub fn is_own_field(cx: Cx<'_>, id: NodeId, key: &Lua) -> Result<bool> {
-    Ok(*nodes::kind_of(cx, id)? == kinds::PRIMITIVE && usage_of(cx, id)?.split(key).1)
+    Ok(*nodes::kind_of(cx, id)? == primitive::KIND && usage_of(cx, id)?.split(key).1)
 }
 
 /// Sets one of a primitive's own fields. It runs again if that is a change.
@@ -207,9 +204,9 @@ pub fn store_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
     if before.is_nil() {
         check_own_key(cx, key, usage)?;
     }
-    if let (Some(spec), _) = usage.split(key) {
-        let shared = shared_value(cx, spec, value)?;
-        cx.rt.scene.borrow_mut().set(id, spec.field, shared)?;
+    if let (Some(field), _) = usage.split(key) {
+        let shared = shared_value(cx, field, value)?;
+        cx.rt.scene.borrow_mut().set(id, field, shared)?;
     }
     let is_change = match value {
         // Primitives that hand each other equal lists have settled.
@@ -255,7 +252,7 @@ fn run_node(cx: Cx<'_>, id: NodeId) -> Result<Option<Reading>> {
     let (content, reading) = run_shape(cx, &name, &extensions::require(cx, Family::Shape, &name)?, own)?;
     let scene = &mut *cx.rt.scene.borrow_mut();
     if scene.contains(id) {
-        scene.set(id, Field::Content, Some(Value::Commands(content)))?;
+        scene.set(id, common::CONTENT, Some(Value::Commands(content)))?;
     }
     Ok(reading)
 }

@@ -1,0 +1,182 @@
+//! Where nodes are: their spaces, their points on the stage, and their bounds.
+
+use anyhow::{Context, Result, ensure};
+use glam::{Affine3A, Vec3};
+use kurbo::{Affine, Point, Rect, Size};
+
+use super::common::ANCHOR;
+use super::flat::{Flat, Visit};
+use super::kinds::world;
+use super::spatial::{Spatial, solids, vector};
+use super::walk::{State, Subject, Walker};
+use super::{NodeId, Scene, Value};
+use crate::display::{Draw, Item, Strokes, extent};
+use crate::pixels::Area;
+
+pub enum Extent {
+    Flat(Rect),
+    /// The least and the greatest corner.
+    Solid(Vec3, Vec3),
+}
+
+impl Extent {
+    pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Self {
+        let corners = points.map(|point| (point, point)).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+        let (least, most) = corners.unwrap_or_default();
+        Self::Solid(least, most)
+    }
+}
+
+impl Scene {
+    /// The nodes whose drawing has a say in where this one is: those below it, or below a group whose anchor places it.
+    pub fn bounds_depend_on(&self, id: NodeId) -> Vec<NodeId> {
+        let top = self.ancestors(id).filter(|&above| above == id || self.nodes[above].element.has(ANCHOR)).last();
+        top.map_or_else(Vec::new, |top| self.subtree(top))
+    }
+
+    pub(super) fn subject(&self, id: NodeId) -> Result<Subject<'_>> {
+        let node = self.node(id)?;
+        ensure!(node.element.kind.is_drawn(), "the {} has no place on the stage", node.element.kind.name);
+        Ok(Subject::node(id, node))
+    }
+
+    /// The state that a node on the stage is drawn in.
+    pub(super) fn flat_state(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<State<Flat>> {
+        let parent = self.node(id)?.parent.filter(|&parent| parent != self.fixed.root);
+        let Some(parent) = parent else { return Ok(State::new(Flat::new(self.view_of(id)))) };
+        let (own_space, outer) = self.flat_space(walker, parent)?;
+        Ok(outer.within(Flat::new(own_space), &self.nodes[parent].element))
+    }
+
+    /// From a node's own space to the stage, and the state around it.
+    pub(super) fn flat_space(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<(Affine, State<Flat>)> {
+        let subject = self.subject(id)?;
+        let outer = self.flat_state(walker, id)?;
+        let outer = walker.with_attributes(subject.element, &outer, &mut Vec::new())?;
+        let visit = Visit::new(subject, &outer);
+        let own_space = visit.kind()?.own_space(walker, visit)?;
+        Ok((own_space, outer))
+    }
+
+    pub(super) fn own_space(&self, id: NodeId) -> Result<Affine> {
+        ensure!(self.world_of(id).is_none(), "a node in a world has no 2D space of its own");
+        Ok(self.flat_space(&mut Walker::new(self), id)?.0)
+    }
+
+    /// A node on the stage as it is drawn, even if it is not visible.
+    pub(super) fn flat_items(&self, id: NodeId) -> Result<Vec<Item>> {
+        let mut walker = Walker::new(self);
+        let mut items = Vec::new();
+        let state = self.flat_state(&mut walker, id)?;
+        walker.element(self.subject(id)?, &state, &mut items)?;
+        walker.finish()?;
+        Ok(items)
+    }
+
+    /// The state within a world, or within a node in one.
+    fn spatial_state_within(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<State<Spatial>> {
+        let node = self.node(id)?;
+        let Some(parent) = node.parent.filter(|_| *node.element.kind != world::KIND) else {
+            return Ok(self.flat_state(walker, id)?.within(Spatial::IDENTITY, &node.element));
+        };
+        let outer = self.spatial_state_within(walker, parent)?;
+        let outer = walker.with_attributes(&node.element, &outer, &mut Vec::new())?;
+        Ok(outer.within(outer.space.entering(&node.element), &node.element))
+    }
+
+    fn spatial_space(&self, id: NodeId) -> Result<Affine3A> {
+        Ok(self.spatial_state_within(&mut Walker::new(self), id)?.space.transform)
+    }
+
+    /// The corners of the triangles of a node in a world.
+    pub(super) fn corners(&self, id: NodeId) -> Result<Vec<Vec3>> {
+        let subject = self.subject(id)?;
+        let mut walker = Walker::new(self);
+        let mut items = Vec::new();
+        let state = self.spatial_state_within(&mut walker, self.nodes[id].parent.unwrap_or(id))?;
+        walker.element(subject, &state, &mut items)?;
+        walker.finish()?;
+        Ok(solids(&items).flat_map(|solid| solid.triangles()).flatten().map(|vertex| vertex.position).collect())
+    }
+
+    /// Takes points of a world to the stage; those behind its camera to nothing.
+    pub(super) fn projector(&self, world: NodeId) -> Result<impl Fn(Vec3) -> Option<Point>> {
+        let subject = self.subject(world)?;
+        ensure!(*subject.element.kind == world::KIND, "only a world can project");
+        let camera = world::camera(self, subject)?;
+        let size = world::size(self, subject.element);
+        let viewport = glam::Vec2::new(size.width as f32, size.height as f32);
+        let own_space = self.own_space(world)?;
+        Ok(move |point| camera.project(point, viewport).map(|at| own_space * Point::new(at.x.into(), at.y.into())))
+    }
+
+    pub fn project(&self, world: NodeId, point: [f64; 3]) -> Result<Option<Point>> {
+        Ok(self.projector(world)?(vector(point)))
+    }
+
+    /// Where a point of a node's own space is on the stage.
+    pub fn point(&self, id: NodeId, [x, y, z]: [f64; 3]) -> Result<Option<Point>> {
+        let Some(world) = self.world_of(id) else { return Ok(Some(self.own_space(id)? * Point::new(x, y))) };
+        Ok(self.projector(world)?(self.spatial_space(id)?.transform_point3(vector([x, y, z]))))
+    }
+
+    /// A node's bounds on the stage, or in the space of another node. One that draws nothing has only its position.
+    pub fn bounds(&self, id: NodeId, space: Option<NodeId>) -> Result<Extent> {
+        let world = self.world_of(id);
+        if let Some(space) = space.filter(|&space| world.is_some() && self.world_of_children(space) == world) {
+            let into_space = self.spatial_space(space)?.inverse();
+            return Ok(Extent::around(self.corners(id)?.into_iter().map(|corner| into_space.transform_point3(corner))));
+        }
+        let into_space = space.map_or(Ok(Affine::IDENTITY), |space| self.own_space(space))?.inverse();
+        ensure!(into_space.is_finite(), "the other node is scaled to nothing, so it has no space to measure in");
+        let found = match world {
+            Some(world) => {
+                let points = self.corners(id)?.into_iter().filter_map(self.projector(world)?).map(|at| into_space * at);
+                points.map(|at| Rect::from_points(at, at)).reduce(|all, one| all.union(one))
+            }
+            None => extent(&self.flat_items(id)?, into_space, Strokes::Counted),
+        };
+        if let Some(found) = found {
+            return Ok(Extent::Flat(found));
+        }
+        let position = self.point(id, [0.0; 3])?.unwrap_or_default();
+        Ok(Extent::Flat(Rect::ZERO.with_origin(into_space * position)))
+    }
+
+    /// The size that a node would have in its own space, if it were given this `w` or `h`. The node does not change.
+    pub fn measure(&self, id: NodeId, w: Option<f64>, h: Option<f64>) -> Result<Size> {
+        ensure!(self.world_of(id).is_none(), "a node in a world has no 2D size; ask for its bounds");
+        let subject = self.subject(id)?;
+        let mut element = subject.element.clone();
+        for (name, side) in [("w", w), ("h", h)] {
+            let Some(side) = side else { continue };
+            let field = element.kind.field_named(name.as_bytes());
+            let field = field.with_context(|| format!("a {} has no '{name}' to be measured at", element.kind.name))?;
+            element.set(field, Some(Value::Number(side)));
+        }
+        let mut walker = Walker::new(self);
+        let outer = self.flat_state(&mut walker, id)?;
+        let outer = walker.with_attributes(&element, &outer, &mut Vec::new())?;
+        let visit = Visit { subject: Subject { element: &element, ..subject }, outer: &outer, space: Flat::IDENTITY };
+        let drawn = visit.kind()?.draw(&mut walker, visit)?;
+        walker.finish()?;
+        Ok(extent(drawn.items.as_slice(), Affine::IDENTITY, Strokes::Counted).unwrap_or_default().size())
+    }
+
+    /// A node as it is on the stage, and the pixels that it touches.
+    pub fn snapshot(&self, id: NodeId) -> Result<(Vec<Item>, Area)> {
+        ensure!(self.world_of(id).is_none(), "a node in a world has no picture of its own; take one of the world");
+        let items = self.flat_items(id)?;
+        // A bound that is a whole number but for rounding does not take in one more pixel.
+        let exact =
+            extent(&items, Affine::IDENTITY, Strokes::Counted).map(|rect| Area::around(rect.inflate(-1e-3, -1e-3)));
+        let filtered = items.iter().filter(|item| has_filters(item));
+        let area = filtered.fold(exact.unwrap_or_default(), |all, item| all.union(item.bounds));
+        Ok((items, if area.is_empty() { Area::of_size(1, 1) } else { area }))
+    }
+}
+
+fn has_filters(item: &Item) -> bool {
+    let Draw::Group(group) = &item.draw else { return false };
+    group.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty()) || group.items.iter().any(has_filters)
+}

@@ -1,0 +1,45 @@
+use anyhow::{Result, bail};
+use kurbo::Affine;
+
+use crate::display::Item;
+use crate::scene::flat::{Drawn, FlatKind, Visit, bounds_item};
+use crate::scene::pictures::{self, H, W};
+use crate::scene::walk::Walker;
+use crate::scene::{Class, Field, Hooks, Kind, NodeId, Scene, Value, common, geometry_cache};
+
+pub static KIND: Kind = Kind {
+    name: "svg",
+    help: "A static SVG picture; (x, y) is its top left corner.",
+    main: &[FILE],
+    own: &[FILE, W, H],
+    shared: &common::FLAT_TABLES,
+    class: Class::Flat(&Svg),
+    hooks: &Svg,
+};
+
+fields! {
+    /// A file name, or what `asset.load` gave for one.
+    FILE "file" { takes: Svg, default: Required, invalidates: Geometry }
+}
+
+struct Svg;
+
+impl Hooks for Svg {
+    fn computed(&self, scene: &Scene, id: NodeId, field: Field) -> Option<Value> {
+        let element = &scene.nodes[id].element;
+        let Value::Svg(svg) = element.get(FILE)? else { return None };
+        pictures::computed_side(element, svg.size, field)
+    }
+}
+
+impl FlatKind for Svg {
+    fn draw(&self, walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Drawn> {
+        let element = visit.element();
+        geometry_cache::draw(walker, visit, |_| {
+            let Some(Value::Svg(svg)) = element.get(FILE) else { bail!("svg needs 'file'") };
+            let picture =
+                Item::group(0, Affine::IDENTITY, vec![bounds_item(svg.size.to_rect()), svg.item.clone()], None);
+            Ok(picture.transformed(pictures::stretch(element, svg.size)).into())
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Text that has a child for each letter, word or line, which are drawn in its place.
+
+use anyhow::{Context, Result, ensure};
+
+use super::fields::{TEXT, WEIGHT};
+use super::layout;
+use crate::scene::common::{X, Y};
+use crate::scene::walk::Walker;
+use crate::scene::{Element, Node, NodeId, Scene, Value};
+use crate::text::{Piece, Unit};
+
+/// About what the layout of a piece takes for each byte of its text.
+const BYTES_A_CHARACTER: usize = 128;
+
+/// A node's state: the `text` that it had when it was split.
+struct SplitFrom(Option<Value>);
+
+/// Whether a node has pieces, and they are those of its present text.
+pub(super) fn has_current_pieces(node: &Node) -> bool {
+    node.children.is_some() && node.state::<SplitFrom>().is_some_and(|from| from.0.as_ref() == node.element.get(TEXT))
+}
+
+pub fn has_outdated_pieces(node: &Node) -> bool {
+    node.children.is_some() && !has_current_pieces(node)
+}
+
+/// Gives a text that is whole its pieces, and returns them.
+pub fn split(scene: &mut Scene, id: NodeId, unit: Unit) -> Result<Vec<NodeId>> {
+    ensure!(scene.world_of(id).is_none(), "only text outside a world can be split");
+    let mut walker = Walker::new(scene);
+    let (_, outer) = scene.flat_space(&mut walker, id)?;
+    let whole = scene.node(id)?.element.clone();
+    let (layout, origin) = layout::flat(&walker, outer.style.applied_to(&whole))?;
+
+    scene.nodes[id].children.get_or_insert_default();
+    scene.set_state(id, SplitFrom(whole.get(TEXT).cloned()));
+    let mut pieces = Vec::new();
+    for mut piece in layout.split(unit) {
+        piece.origin += origin;
+        pieces.push(add_piece(scene, id, &whole, piece).context("cannot split this text")?);
+    }
+    Ok(pieces)
+}
+
+fn add_piece(scene: &mut Scene, parent: NodeId, whole: &Element, piece: Piece) -> Result<NodeId> {
+    let middle = piece.layout.frame.center() + piece.origin.to_vec2();
+    let mut element = Element::new(whole.kind, whole.place)
+        .with(TEXT, Value::text(&piece.text))
+        .with(X, Value::Number(middle.x))
+        .with(Y, Value::Number(middle.y));
+    element.set(WEIGHT, whole.get(WEIGHT).cloned());
+    let bytes = BYTES_A_CHARACTER * piece.text.len();
+    element.set_derived(Some(scene.resources.budget.hold(piece, bytes)?));
+    scene.insert(Some(parent), element)
+}
+
+/// Makes a text whole again, and returns the nodes that this removes.
+pub fn unsplit(scene: &mut Scene, id: NodeId) -> Result<Vec<NodeId>> {
+    let pieces = scene.children(id).map(|pieces| pieces.clone()).unwrap_or_default();
+    let mut removed = Vec::new();
+    for piece in pieces {
+        removed.extend(scene.remove(piece)?);
+    }
+    scene.nodes[id].children = None;
+    scene.invalidate(id);
+    Ok(removed)
+}

@@ -1,0 +1,210 @@
+//! How an outline is filled and stroked.
+
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use kurbo::{Affine, BezPath, Cap, Join, Rect, Shape, Stroke};
+
+use super::common::{ANTIALIAS, ARROW, CAP, COLOR, DASH, DASH_OFFSET, FILL_RULE, JOIN, STROKE, STROKE_WIDTH, TRIM};
+use super::style::Styled;
+use super::value::CapturedPicture;
+use super::{Class, PathValue, Value, ribbon};
+use crate::budget::Charged;
+use crate::display::curve::{Curve, arrows};
+use crate::display::{Draw, Effects, Item, Mask, Outline, Paint, Shared, Trace};
+use crate::pixels::Color;
+use crate::resources::Uses;
+
+const MAX_DASHES: f64 = 200_000.0;
+
+/// The ids of the items that a shape is made of.
+const FILL_ID: u64 = 0;
+const STROKE_ID: u64 = 1;
+const ARROWHEADS_ID: u64 = 2;
+const UNTRIMMED_ID: u64 = 3;
+
+/// An outline to be painted.
+pub struct ShapePath<'a> {
+    pub path: Shared<BezPath>,
+    /// The script's path value, if the outline is one. It is measured already, and may have colours.
+    pub value: Option<&'a PathValue>,
+    /// See [`Outline::layout_box`].
+    pub layout_box: Option<Rect>,
+}
+
+impl From<BezPath> for ShapePath<'_> {
+    fn from(path: BezPath) -> Self {
+        Self { path: Shared::new(path), value: None, layout_box: None }
+    }
+}
+
+impl ShapePath<'_> {
+    /// The memory that is not charged for as a path value.
+    pub fn byte_size(&self) -> usize {
+        if self.value.is_some() { 0 } else { size_of_val(self.path.elements()) }
+    }
+
+    fn outline(&self, path: Shared<BezPath>, trace: Trace) -> Shared<Outline> {
+        Shared::new(Outline { layout_box: self.layout_box, ..Outline::new(path, trace) })
+    }
+
+    fn filled(&self, styled: Styled<'_>) -> Shared<Outline> {
+        // The contours of glyphs overlap, so text is always filled by the nonzero rule.
+        if styled.text(FILL_RULE) == "evenodd" && self.layout_box.is_none() {
+            return self.outline(self.path.clone(), Trace::EvenOdd);
+        }
+        match self.value {
+            Some(value) => value.filled(),
+            None => self.outline(self.path.clone(), Trace::NonZero),
+        }
+    }
+
+    fn trimmed(&self, from: f64, to: f64) -> Result<BezPath> {
+        Ok(match self.value {
+            Some(value) => value.curve.trimmed(from, to),
+            None => Curve::new(BezPath::clone(&self.path))?.trimmed(from, to),
+        })
+    }
+}
+
+/// What a `fill` or a `stroke` paints with.
+enum Brush {
+    Paint(Paint),
+    Picture(Rc<Charged<CapturedPicture>>),
+}
+
+impl Brush {
+    const WHITE: Self = Self::Paint(Paint::Solid(Color::WHITE));
+
+    /// Nothing, for a field that is unset or "none".
+    fn new(value: Option<&Value>, shape: Styled<'_>, uses: &mut Uses) -> Result<Option<Self>> {
+        Ok(Some(match value {
+            Some(Value::Color(color)) => Self::Paint(Paint::Solid(*color)),
+            Some(Value::CapturedPaint(paint)) => Self::Paint(Paint::clone(paint)),
+            Some(Value::CapturedPicture(picture)) => Self::Picture(picture.clone()),
+            Some(Value::Record(element)) if let Class::Paint(kind) = element.kind.class => {
+                Self::Paint(kind.paint(element, shape, uses)?)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn item(&self, id: u64, outline: Shared<Outline>, antialias: bool) -> Item {
+        match self {
+            Self::Paint(paint) => {
+                Item::new(id, Affine::IDENTITY, Draw::Path { outline, paint: paint.clone(), antialias })
+            }
+            Self::Picture(picture) if outline.trace == Trace::NonZero && *outline.path == picture.frame => {
+                Item { id, ..picture.item.clone() }
+            }
+            Self::Picture(picture) => {
+                let masks = vec![Mask::alpha(Self::WHITE.item(id, outline, antialias))];
+                Item::group(id, Affine::IDENTITY, vec![picture.item.clone()], Some(Effects { filters: vec![], masks }))
+            }
+        }
+    }
+}
+
+/// An element's fill and stroke.
+pub struct Paints {
+    fill: Option<Brush>,
+    stroke: Option<Brush>,
+}
+
+impl Paints {
+    /// With neither a fill nor a stroke, the element's `color` becomes the one that `is_stroked` chooses.
+    pub fn new(styled: Styled<'_>, fill: Option<&Value>, is_stroked: bool, uses: &mut Uses) -> Result<Self> {
+        let color = Some(Brush::Paint(Paint::Solid(styled.color(COLOR))));
+        let mut paints = match (fill, styled.get(STROKE)) {
+            (None | Some(Value::Flag(false)), None) if is_stroked => Self { fill: None, stroke: color },
+            (None, None | Some(Value::Flag(false))) if !is_stroked => Self { fill: color, stroke: None },
+            (fill, stroke) => Self { fill: Brush::new(fill, styled, uses)?, stroke: Brush::new(stroke, styled, uses)? },
+        };
+        if styled.number(STROKE_WIDTH) <= 0.0 {
+            paints.stroke = None;
+        }
+        Ok(paints)
+    }
+
+    pub fn has_fill(&self) -> bool {
+        self.fill.is_some()
+    }
+
+    /// The item for an outline in these paints.
+    pub fn apply(&self, shape: &ShapePath<'_>, styled: Styled<'_>) -> Result<Item> {
+        let mut items = Vec::new();
+        if let Some(brush) = &self.fill {
+            items.push(brush.item(FILL_ID, shape.filled(styled), styled.flag(ANTIALIAS)));
+        }
+        if let Some(brush) = &self.stroke {
+            add_stroke(shape, brush, styled, &mut items)?;
+        }
+        Ok(if items.len() == 1 { items.swap_remove(0) } else { Item::group(0, Affine::IDENTITY, items, None) })
+    }
+}
+
+fn add_stroke(shape: &ShapePath<'_>, brush: &Brush, styled: Styled<'_>, items: &mut Vec<Item>) -> Result<()> {
+    let antialias = styled.flag(ANTIALIAS);
+    let pen = pen(&shape.path, styled)?;
+    let mut line = shape.path.clone();
+
+    let [from, to] = styled.tuple(TRIM);
+    if [from, to] != [0.0, 1.0] {
+        line = Shared::new(shape.trimmed(from, to)?);
+        // The shape's bounds, and so its anchor, stay those of the whole while it is drawn on.
+        let whole = shape.outline(shape.path.clone(), Trace::Stroke(Box::new(Stroke::new(0.0))));
+        items.push(Item { opacity: 0, ..Brush::WHITE.item(UNTRIMMED_ID, whole, antialias) });
+    }
+
+    let mut heads = None;
+    if let arrow @ ("start" | "end" | "both") = styled.text(ARROW) {
+        let (shortened, tips) = arrows(&line, pen.width, arrow != "end", arrow != "start");
+        line = Shared::new(shortened);
+        heads = Some(shape.outline(Shared::new(tips), Trace::NonZero));
+    }
+
+    let stroke = shape.outline(line, Trace::Stroke(Box::new(pen.clone())));
+    let paint_with = |brush: &Brush| {
+        let heads = heads.map(|heads| brush.item(ARROWHEADS_ID, heads, antialias));
+        [brush.item(STROKE_ID, stroke, antialias)].into_iter().chain(heads)
+    };
+    match shape.value.filter(|value| value.has_colors()) {
+        Some(value) => {
+            let silhouette = Item::group(0, Affine::IDENTITY, paint_with(&Brush::WHITE).collect(), None);
+            items.push(Item { id: STROKE_ID, ..ribbon::colored_stroke(&value.curve, &pen, silhouette) });
+        }
+        None => items.extend(paint_with(brush)),
+    }
+    Ok(())
+}
+
+fn pen(path: &BezPath, styled: Styled<'_>) -> Result<Stroke> {
+    let cap = match styled.text(CAP) {
+        "round" => Cap::Round,
+        "square" => Cap::Square,
+        _ => Cap::Butt,
+    };
+    let join = match styled.text(JOIN) {
+        "round" => Join::Round,
+        "bevel" => Join::Bevel,
+        _ => Join::Miter,
+    };
+    let pen = Stroke::new(styled.number(STROKE_WIDTH)).with_caps(cap).with_join(join).with_miter_limit(4.0);
+
+    let lengths = styled.numbers(DASH);
+    // As in SVG, an odd number of lengths is taken twice.
+    let dashes: Vec<f64> = lengths.repeat(1 + lengths.len() % 2).into_iter().map(|length| length.max(0.0)).collect();
+    let period: f64 = dashes.iter().sum();
+    if period <= 0.0 {
+        return Ok(pen);
+    }
+    let accuracy = (path.control_box().size().max_side() * 1e-3).max(1.0);
+    let count = path.perimeter(accuracy) / period * dashes.len() as f64 / 2.0;
+    ensure!(
+        count <= MAX_DASHES,
+        "this dash pattern would cut the stroke into {count:.0} dashes; the limit is {MAX_DASHES}"
+    );
+    // A dash of no length is a dot, which needs a direction for its caps.
+    let dashes = dashes.into_iter().map(|length| length.max(period * 1e-4));
+    Ok(pen.with_dashes(styled.number(DASH_OFFSET).rem_euclid(period), dashes))
+}
