@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::kinds::{camera, lens, stage, text};
-use super::{Invalidates, Kind, filters, kinds, paints};
+use super::{Element, Field, Invalidates, Kind, Place, Value, filters, kinds, paints};
 
 fn every_kind() -> impl Iterator<Item = &'static Kind> {
     let records = [&stage::KIND, &camera::KIND, &lens::KIND, &text::BITMAP_FONT];
@@ -42,5 +42,23 @@ fn a_main_field_is_one_of_the_kinds_own() {
 fn an_inherited_field_invalidates_the_geometry() {
     for field in every_kind().flat_map(Kind::fields).filter(|field| field.is_inherited) {
         assert_eq!(field.invalidates, Invalidates::Geometry, "{field:?}");
+    }
+}
+
+/// There are more fields than bits, so many share one.
+#[test]
+fn an_element_holds_any_set_of_fields() {
+    let fields: Vec<Field> = every_kind().flat_map(Kind::fields).collect();
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut element = Element::new(&stage::KIND, Place::default());
+    let mut expected = FxHashMap::default();
+    for step in 0..500 {
+        let field = fields[random.usize(..fields.len())];
+        let number = random.bool().then_some(f64::from(step));
+        element.set(field, number.map(Value::Number));
+        expected.insert(field.name, number);
+        for field in &fields {
+            assert_eq!(element.maybe_number(*field), expected.get(field.name).copied().flatten(), "{field:?}");
+        }
     }
 }
