@@ -1,7 +1,6 @@
 //! Errors that name their place in a script, and suggestions for misspelt names.
 
 use std::fmt;
-use std::io::Write;
 
 /// A fault, or a warning, at a line of a script.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,11 +89,6 @@ pub fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// A line on stderr. A window or an export can outlive its terminal, so a failure to write is no reason to stop.
-pub fn say(message: &str) {
-    std::io::stderr().write_all(format!("moonreel: {message}\n").as_bytes()).ok();
 }
 
 /// What is wrong with some JSON, less the place, which our messages put first.

@@ -85,24 +85,26 @@ impl Recording {
 
 /// What is held down, and where the pointer is.
 #[derive(Clone, Default, PartialEq)]
-pub struct Hands {
+pub struct InputState {
     pub keys: Vec<&'static str>,
     pub buttons: Vec<u8>,
     pub pointer: Option<(f64, f64)>,
 }
 
-impl Hands {
+impl InputState {
     /// The pointer is at the origin until it first moves.
     pub fn place(&self) -> (f64, f64) {
         self.pointer.unwrap_or_default()
     }
 
-    /// Returns whether the event is news.
+    /// Returns whether the event changes anything. A turn of the wheel always does.
     pub fn apply(&mut self, event: &Event) -> bool {
         fn set<T: PartialEq>(held: &mut Vec<T>, which: T, down: bool) -> bool {
             let was_down = held.contains(&which);
             held.retain(|other| *other != which);
-            held.extend(down.then_some(which));
+            if down {
+                held.push(which);
+            }
             was_down != down
         }
         match *event {

@@ -1,12 +1,13 @@
 //! Reads the files that refer to other files: models, sheets and SVG.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
 use crate::budget::{Budget, Charged};
 use crate::files::{Files, is_missing, sibling};
+use crate::host::Host;
 use crate::sync::lock;
 
 /// Reads files within a budget, and remembers which.
@@ -30,6 +31,10 @@ impl Inputs {
 impl<'a> Reader<'a> {
     pub fn new(files: &'a Files, budget: &'a Budget) -> Self {
         Self { files, budget, inputs: Mutex::default() }
+    }
+
+    pub fn host(&self) -> &Arc<dyn Host> {
+        self.files.host()
     }
 
     pub fn into_inputs(self) -> Inputs {

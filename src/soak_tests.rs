@@ -5,7 +5,7 @@ use std::path::Path;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
-use crate::player::{Launch, Player, STACK_BYTES, Settings, Source};
+use crate::player::{Launch, Player, STACK_BYTES, SceneSource, Settings};
 use crate::scene::kinds::{DRAWABLE, FILTERS, PAINTS};
 use crate::test_support::{rerun, settings};
 
@@ -32,7 +32,7 @@ fn held_after_frame(player: &mut Player) -> i64 {
 fn growth(subject: &str) -> i64 {
     let scene = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lua/fixtures/soak.lua");
     let settings = Settings { args: vec![("subject".into(), subject.into())], ..settings() };
-    let mut player = Launch::new(Source::File(scene), settings).start().unwrap();
+    let mut player = Player::start(Launch::new(SceneSource::File(scene), settings)).unwrap();
     let held = READINGS.map(|last| {
         while player.frame() < last - WINDOW {
             held_after_frame(&mut player);

@@ -3,12 +3,20 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::player::{Output, Settings};
+use crate::host::Host;
+use crate::player::Settings;
+use crate::system::{Stream, System};
+
+pub fn host() -> Arc<dyn Host> {
+    Arc::new(System { prints_to: Stream::Stderr })
+}
 
 pub fn settings() -> Settings {
     Settings {
+        host: host(),
         args: vec![],
         scale: 1.0,
         fps: None,
@@ -20,7 +28,6 @@ pub fn settings() -> Settings {
         trust: false,
         allow_missing: false,
         typed_values: Vec::new(),
-        output: Output::Stderr,
     }
 }
 

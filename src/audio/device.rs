@@ -13,6 +13,8 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use super::playhead::{Playhead, Report};
 
+pub const ABSENT: &str = "no audio device was found";
+
 /// In order of preference. The library's own list ends with a mute stand-in, which would hide that there is no device.
 const BACKENDS: [Backend; 8] = [
     Backend::Wasapi,

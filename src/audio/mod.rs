@@ -3,13 +3,18 @@
 mod cache;
 mod cue;
 mod decode;
+#[cfg(feature = "window")]
+#[cfg_attr(not(feature = "speaker"), path = "no_device.rs")]
 mod device;
 mod limiter;
 mod mix;
+#[cfg(feature = "window")]
 mod playhead;
+#[cfg(feature = "window")]
 mod premix;
 mod resample;
 mod sound;
+#[cfg(feature = "window")]
 mod speaker;
 
 pub use cue::Cue;
@@ -17,7 +22,8 @@ pub use decode::{Input, SOUND_EXTENSIONS};
 pub use limiter::LOOKAHEAD_SECONDS;
 pub use mix::{SAMPLE_RATE, Stereo, check, sample_at, soundtrack};
 pub use sound::Sound;
+#[cfg(feature = "window")]
 pub use speaker::Speaker;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -4,9 +4,9 @@
 //! samples are the same whatever was read before.
 
 use std::fmt;
-use std::io::Write;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use anyhow::{Context, Result, anyhow};
@@ -14,6 +14,7 @@ use anyhow::{Context, Result, anyhow};
 use super::decode::{Input, Track};
 use super::resample::{Resampler, resampled_length};
 use crate::diagnostic::Diagnostic;
+use crate::host::Host;
 
 /// In samples: 2.7 seconds.
 const STRETCH: i64 = 1 << 17;
@@ -22,6 +23,7 @@ const FFMPEG_STRETCH: i64 = 4 * STRETCH;
 
 pub struct Sound {
     id: u64,
+    host: Arc<dyn Host>,
     track: Track,
     /// As messages show it.
     name: String,
@@ -32,17 +34,18 @@ pub struct Sound {
 
 impl Sound {
     /// Tells the format by the content.
-    pub fn open(input: Input, name: &str, named_at: Option<Diagnostic>) -> Result<Self> {
+    pub fn open(host: Arc<dyn Host>, input: Input, name: &str, named_at: Option<Diagnostic>) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let track = without_panic(|| Track::open(input)).with_context(|| format!("cannot decode {name}"))?;
+        let track = without_panic(|| Track::open(&*host, input)).with_context(|| format!("cannot decode {name}"))?;
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { id, track, name: name.to_owned(), named_at, has_warned: AtomicBool::new(false) })
+        Ok(Self { id, host, track, name: name.to_owned(), named_at, has_warned: AtomicBool::new(false) })
     }
 
     /// From channels of equal length.
     #[cfg(test)]
     pub fn from_channels(channels: Vec<Vec<f32>>, rate: u32) -> Self {
-        Self::open(Input::Bytes(super::tests::wav(rate, &channels).into()), "a.wav", None).unwrap()
+        let input = Input::Bytes(super::tests::wav(rate, &channels).into());
+        Self::open(crate::test_support::host(), input, "a.wav", None).unwrap()
     }
 
     pub fn seconds(&self) -> f64 {
@@ -69,7 +72,8 @@ impl Sound {
     /// A stretch, as one or two channels at the rate of the mix.
     pub(super) fn decode(&self, stretch: Range<i64>) -> Result<Vec<Vec<f32>>> {
         let resampler = Resampler::new(self.track.rate(), self.track.length(), stretch);
-        let decoded = without_panic(|| self.track.decode(resampler.needed())).map_err(|fault| self.failure(fault))?;
+        let decoded = without_panic(|| self.track.decode(&*self.host, resampler.needed()));
+        let decoded = decoded.map_err(|fault| self.failure(fault))?;
         if let Some(seconds) = decoded.skipped_at {
             self.warn(&format!("{} has a damaged frame at {seconds:.2} s, which is skipped", self.name));
         }
@@ -88,7 +92,7 @@ impl Sound {
     fn warn(&self, cause: &str) {
         if !self.has_warned.swap(true, Ordering::Relaxed) {
             let place = self.named_at.as_ref().map_or("moonreel".into(), |at| format!("{}:{}", at.file, at.line));
-            std::io::stderr().write_all(format!("{place}: warning: {cause}\n").as_bytes()).ok();
+            self.host.warn(format!("{place}: warning: {cause}\n").as_bytes());
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::Cue;
-use super::device::Device;
+use super::device::{ABSENT, Device};
 use super::playhead::Report;
 use super::premix::Premixer;
 use crate::sync::lock;
@@ -48,7 +48,7 @@ impl Speaker {
         }
         // The stage waits for this, so that the first sound is heard from its start.
         let device = self.device.insert(Device::open(self.report.clone()));
-        (!device.is_open()).then(|| "no audio device was found: playing without sound".to_owned())
+        (!device.is_open()).then(|| format!("{ABSENT}: playing without sound"))
     }
 
     /// What could not be decoded since this was last called. The rest plays on.

@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::export::output_help;
-use crate::player::{Output, Settings, Stage};
+use crate::player::{Settings, Stage};
+use crate::system::{Stream, System};
 
 const EXAMPLES: &str = "Examples:
   moonreel                                  play the built-in demo
@@ -137,8 +139,9 @@ pub struct Common {
 }
 
 impl Common {
-    pub fn settings(&self, output: Output) -> Settings {
+    pub fn settings(&self, prints_to: Stream) -> Settings {
         Settings {
+            host: Arc::new(System { prints_to }),
             args: self.set.clone(),
             typed_values: self.set.iter().map(|(_, value)| value.clone()).collect(),
             scale: self.scale,
@@ -150,7 +153,6 @@ impl Common {
             root: self.root.clone(),
             trust: self.trust,
             allow_missing: self.allow_missing,
-            output,
         }
     }
 }

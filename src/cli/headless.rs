@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Usage;
 use super::arguments::Headless;
 use super::outputs::Outputs;
+use super::usage::Usage;
 use crate::audio;
-use crate::diagnostic::say;
 use crate::export::{Exporter, Format, Replaced, Request};
-use crate::player::{Launch, Output, Player, Stats};
+use crate::player::{Launch, Player, Stats};
+use crate::system::{Stream, say};
 
 /// What `check` and `bench` run where no length is known.
 const DEFAULT_SECONDS: f64 = 5.0;
@@ -57,7 +57,7 @@ fn play(
             break;
         }
         if keep_stats || run.stats.is_some() {
-            player.note(&mut stats);
+            player.add_to_stats(&mut stats);
         }
     }
     Ok(stats)
@@ -66,7 +66,7 @@ fn play(
 /// Starts the scene, once nothing speaks against the files that the command will write.
 fn start(launch: Launch, run: &Headless) -> Result<(Player, Outputs)> {
     let outputs = Outputs::new(&launch.settings, run.stats.clone())?;
-    let player = launch.start()?;
+    let player = Player::start(launch)?;
     outputs.spare(&inputs(&player))?;
     Ok((player, outputs))
 }
@@ -155,6 +155,6 @@ pub fn bench(launch: Launch, run: &Headless, json: bool) -> Result<()> {
     } else {
         format!("{} frames, {:.3} ms a frame (median)", stats.frames(), stats.frame_ms())
     };
-    Output::Stdout.write(format!("{text}\n").as_bytes());
+    Stream::Stdout.write(format!("{text}\n").as_bytes());
     Ok(())
 }

@@ -19,7 +19,7 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn new(settings: &Settings, stats: Option<PathBuf>) -> Result<Self> {
-        let files = Files::of_command(settings.root.as_deref())?;
+        let files = Files::of_command(settings.host.clone(), settings.root.as_deref())?;
         let mut outputs = Self { files, stats: stats.clone(), targets: BTreeMap::new() };
         if let Some(file) = stats {
             outputs.add("--stats", &file)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::files::write_whole;
-use crate::player::Output;
+use crate::system::Stream;
 
 const OWN_FILES: [(&str, &str); 3] = [
     ("scene.lua", include_str!("../../assets/template/scene.lua")),
@@ -24,8 +24,8 @@ pub fn create(folder: &Path) -> Result<()> {
         .into_iter()
         .chain(editor_files)
         .try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes()))?;
-    let (scene, folder) = (folder.join("scene.lua"), folder.display());
-    Output::Stdout
-        .write(format!("Made {folder}. Next:\n  moonreel {}\n  moonreel test {folder}\n", scene.display()).as_bytes());
+    let scene = folder.join("scene.lua");
+    let advice = format!("Made {0}. Next:\n  moonreel {1}\n  moonreel test {0}\n", folder.display(), scene.display());
+    Stream::Stdout.write(advice.as_bytes());
     Ok(())
 }

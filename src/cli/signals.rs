@@ -3,8 +3,8 @@
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use crate::export::abandon;
 use crate::sync::lock;
+use crate::system::abandon;
 
 type Callback = Box<dyn FnOnce() + Send>;
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::player::{Interrupter, STACK_BYTES};
+use crate::player::Interrupter;
+use crate::system::{abandon, spawn_script_thread};
 
 /// Runs scripts on a thread of their own, which is given up on if one gets stuck in native code.
 pub fn supervised<T: Send + 'static>(
@@ -13,12 +14,12 @@ pub fn supervised<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok())?;
+    spawn_script_thread(move || _ = sender.send(work()))?;
     loop {
         match (receiver.recv_timeout(Duration::from_millis(100)), interrupter.stuck()) {
             (Ok(result), _) => return result,
             (_, Some(stuck)) => {
-                crate::export::abandon();
+                abandon();
                 bail!(stuck);
             }
             (Err(RecvTimeoutError::Disconnected), _) => bail!("an internal error stopped the scene"),

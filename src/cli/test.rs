@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::signals::before_interrupt;
 use super::supervise::supervised;
-use crate::diagnostic::say;
 use crate::files::Watched;
+use crate::system::say;
 use crate::testing::{FileRun, Format, Goldens, Report, Suite, find_tests};
 
 pub fn run(suite: &Suite, watch: bool) -> Result<bool> {
@@ -38,7 +38,7 @@ pub fn run(suite: &Suite, watch: bool) -> Result<bool> {
 
 /// Returns what was read. Each file has a thread of its own, so that one that is stuck does not end the run.
 fn run_files(suite: &Suite, goldens: &Goldens, report: &Report) -> Vec<Watched> {
-    let searched = Watched::default();
+    let searched = suite.launch.watched.another();
     let files = find_tests(&suite.paths, &searched, report);
     let mut watched = vec![searched];
     for file in files {

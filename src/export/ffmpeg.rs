@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::program::Program;
+use crate::system::Program;
 
 /// What `-loglevel level` puts before ffmpeg's own errors, which tells them from the remarks of its libraries.
 const ERROR_TAGS: [&str; 3] = ["[error] ", "[fatal] ", "[panic] "];

@@ -8,7 +8,6 @@ mod formats;
 mod ordered;
 mod pattern;
 mod png_writer;
-mod program;
 mod quantize;
 mod replaced;
 mod request;
@@ -19,7 +18,6 @@ pub use exporter::Exporter;
 pub use format::Format;
 pub use formats::{format_of, output_help};
 pub use pattern::is_frame_of;
-pub use program::abandon;
 pub use replaced::Replaced;
 pub use request::Request;
 

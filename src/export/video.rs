@@ -10,9 +10,9 @@ use super::ffmpeg::{Ffmpeg, require_encoder};
 use super::format::Encoder;
 use super::{Request, yuv};
 use crate::audio::{Cue, SAMPLE_RATE};
-use crate::diagnostic::say;
 use crate::files::Draft;
 use crate::pixels::Surface;
+use crate::system::say;
 
 /// Given for the input too, so that ffmpeg sees nothing to convert.
 const BT709: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";

@@ -13,24 +13,25 @@ use super::temporary::Scratch;
 use crate::sync::lock;
 
 /// By real path, for the whole process, since one run of a scene may overwrite what another has pinned.
-static PINS: Mutex<BTreeMap<PathBuf, Vec<Weak<Mutex<Content>>>>> = Mutex::new(BTreeMap::new());
+static PINS: Mutex<BTreeMap<PathBuf, Vec<Weak<Mutex<Version>>>>> = Mutex::new(BTreeMap::new());
 
 /// A file as it was when it was named, even if a scene has overwritten it since. It holds no open handle.
 #[derive(Clone, Debug)]
 pub struct Pinned {
     shown: Arc<str>,
-    content: Arc<Mutex<Content>>,
+    version: Arc<Mutex<Version>>,
 }
 
+/// Where the pinned content is, and the stamp that it has there.
 #[derive(Debug)]
-struct Content {
+struct Version {
     path: PathBuf,
     stamp: Stamp,
     /// Holds `path` once that is a copy.
     scratch: Scratch,
 }
 
-impl Content {
+impl Version {
     fn verify(&self) -> Result<()> {
         let now = Stamp::from(regular_file(&self.path)?);
         ensure!(now.of_content() == self.stamp.of_content(), "it has changed since the scene named it");
@@ -46,13 +47,13 @@ impl Content {
 
 impl Pinned {
     pub(super) fn new(real: &Path, shown: &Path) -> Result<Self> {
-        let content = Content { path: real.to_owned(), stamp: regular_file(real)?.into(), scratch: Scratch::default() };
-        let content = Arc::new(Mutex::new(content));
+        let version = Version { path: real.to_owned(), stamp: regular_file(real)?.into(), scratch: Scratch::default() };
+        let version = Arc::new(Mutex::new(version));
         let mut pins = lock(&PINS);
         let pins_of_file = pins.entry(real.to_owned()).or_default();
         pins_of_file.retain(|pin| pin.strong_count() > 0);
-        pins_of_file.push(Arc::downgrade(&content));
-        Ok(Self { shown: shown.display().to_string().into(), content })
+        pins_of_file.push(Arc::downgrade(&version));
+        Ok(Self { shown: shown.display().to_string().into(), version })
     }
 
     /// Its name as messages show it.
@@ -62,7 +63,7 @@ impl Pinned {
 
     /// In bytes.
     pub fn size(&self) -> u64 {
-        lock(&self.content).stamp.size
+        lock(&self.version).stamp.size
     }
 
     pub fn open(&self) -> Result<File> {
@@ -75,12 +76,12 @@ impl Pinned {
 
     /// Reads a copy from now on, which no save can change.
     pub(super) fn detach(&self) -> Result<()> {
-        lock(&self.content).move_to_copy()
+        lock(&self.version).move_to_copy()
     }
 
     pub(super) fn using<T>(&self, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        let content = lock(&self.content);
-        content.verify().and_then(|()| work(&content.path)).with_context(|| format!("cannot read {}", self.shown))
+        let version = lock(&self.version);
+        version.verify().and_then(|()| work(&version.path)).with_context(|| format!("cannot read {}", self.shown))
     }
 }
 
@@ -90,9 +91,9 @@ pub fn preserve(real: &Path) -> Result<()> {
     let below = pins.range(real.to_owned()..).map(|(path, _)| path).take_while(|path| path.starts_with(real));
     for path in below.cloned().collect::<Vec<_>>() {
         for pin in pins[&path].iter().filter_map(Weak::upgrade) {
-            let mut content = lock(&pin);
-            if content.path == path && content.verify().is_ok() {
-                content.move_to_copy()?;
+            let mut version = lock(&pin);
+            if version.path == path && version.verify().is_ok() {
+                version.move_to_copy()?;
             }
         }
         pins.remove(&path);

@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::*;
+use crate::test_support::host;
 
 #[test]
 fn a_pinned_file_keeps_its_content_through_every_kind_of_write() {
@@ -13,8 +14,8 @@ fn a_pinned_file_keeps_its_content_through_every_kind_of_write() {
     for change in changes {
         let folder = tempfile::tempdir().unwrap();
         write_whole(&folder.path().join("art/a.txt"), b"first").unwrap();
-        let pinned = Files::new(folder.path()).pin("art/a.txt").unwrap();
-        change(&Files::new(folder.path()));
+        let pinned = Files::new(host(), folder.path()).pin("art/a.txt").unwrap();
+        change(&Files::new(host(), folder.path()));
         assert_eq!(pinned.read().unwrap(), b"first");
         let copy = pinned.using(|path| Ok(path.to_owned())).unwrap();
         drop(pinned);
@@ -26,8 +27,8 @@ fn a_pinned_file_keeps_its_content_through_every_kind_of_write() {
 fn a_pinned_file_that_someone_else_changes_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.txt"), "first").unwrap();
-    let pinned = Files::new(folder.path()).pin("a.txt").unwrap();
-    let kept = Files::new(folder.path()).watched_by(Watched::keeping_content());
+    let pinned = Files::new(host(), folder.path()).pin("a.txt").unwrap();
+    let kept = Files::new(host(), folder.path()).watched_by(Watched::keeping_content());
     kept.pin("a.txt").unwrap();
     fs::write(folder.path().join("a.txt"), "broken").unwrap();
     assert!(format!("{:#}", pinned.open().unwrap_err()).contains("a.txt: it has changed"));
@@ -38,7 +39,8 @@ fn a_pinned_file_that_someone_else_changes_is_an_error() {
 fn a_small_file_changes_by_its_content_and_a_large_one_by_its_stamp() {
     let folder = tempfile::tempdir().unwrap();
     for (size, counts_a_touch) in [(10, false), (2 << 20, true)] {
-        let (path, watched) = (folder.path().join("file"), Watched::default());
+        let path = folder.path().join("file");
+        let watched = Watched::detecting_changes();
         fs::write(&path, vec![0; size]).unwrap();
         watched.add(&path);
         assert!(!watched.changed());

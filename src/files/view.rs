@@ -14,11 +14,16 @@ use super::pinned::{self, Pinned};
 use super::read::read_regular_file;
 use super::rules::{Rules, Zone, is_installed_font};
 use super::watched::Watched;
+use crate::host::Host;
 use crate::sync::lock;
 
 /// Relative names are relative to the scene's folder. Clones share what has been read and written.
+///
+/// A name is joined to that folder, which gives the path that messages show. The host says where that path is kept, and
+/// the rules judge the real path of that place.
 #[derive(Clone)]
 pub struct Files {
+    host: Arc<dyn Host>,
     folder: PathBuf,
     rules: Rules,
     watched: Watched,
@@ -27,8 +32,8 @@ pub struct Files {
 
 impl Files {
     /// The default rules: read in the project that `folder` belongs to, and write in `folder`.
-    pub fn new(folder: &Path) -> Self {
-        let real = real_folder(folder);
+    pub fn new(host: Arc<dyn Host>, folder: &Path) -> Self {
+        let real = real_folder(&*host, folder);
         let rules = Rules {
             project: Zone::of_project(&real),
             own_folder: Zone::of_folder(&real),
@@ -36,12 +41,16 @@ impl Files {
             is_trusted: false,
             named: Vec::new(),
         };
-        Self { folder: folder.to_owned(), rules, watched: Watched::default(), overlay: Arc::default() }
+        Self { host, folder: folder.to_owned(), rules, watched: Watched::default(), overlay: Arc::default() }
     }
 
     /// The command's own files, by the names that the user typed. Only `root` limits them.
-    pub fn of_command(root: Option<&Path>) -> Result<Self> {
-        Self::new(Path::new("")).with_rules(root, true, None)
+    pub fn of_command(host: Arc<dyn Host>, root: Option<&Path>) -> Result<Self> {
+        Self::new(host, Path::new("")).with_rules(root, true, None)
+    }
+
+    pub fn host(&self) -> &Arc<dyn Host> {
+        &self.host
     }
 
     /// `root` names the project and the folder to write in. `trusted` lifts every rule but that of `root`.
@@ -51,7 +60,7 @@ impl Files {
         self.rules.root = root.map(real).transpose()?;
         self.rules.is_trusted = trusted;
         if let Some(folder) = test_folder {
-            self.rules.own_folder = Zone::of_folder(&real_folder(folder));
+            self.rules.own_folder = Zone::of_folder(&real_folder(&*self.host, folder));
         }
         Ok(self)
     }
@@ -59,8 +68,9 @@ impl Files {
     /// Lets it read the regular files among these, which the user has named: from here, or from the scene's folder.
     pub fn granting(mut self, names: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         for name in names {
-            let places = [name.as_ref().canonicalize(), self.path(name).canonicalize()];
-            self.rules.named.extend(places.into_iter().flatten().filter(|place| place.is_file()));
+            let places = [self.host.locate(name.as_ref().to_owned()), self.locate(name)];
+            let real_paths = places.into_iter().flatten().flat_map(|place| place.canonicalize());
+            self.rules.named.extend(real_paths.filter(|real| real.is_file()));
         }
         self
     }
@@ -84,6 +94,11 @@ impl Files {
     /// The path that a name stands for, as messages show it.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.join(name)
+    }
+
+    /// Where the host keeps what a name stands for.
+    fn locate(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        self.host.locate(self.path(name))
     }
 
     /// Where the content of a file that may be read is. It is watched from now on, whether or not it exists.
@@ -110,14 +125,15 @@ impl Files {
 
     /// Gives `work` the path as it is shown, the real path, and where this run finds the file's content.
     fn reading<T>(&self, name: impl AsRef<Path>, work: impl FnOnce(&Path, &Path, PathBuf) -> Result<T>) -> Result<T> {
-        let path = self.path(name);
+        let path = self.path(&name);
         let read = || {
-            let real = real_path(&path)?;
+            let place = self.locate(&name)?;
+            let real = real_path(&place)?;
             // Font packages link to files that lie elsewhere.
-            if !is_installed_font(&entry_path(&path)?) {
+            if !is_installed_font(&entry_path(&place)?) {
                 self.rules.allow_reading(&real)?;
             }
-            self.watched.add(&path);
+            self.watched.add(&place);
             let content = lock(&self.overlay).for_reading(&real)?;
             work(&path, &real, content)
         };
@@ -126,30 +142,29 @@ impl Files {
 
     /// The names in a folder, sorted; none if it is absent or closed. A script that appears later counts as a change.
     pub fn list(&self, name: impl AsRef<Path>) -> Vec<String> {
-        let path = self.path(&name);
+        let Ok(place) = self.locate(&name) else { return Vec::new() };
         // A folder beside the scene is listed even if it is closed, so that loading a script from it says why not.
-        let is_beside = real_path(&path).is_ok_and(|real| real == real_folder(&self.folder).join(&name));
+        let is_beside = real_path(&place).is_ok_and(|real| real == real_folder(&*self.host, &self.folder).join(&name));
         if !is_beside && self.readable(name).is_err() {
             return Vec::new();
         }
-        self.watched.add(&path);
-        self.watched.names(&path)
+        self.watched.add(&place);
+        self.watched.names(&place)
     }
 
     /// Changes whenever the scene writes the file, so that what was loaded from it can be told from what it holds now.
     pub fn revision(&self, name: impl AsRef<Path>) -> u64 {
-        lock(&self.overlay).revision(&self.path(name))
+        self.locate(name).map_or(0, |place| lock(&self.overlay).revision(&place))
     }
 
     /// The path to write a file at, if it may be written. Call [`Self::settle`] once the data is there.
     pub fn for_writing(&self, name: impl AsRef<Path>, access: Access) -> Result<PathBuf> {
-        let path = self.path(name);
         let prepare = || {
-            let real = real_path(&path)?;
+            let real = real_path(&self.locate(&name)?)?;
             self.rules.allow_writing(&real)?;
             lock(&self.overlay).for_writing(&real, access)
         };
-        prepare().with_context(|| format!("cannot write {}", path.display()))
+        prepare().with_context(|| format!("cannot write {}", self.path(&name).display()))
     }
 
     /// Says that all that the scene has written has reached its files.
@@ -158,44 +173,48 @@ impl Files {
     }
 
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-        let (path, place) = (self.path(&name), self.for_writing(&name, Access::Replace)?);
+        let destination = self.for_writing(&name, Access::Replace)?;
         if lock(&self.overlay).is_replaying {
-            return fs::write(place, bytes).with_context(|| format!("cannot write {}", path.display()));
+            return fs::write(destination, bytes)
+                .with_context(|| format!("cannot write {}", self.path(name).display()));
         }
-        let _pipe = await_reader(&path)?;
-        write_whole(&path, bytes)
+        // Not the real path, which a name such as /dev/stdout may lack.
+        let place = self.locate(name)?;
+        let _pipe = await_reader(&place)?;
+        write_whole(&place, bytes)
     }
 
     /// Removes a file, a link or an empty folder.
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
-        let path = self.path(name);
         let remove = || {
-            let entry = self.changeable_entry(&path)?;
+            let entry = self.changeable_entry(&name)?;
             let Some(place) = self.prepare_entry(&entry, Access::Update)? else { return Ok(()) };
             let is_folder = place.symlink_metadata()?.is_dir();
             let removed = if is_folder { fs::remove_dir(place) } else { fs::remove_file(place) };
             removed.map_err(anyhow::Error::from)
         };
-        remove().with_context(|| format!("cannot remove {}", path.display()))
+        remove().with_context(|| format!("cannot remove {}", self.path(&name).display()))
     }
 
     pub fn rename(&self, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<()> {
-        let (old, new) = (self.path(old), self.path(new));
         let rename = || {
-            let (from, to) = (self.changeable_entry(&old)?, self.changeable_entry(&new)?);
+            let from = self.changeable_entry(&old)?;
+            let to = self.changeable_entry(&new)?;
             let Some(from) = self.prepare_entry(&from, Access::Update)? else { return Ok(()) };
-            // Before the new name is given up for replaced.
+            // A missing file has to fail here, before the new name counts as replaced.
             from.symlink_metadata()?;
             let Some(to) = self.prepare_entry(&to, Access::Replace)? else { return Ok(()) };
             anyhow::Ok(fs::rename(from, to)?)
         };
-        rename().with_context(|| format!("cannot rename {} to {}", old.display(), new.display()))
+        rename()
+            .with_context(|| format!("cannot rename {} to {}", self.path(&old).display(), self.path(&new).display()))
     }
 
     /// Removing and renaming act on a link itself, so its own place has to be open, as well as its target.
-    fn changeable_entry(&self, path: &Path) -> Result<PathBuf> {
-        let entry = entry_path(path)?;
-        self.rules.allow_writing(&real_path(path)?)?;
+    fn changeable_entry(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let place = self.locate(name)?;
+        let entry = entry_path(&place)?;
+        self.rules.allow_writing(&real_path(&place)?)?;
         self.rules.allow_writing(&entry)?;
         Ok(entry)
     }
@@ -220,8 +239,9 @@ impl Files {
     }
 }
 
-/// Where the current folder is gone, nothing can be read from it, and no real path lies in the folder as it was given.
-fn real_folder(folder: &Path) -> PathBuf {
+/// A folder that the host refuses, or that lies in a current folder that is gone, is given back as it is. No file in
+/// such a folder can be reached.
+fn real_folder(host: &dyn Host, folder: &Path) -> PathBuf {
     let folder = folder.join(".");
-    real_path(&folder).unwrap_or(folder)
+    host.locate(folder.clone()).and_then(|place| real_path(&place)).unwrap_or(folder)
 }

@@ -26,11 +26,12 @@ pub fn note_own_write(real: &Path, written: Written) {
     lock(&OWN_WRITES).insert(real.to_owned(), written);
 }
 
-/// Clones share the set.
+/// Clones share the set. The default one only lists the files, and so never reads one.
 #[derive(Clone, Default)]
 pub struct Watched {
-    /// By absolute path.
-    inputs: Arc<Mutex<BTreeMap<PathBuf, Fingerprint>>>,
+    /// By absolute path. There are fingerprints only if `detects_changes`.
+    inputs: Arc<Mutex<BTreeMap<PathBuf, Option<Fingerprint>>>>,
+    detects_changes: bool,
     kept: Option<Arc<Mutex<Kept>>>,
 }
 
@@ -44,17 +45,27 @@ struct Kept {
 }
 
 impl Watched {
-    /// A set under which each file goes on reading as it first did, unless a scene writes it.
+    /// A set that can tell when one of its files has [`Self::changed`].
+    pub fn detecting_changes() -> Self {
+        Self { detects_changes: true, ..Self::default() }
+    }
+
+    /// An empty set, which detects changes if this one does.
+    pub fn another(&self) -> Self {
+        Self { detects_changes: self.detects_changes, ..Self::default() }
+    }
+
+    /// A set that detects changes, and under which each file goes on reading as it first did, unless a scene writes it.
     /// So a scene can be run again after a broken save has replaced its files.
     pub fn keeping_content() -> Self {
-        Self { kept: Some(Arc::default()), ..Self::default() }
+        Self { kept: Some(Arc::default()), ..Self::detecting_changes() }
     }
 
     /// Watches a file, or a folder for its scripts and folders, whether or not it exists. Call it before reading.
     pub fn add(&self, path: &Path) {
         let Ok(path) = std::path::absolute(path) else { return };
         if !lock(&self.inputs).contains_key(&path) {
-            let fingerprint = Fingerprint::of(&path);
+            let fingerprint = self.detects_changes.then(|| Fingerprint::of(&path));
             lock(&self.inputs).entry(path).or_insert(fingerprint);
         }
     }
@@ -66,18 +77,20 @@ impl Watched {
 
     /// Whether someone has saved a file since it was read. It costs little more than a look at each file's stamp.
     pub fn changed(&self) -> bool {
+        debug_assert!(self.detects_changes);
         let is_own_write = |path: &Path| {
             let Ok(real) = real_path(path) else { return false };
             lock(&OWN_WRITES).get(&real).is_some_and(|written| written.is_untouched(&real))
         };
         let inputs = lock(&self.inputs).clone();
         for (path, then) in inputs {
+            let Some(then) = then else { continue };
             if then.stamp.is_some() && !then.is_recent && then.stamp == Stamp::of(&path) {
                 continue;
             }
             let now = Fingerprint::of(&path);
             if now.has_content_of(&then) {
-                lock(&self.inputs).insert(path, now);
+                lock(&self.inputs).insert(path, Some(now));
             } else if !is_own_write(&path) {
                 return true;
             }

@@ -1,6 +1,6 @@
 //! The errors that the window shows.
 
-use crate::diagnostic::say;
+use crate::system::say;
 
 /// A scene that fails in a new way on every frame must not flood the terminal.
 const MOST_PRINTED: usize = 10;

@@ -32,11 +32,11 @@ pub enum Outlines {
 }
 
 impl Framebuffer {
-    pub fn new() -> Self {
+    pub fn new(painter: Painter) -> Self {
         Self {
             surface: Surface::default(),
             viewport: Viewport::default(),
-            painter: Painter::new(),
+            painter,
             panels: Vec::new(),
             outlined: Vec::new(),
             outlined_since: Instant::now(),

@@ -1,7 +1,7 @@
 //! The input of one pass through a scene, and what becomes of new input once the user has gone back in time.
 
 use super::keys::is_control;
-use crate::input::{Event, Hands, Recording};
+use crate::input::{Event, InputState, Recording};
 
 #[derive(Default)]
 pub struct InputLog {
@@ -11,9 +11,9 @@ pub struct InputLog {
     /// What the user has done since the last frame.
     queue: Vec<Queued>,
     /// What the user really held before the events in `queue`.
-    actual: Hands,
+    actual: InputState,
     /// What the scene has been told is held, at the frame `end`.
-    recorded: Hands,
+    recorded: InputState,
 }
 
 struct Queued {
@@ -55,7 +55,7 @@ impl InputLog {
     pub fn clear(&mut self) {
         self.recording = Recording::default();
         self.end = 0;
-        self.recorded = Hands::default();
+        self.recorded = InputState::default();
     }
 
     /// The events of the frame that is about to run. New input replaces what was recorded from that frame on.
@@ -82,7 +82,7 @@ impl InputLog {
 
     fn forget_from(&mut self, frame: u64) {
         self.recording.forget_after(frame - 1);
-        self.recorded = Hands::default();
+        self.recorded = InputState::default();
         for event in (0..frame).flat_map(|earlier| self.recording.at(earlier)) {
             self.recorded.apply(event);
         }

@@ -33,7 +33,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::files::Files;
-use crate::player::{Launch, Source, Stats};
+use crate::player::{Launch, SceneSource, Stats};
 use message::Message;
 use playback::SharedPlayback;
 use viewer::Viewer;
@@ -58,12 +58,13 @@ pub fn run(
     take_closer: impl FnOnce(Box<dyn FnOnce() + Send>),
 ) -> Result<Closed> {
     glibc::limit_heaps();
+    let host = launch.settings.host.clone();
     let name = match &launch.source {
-        Source::File(file) => {
-            Files::of_command(launch.settings.root.as_deref())?.read(file)?;
+        SceneSource::File(file) => {
+            Files::of_command(host.clone(), launch.settings.root.as_deref())?.read(file)?;
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
-        Source::Text { name, .. } => name.clone(),
+        SceneSource::Text { name, .. } => name.clone(),
     };
     let (sender, messages) = mpsc::channel();
     let close_sender = sender.clone();
@@ -75,7 +76,7 @@ pub fn run(
     if let Ok(first) = messages.recv_timeout(LONGEST_WAIT_FOR_SIZE) {
         sender.send(first).ok();
     }
-    let outcome = Viewer::open(&shared, name, sender).and_then(|viewer| viewer.run(&messages));
+    let outcome = Viewer::open(&shared, host, name, sender).and_then(|viewer| viewer.run(&messages));
     let mut playback = shared.lock();
     playback.stop_runners();
     outcome?;

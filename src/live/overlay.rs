@@ -1,9 +1,12 @@
 //! The panels that lie over the frame: the timeline, errors and notices.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape};
 
 use super::panel_layout::PanelLayout;
 use crate::display::{Draw, Item, Outline, Paint, Shared, Trace};
+use crate::host::Host;
 use crate::pixels::{Area, Color, Surface};
 use crate::render::render_area;
 use crate::text::{Align, FontId, Fonts, TextStyle};
@@ -56,6 +59,7 @@ pub struct Panel {
 }
 
 pub struct Painter {
+    host: Arc<dyn Host>,
     /// Loaded when the first panel is shown.
     fonts: Option<Fonts>,
     items: Vec<Item>,
@@ -69,8 +73,8 @@ struct Label {
 }
 
 impl Painter {
-    pub fn new() -> Self {
-        Self { fonts: None, items: Vec::new(), layout: PanelLayout::of((1, 1)) }
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self { host, fonts: None, items: Vec::new(), layout: PanelLayout::of((1, 1)) }
     }
 
     /// Draws a panel. The method for each sort of content adds its items, and returns their bounds.
@@ -191,7 +195,8 @@ impl Painter {
     fn label(&mut self, text: &str, size: f64, weight: f64, width: Option<f64>) -> Label {
         let size = size * self.layout.unit;
         let style = TextStyle { size, weight: Some(weight), align: Align::Left, width, line_height: None };
-        match self.fonts.get_or_insert_with(Fonts::new).layout(text, FontId::DEFAULT, &style) {
+        let fonts = self.fonts.get_or_insert_with(|| Fonts::new(self.host.clone()));
+        match fonts.layout(text, FontId::DEFAULT, &style) {
             Ok(layout) => Label { path: layout.path(), frame: layout.frame },
             Err(_) => Label { path: BezPath::new(), frame: Rect::ZERO },
         }

@@ -1,5 +1,6 @@
 //! The loop of the window's thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -8,12 +9,13 @@ use anyhow::Result;
 use super::controls::Controls;
 use super::framebuffer::{Framebuffer, Outlines};
 use super::message::Message;
-use super::overlay::{PanelContent, Position};
+use super::overlay::{Painter, PanelContent, Position};
 use super::playback::{Playback, SharedPlayback};
 use super::screenshot;
 use super::viewport::{fitting_scale, scaled_size};
 use super::window::Window;
-use crate::diagnostic::say;
+use crate::host::Host;
+use crate::system::say;
 
 /// The size of a window whose scene has yet to load.
 const DEFAULT_SIZE: (u32, u32) = (640, 360);
@@ -38,13 +40,19 @@ struct Notice {
 }
 
 impl<'a> Viewer<'a> {
-    pub fn open(shared: &'a SharedPlayback, name: String, messages: Sender<Message>) -> Result<Self> {
+    pub fn open(
+        shared: &'a SharedPlayback,
+        host: Arc<dyn Host>,
+        name: String,
+        messages: Sender<Message>,
+    ) -> Result<Self> {
         let playback = shared.lock();
         let title = wanted_title(&playback, &name);
         let size = wanted_size(&playback);
         drop(playback);
         let window = Window::open(title, size, messages)?;
-        Ok(Self { shared, name, window, controls: Controls::default(), framebuffer: Framebuffer::new(), notice: None })
+        let framebuffer = Framebuffer::new(Painter::new(host));
+        Ok(Self { shared, name, window, controls: Controls::default(), framebuffer, notice: None })
     }
 
     pub fn run(mut self, messages: &Receiver<Message>) -> Result<()> {

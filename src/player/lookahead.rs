@@ -1,7 +1,5 @@
 //! Questions about a scene's future, which a silent copy of it answers.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 
 use super::{Launch, Player};
@@ -22,7 +20,7 @@ impl Player {
         if self.known_length().is_some() || !self.stage().ends_by_itself {
             return Ok(self.known_length());
         }
-        let mut copy = self.silent_launch().start()?;
+        let mut copy = Self::start(self.silent_launch())?;
         while copy.known_length().is_none() {
             ensure!(
                 (copy.frame as f64) < LONGEST_AUTO_DURATION * self.stage().fps,
@@ -35,7 +33,7 @@ impl Player {
 
     /// Whether a sound is started on this frame or before it.
     pub fn has_sound_by(&self, frame: u64) -> Result<bool> {
-        let mut copy = Launch { tolerant: true, ..self.silent_launch() }.start()?;
+        let mut copy = Self::start(Launch { tolerant: true, ..self.silent_launch() })?;
         while copy.cues().is_empty() && copy.frame < frame {
             copy.step()?;
         }
@@ -58,9 +56,9 @@ impl Player {
 
     fn ever_reads(&self, key: &str) -> Result<bool> {
         let launch = Launch { tolerant: true, ..self.silent_launch() };
-        let vm = launch.machine()?;
+        let vm = launch.new_vm()?;
         stage_args::hide(vm.cx(), key)?;
-        let mut copy = launch.start_in(vm, Instant::now())?;
+        let mut copy = Self::start_in(vm, launch)?;
         let patience = self.frame + (PATIENCE_FOR_ARGUMENTS * self.stage().fps) as u64;
         while !stage_args::has_read_hidden(copy.vm.cx())? && copy.frame < copy.known_length().unwrap_or(patience) {
             copy.run_next_frame()?;

@@ -1,18 +1,20 @@
 //! Loads a scene, and steps, seeks, reloads and draws it. The window, the exporter and the test runner all use this.
 
+mod launch;
 mod lookahead;
 mod stats;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-pub use crate::script::{Interrupter, Output, Plain, Settings, Stage};
+pub use crate::script::{Interrupter, Plain, Settings, Stage};
+pub use launch::{Launch, SceneSource};
 pub use stats::Stats;
 
 use crate::audio::Cue;
-use crate::files::{Files, Journal, Watched};
+use crate::files::Journal;
 use crate::input::{Event, Recording};
 use crate::pixels::{Area, Surface, check_size};
 use crate::render::Renderer;
@@ -22,134 +24,56 @@ use crate::script::api::system;
 /// For a thread that runs a scene: room for the deepest nesting of callbacks, lists and groups that the limits allow.
 pub const STACK_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Debug)]
-pub enum Source {
-    File(PathBuf),
-    /// `name` is what messages call it; its files are looked for in `folder`.
-    Text {
-        name: String,
-        code: String,
-        folder: PathBuf,
-    },
-}
-
-impl Source {
-    pub fn folder(&self) -> &Path {
-        match self {
-            Self::File(file) => file.parent().unwrap_or(Path::new("")),
-            Self::Text { folder, .. } => folder,
-        }
-    }
-}
-
-/// All that a run of a scene starts from. Unlike a [`Player`], it can be sent to another thread.
-#[derive(Clone)]
-pub struct Launch {
-    pub source: Source,
-    pub settings: Settings,
-    pub recording: Recording,
-    /// Frames up to this one have been seen before, so they print and save nothing.
-    pub replayed_to: Option<u64>,
-    /// What `stage.keep` starts as.
-    pub keep: Option<Plain>,
-    /// Collects the files that the scene reads, even if it then fails.
-    pub watched: Watched,
-    /// What the run that is replayed has written. A run that is no replay starts its own.
-    pub journal: Journal,
-    pub interrupter: Interrupter,
-    /// Whether an error in a callback only ends that callback, and is kept for [`Player::take_errors`].
-    pub tolerant: bool,
-    /// The folder that it may write in, if that is not its own: a test cannot lend a scene more than it has.
-    pub home: Option<PathBuf>,
-}
-
-impl Launch {
-    pub fn new(source: Source, settings: Settings) -> Self {
-        Self {
-            source,
-            settings,
-            recording: Recording::default(),
-            replayed_to: None,
-            keep: None,
-            watched: Watched::default(),
-            journal: Journal::default(),
-            interrupter: Interrupter::default(),
-            tolerant: false,
-            home: None,
-        }
-    }
-
-    /// Runs the scene's top level and frame 0.
-    pub fn start(mut self) -> Result<Player> {
-        if self.replayed_to.is_none() {
-            self.journal = Journal::default();
-        }
-        let began = Instant::now();
-        let vm = self.machine()?;
-        let player = self.start_in(vm, began)?;
-        player.check_arguments().map(|()| player)
-    }
-
-    fn start_in(self, vm: Vm, began: Instant) -> Result<Player> {
-        let loaded = match &self.source {
-            Source::File(file) => vm.run_file(Path::new(file.file_name().unwrap_or(file.as_os_str()))),
-            Source::Text { name, code, .. } => vm.run_text(name, code),
-        };
-        loaded.and_then(|()| vm.run_frame(0, &self.recording)).and(system::flush_files(vm.cx()))?;
-        let scaled = |side: u32| (f64::from(side) * self.settings.scale).round().max(1.0) as u64;
-        let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
-        check_size(width, height).context("the stage cannot be drawn at this scale")?;
-        let renderer =
-            Renderer::new(width as u32, height as u32, self.settings.full_redraw).at_scale(self.settings.scale);
-        Ok(Player {
-            launch: self,
-            vm,
-            renderer,
-            frame: 0,
-            script_time: began.elapsed(),
-            frame_time: Duration::ZERO,
-            redrawn: 0,
-        })
-    }
-
-    /// A VM under this launch's rules, in which nothing has run.
-    pub fn machine(&self) -> Result<Vm> {
-        let mut files = self.files_in(self.source.folder())?;
-        if let Source::File(file) = &self.source {
-            if let Some(test_folder) = &self.home {
-                self.files_in(test_folder)?.readable(std::path::absolute(file)?)?;
-            }
-            files = files.granting([std::path::absolute(file)?]);
-        }
-        let files = files.watched_by(self.watched.clone()).journaled_by(self.journal.clone());
-        let vm = Vm::new(files, self.settings.clone(), self.interrupter.clone(), self.keep.as_ref())?;
-        vm.set_tolerant(self.tolerant);
-        vm.set_replaying(self.is_replayed(0));
-        Ok(vm)
-    }
-
-    fn files_in(&self, folder: &Path) -> Result<Files> {
-        let Settings { root, trust, typed_values, .. } = &self.settings;
-        Ok(Files::new(folder).with_rules(root.as_deref(), *trust, self.home.as_deref())?.granting(typed_values))
-    }
-
-    fn is_replayed(&self, frame: u64) -> bool {
-        self.replayed_to.is_some_and(|last| frame <= last)
-    }
-}
-
 pub struct Player {
     launch: Launch,
     vm: Vm,
     renderer: Renderer,
     frame: u64,
-    /// What the current frame's script took, and that with its drawing.
+    /// What the current frame's script took.
     script_time: Duration,
+    /// What its script and its drawing took together. It is zero until the frame is drawn.
     frame_time: Duration,
-    redrawn: u64,
+    pixels_redrawn: u64,
 }
 
 impl Player {
+    /// Runs the scene's top level and frame 0.
+    pub fn start(mut launch: Launch) -> Result<Self> {
+        if launch.replayed_to.is_none() {
+            launch.journal = Journal::default();
+        }
+        let began = Instant::now();
+        let vm = launch.new_vm()?;
+        let mut player = Self::start_in(vm, launch)?;
+        player.script_time = began.elapsed();
+        player.check_arguments()?;
+        Ok(player)
+    }
+
+    fn start_in(vm: Vm, launch: Launch) -> Result<Self> {
+        let loaded = match &launch.source {
+            SceneSource::File(file) => vm.run_file(Path::new(file.file_name().unwrap_or(file.as_os_str()))),
+            SceneSource::Text { name, code, .. } => vm.run_text(name, code),
+        };
+        let outcome = loaded.and_then(|()| vm.run_frame(0, &launch.recording));
+        // What the scene has written is flushed after an error too.
+        outcome.and(system::flush_files(vm.cx()))?;
+
+        let Settings { scale, full_redraw, .. } = launch.settings;
+        let scaled = |side: u32| (f64::from(side) * scale).round().max(1.0) as u64;
+        let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
+        check_size(width, height).context("the stage cannot be drawn at this scale")?;
+        Ok(Self {
+            launch,
+            vm,
+            renderer: Renderer::new(width as u32, height as u32, full_redraw).at_scale(scale),
+            frame: 0,
+            script_time: Duration::ZERO,
+            frame_time: Duration::ZERO,
+            pixels_redrawn: 0,
+        })
+    }
+
     pub fn frame(&self) -> u64 {
         self.frame
     }
@@ -185,7 +109,9 @@ impl Player {
 
     fn run_next_frame(&mut self) -> Result<()> {
         let began = Instant::now();
-        (self.frame, self.frame_time, self.redrawn) = (self.frame + 1, Duration::ZERO, 0);
+        self.frame += 1;
+        self.frame_time = Duration::ZERO;
+        self.pixels_redrawn = 0;
         self.vm.set_tolerant(self.launch.tolerant);
         self.vm.set_replaying(self.launch.is_replayed(self.frame));
         self.vm.run_frame(self.frame, &self.launch.recording).and(system::flush_files(self.vm.cx()))?;
@@ -204,8 +130,8 @@ impl Player {
     /// Reads the scene afresh, as its `reload` says. If that fails, it stays as it was.
     pub fn reload(&mut self) -> Result<()> {
         *self = if self.stage().restarts_on_reload {
-            let (keep, recording) = (Some(self.keep()?), Recording::default());
-            Launch { keep, recording, replayed_to: None, ..self.launch.clone() }.start()?
+            let keep = Some(self.keep()?);
+            Self::start(Launch { keep, recording: Recording::default(), replayed_to: None, ..self.launch.clone() })?
         } else {
             self.replayed(self.frame)?
         };
@@ -213,8 +139,9 @@ impl Player {
     }
 
     fn replayed(&self, frame: u64) -> Result<Self> {
-        let mut fresh = Launch { replayed_to: Some(frame), ..self.launch.clone() }.start()?;
-        fresh.seek(frame).map(|()| fresh)
+        let mut fresh = Self::start(Launch { replayed_to: Some(frame), ..self.launch.clone() })?;
+        fresh.seek(frame)?;
+        Ok(fresh)
     }
 
     /// The plain data in `stage.keep`.
@@ -242,7 +169,7 @@ impl Player {
         let room = self.vm.cx().rt.resources.budget.unused();
         let regions = self.renderer.draw(items, background, room);
         self.frame_time = self.script_time + began.elapsed();
-        self.redrawn = regions.iter().map(|region| region.pixel_count()).sum();
+        self.pixels_redrawn = regions.iter().map(|region| region.pixel_count()).sum();
         Ok(regions)
     }
 
@@ -256,8 +183,8 @@ impl Player {
     }
 
     /// Adds the current frame, as it was last drawn, to `stats`.
-    pub fn note(&self, stats: &mut Stats) {
-        stats.add(self.frame_time.max(self.script_time), self.vm.lua_calls(), self.redrawn);
+    pub fn add_to_stats(&self, stats: &mut Stats) {
+        stats.add(self.frame_time.max(self.script_time), self.vm.lua_calls(), self.pixels_redrawn);
     }
 
     /// Every sound that has been started.

@@ -1,3 +1,5 @@
+//! What each frame of a run cost.
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -5,7 +7,6 @@ use anyhow::Result;
 
 use crate::files::write_whole;
 
-/// What each frame of a run cost.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     times: Vec<Duration>,
@@ -24,7 +25,7 @@ impl Stats {
         self.times.len()
     }
 
-    /// The median.
+    /// The median time of a frame, in milliseconds.
     pub fn frame_ms(&self) -> f64 {
         let mut times = self.times.clone();
         times.sort_unstable();

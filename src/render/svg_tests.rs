@@ -10,7 +10,7 @@ use crate::display::svg::Svg;
 use crate::files::Files;
 use crate::pixels::{self, LoadOptions, Surface};
 use crate::reference::Reader;
-use crate::test_support::{corpus, expected_rows};
+use crate::test_support::{corpus, expected_rows, host};
 
 /// Premultiplied, as all the expected pixels here are.
 const CLEAR: [u8; 4] = [0; 4];
@@ -34,7 +34,7 @@ fn load(body: &str) -> Svg {
     let text = format!("<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100'>{body}</svg>");
     std::fs::write(folder.path().join("a.svg"), text).unwrap();
     image::save_buffer(folder.path().join("two.png"), &[RED, BLUE].concat(), 2, 1, image::ColorType::Rgba8).unwrap();
-    let svg = Svg::load(&Reader::new(&Files::new(folder.path()), &plenty()), Path::new("a.svg")).unwrap();
+    let svg = Svg::load(&Reader::new(&Files::new(host(), folder.path()), &plenty()), Path::new("a.svg")).unwrap();
     assert_eq!(svg.omissions, [""; 0]);
     svg
 }
@@ -68,7 +68,7 @@ fn the_corpus_matches_its_references() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let svg = Svg::load(&Reader::new(&Files::new(&folder), &plenty()), Path::new(&row[0])).unwrap();
+        let svg = Svg::load(&Reader::new(&Files::new(host(), &folder), &plenty()), Path::new(&row[0])).unwrap();
         let bytes = std::fs::read(folder.join(&row[0]).with_extension("png")).unwrap();
         let image = pixels::decode(&bytes, &row[0], LoadOptions::default(), &plenty()).unwrap();
         let reference = image.to_surface(image.area());

@@ -133,7 +133,7 @@ impl Resources {
     }
 
     pub fn fonts(&self) -> RefMut<'_, Fonts> {
-        RefMut::map(self.fonts.borrow_mut(), |fonts| fonts.get_or_insert_with(Fonts::new))
+        RefMut::map(self.fonts.borrow_mut(), |fonts| fonts.get_or_insert_with(|| Fonts::new(self.files.host().clone())))
     }
 
     pub fn model(&self, name: &str) -> Result<Rc<Charged<Model>>> {

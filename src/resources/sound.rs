@@ -22,7 +22,7 @@ impl Resources {
         named_at: Option<Diagnostic>,
     ) -> Result<Rc<Charged<Arc<Sound>>>> {
         let held = if let Input::Bytes(bytes) = &input { bytes.len() } else { 0 };
-        let sound = Sound::open(input, &self.shown(name), named_at)?;
+        let sound = Sound::open(self.files.host().clone(), input, &self.shown(name), named_at)?;
         self.budget.hold(Arc::new(sound), size_of::<Sound>() + held)
     }
 }

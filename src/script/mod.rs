@@ -27,9 +27,9 @@ mod vm;
 mod weak;
 
 pub use args::{Args, Options};
-pub use lua_ffi::{Interrupter, off_the_clock, while_loading};
+pub use lua_ffi::{Deadline, Interrupter, Lateness, off_the_clock, while_loading};
 pub use nodes::node_in;
 pub use plain::Plain;
 pub use runtime::Cx;
-pub use settings::{Output, Settings, Stage};
+pub use settings::{Settings, Stage};
 pub use vm::Vm;

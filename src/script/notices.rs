@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::{Cx, Output, errors, memory};
+use super::{Cx, errors, memory};
 use crate::scene::{Place, Scene};
 
 const MOST_WARNINGS: usize = 100;
@@ -47,11 +47,11 @@ impl Notices {
     }
 }
 
-/// Says something once, on stderr.
+/// Gives the host a warning, unless it has had the same one.
 pub fn warn(cx: Cx<'_>, place: Place, cause: &str) {
     let text = format!("{}: warning: {cause}\n", cx.rt.sources.borrow().describe(place));
     if cx.rt.notices.is_first_warning(&text) {
-        Output::Stderr.write(text.as_bytes());
+        cx.rt.settings.host.warn(text.as_bytes());
     }
 }
 

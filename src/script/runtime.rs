@@ -20,7 +20,7 @@ use super::recorder::Recorder;
 use super::sources::Sources;
 use super::tweening::AppliedTimes;
 use super::{Interrupter, Settings, Stage};
-use crate::input::Hands;
+use crate::input::InputState;
 use crate::motion::Clock;
 use crate::resources::Resources;
 use crate::scene::{Scene, Tweens};
@@ -48,7 +48,7 @@ pub struct Runtime {
     pub emission: Emission,
     pub recorder: RefCell<Recorder>,
     pub sources: RefCell<Sources>,
-    pub input: RefCell<Hands>,
+    pub input: RefCell<InputState>,
     pub sounds: RefCell<Sounds>,
     pub proxies: RefCell<Proxies>,
     pub primitives: RefCell<Primitives>,

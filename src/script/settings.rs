@@ -1,11 +1,13 @@
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::time::Duration;
 
-/// What the command line says about how a scene is run.
+use crate::host::Host;
+
+/// How a scene is run. The command takes most of this from its options.
 #[derive(Clone, Debug)]
 pub struct Settings {
+    pub host: Arc<dyn Host>,
     /// What `stage.args` holds.
     pub args: Vec<(String, String)>,
     /// The values that the user has typed, which may name files outside the project. A test cannot add to them.
@@ -23,34 +25,6 @@ pub struct Settings {
     pub trust: bool,
     /// Whether something that has to be left out of the picture is only a warning.
     pub allow_missing: bool,
-    pub output: Output,
-}
-
-/// Where `print` goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Output {
-    Stdout,
-    Stderr,
-}
-
-static STDOUT_FAULT: OnceLock<String> = OnceLock::new();
-
-impl Output {
-    /// A failure is no reason to stop a scene, but it is kept for [`Self::verify`].
-    pub fn write(self, bytes: &[u8]) {
-        if self == Self::Stderr {
-            std::io::stderr().write_all(bytes).ok();
-        } else if let Err(fault) = std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush())
-            && fault.kind() != ErrorKind::BrokenPipe
-        {
-            STDOUT_FAULT.get_or_init(|| fault.to_string());
-        }
-    }
-
-    /// Fails if something that was written to stdout is lost, unless its reader had left.
-    pub fn verify() -> anyhow::Result<()> {
-        STDOUT_FAULT.get().map_or(Ok(()), |fault| Err(anyhow::anyhow!("cannot write to stdout: {fault}")))
-    }
 }
 
 /// What a scene's `stage { ... }` says.

@@ -97,7 +97,7 @@ impl Golden<'_> {
         }
         self.save(self.file, frame)?;
         let line = format!("wrote {}\n", plain(&self.cx.rt.resources.shown(self.file)));
-        self.cx.rt.settings.output.write(line.as_bytes());
+        self.cx.rt.settings.host.print(line.as_bytes());
         Ok(())
     }
 

@@ -18,8 +18,8 @@ pub use find::find_tests;
 pub use golden::Goldens;
 pub use report::{Format, Report};
 
-use crate::files::{Journal, Watched};
-use crate::player::{Interrupter, Launch, Source};
+use crate::files::Journal;
+use crate::player::{Interrupter, Launch, SceneSource};
 use crate::script::api::system;
 use crate::script::{Cx, calls, memory, recorder};
 use crate::sync::lock;
@@ -59,8 +59,8 @@ impl FileRun {
         let journal = Journal::default();
         journal.close();
         let launch = Launch {
-            source: Source::File(file.clone()),
-            watched: Watched::default(),
+            source: SceneSource::File(file.clone()),
+            watched: suite.launch.watched.another(),
             journal,
             interrupter: Interrupter::default(),
             ..suite.launch.clone()
@@ -71,7 +71,7 @@ impl FileRun {
 
     /// Reports each test as it ends. After an error, call [`Self::give_up`].
     pub fn run(&self) -> Result<()> {
-        let vm = self.launch.machine()?;
+        let vm = self.launch.new_vm()?;
         let cx = vm.cx();
         scenes::install(cx, self.launch.clone())?;
         golden::install(cx, self.goldens.clone())?;

@@ -97,7 +97,7 @@ impl Report {
         state.close();
         let tally = Tally::of(&state.outcomes);
         if tally.tests == 0 {
-            crate::diagnostic::say(why_none);
+            crate::system::say(why_none);
         }
         match std::mem::replace(&mut state.written, Ok(())) {
             // A reader such as `head` has all that it wants.

@@ -10,7 +10,7 @@ use mlua::{IntoLua, Value as Lua};
 use super::bridge;
 use crate::input::{self, Event};
 use crate::pixels::{self, Color};
-use crate::player::{Launch, Player, Source, Stage, Stats};
+use crate::player::{Launch, Player, SceneSource, Stage, Stats};
 use crate::script::api::{Image, Members, channels, json_to_lua};
 use crate::script::{Args, Cx, args, convert, off_the_clock};
 
@@ -36,7 +36,7 @@ impl Playing {
         if draw {
             self.player.draw()?;
         }
-        self.player.note(&mut self.stats);
+        self.player.add_to_stats(&mut self.stats);
         Ok(())
     }
 
@@ -64,7 +64,7 @@ impl Played {
     }
 }
 
-fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> {
+fn open(cx: Cx<'_>, template: &Launch, source: SceneSource, a: &Args) -> Result<Lua> {
     let (options, mut launch) =
         (a.options(1, &["args", "fps", "scale", "full_redraw", "memory"])?, Launch { source, ..template.clone() });
     let settings = &mut launch.settings;
@@ -79,19 +79,19 @@ fn open(cx: Cx<'_>, template: &Launch, source: Source, a: &Args) -> Result<Lua> 
         .get("memory", args::whole(1, (settings.memory >> 20) as i64))?
         .map_or(settings.memory, |mib| (mib as usize) << 20);
 
-    launch.home = Some(template.source.folder().to_owned());
-    cx.object(Played(Rc::new(RefCell::new(off_the_clock(|| Playing::new(launch.start()?))?))))
+    launch.test_folder = Some(template.source.folder().to_owned());
+    cx.object(Played(Rc::new(RefCell::new(off_the_clock(|| Playing::new(Player::start(launch)?))?))))
 }
 
 pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
     let (scene, for_source) = (Members::new(cx, "scene.")?, template.clone());
     scene.add("open", move |cx, a| {
         let file = template.source.folder().join(Path::new(&a.read(0, "file", args::text)?));
-        open(cx, &template, Source::File(file), &a)
+        open(cx, &template, SceneSource::File(file), &a)
     })?;
     scene.add("source", move |cx, a| {
         let (code, folder) = (a.read(0, "code", args::text)?, for_source.source.folder().to_owned());
-        open(cx, &for_source, Source::Text { name: "source.lua".into(), code, folder }, &a)
+        open(cx, &for_source, SceneSource::Text { name: "source.lua".into(), code, folder }, &a)
     })?;
     scene.publish()?;
     bridge::install(cx)?;

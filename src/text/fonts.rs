@@ -24,6 +24,7 @@ use super::outlines::draws;
 use super::shape::{Paragraph, Shaped, Shaper};
 use super::style::{TextStyle, cleaned};
 use crate::diagnostic::{excerpt, nearest};
+use crate::host::Host;
 
 /// The extensions of font files. WOFF is among them so that it is refused as such, not looked up as a family.
 pub const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
@@ -39,6 +40,7 @@ impl FontId {
 }
 
 pub struct Fonts {
+    host: Arc<dyn Host>,
     faces: Vec<Face>,
     own: FontContext,
     system: Option<FontContext>,
@@ -65,18 +67,18 @@ pub struct FontFile {
     pub italic: bool,
 }
 
-impl Default for Fonts {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Fonts {
-    pub fn new() -> Self {
+    pub fn new(host: Arc<dyn Host>) -> Self {
         let collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         let own = FontContext { collection, source_cache: SourceCache::default() };
-        let mut fonts =
-            Self { faces: Vec::new(), own, system: None, rescuers: Rescuers::default(), shaper: Shaper::default() };
+        let mut fonts = Self {
+            host,
+            faces: Vec::new(),
+            own,
+            system: None,
+            rescuers: Rescuers::default(),
+            shaper: Shaper::default(),
+        };
         fonts.add_file(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
         fonts
     }
@@ -121,7 +123,7 @@ impl Fonts {
         if lower == DEFAULT_FAMILY.to_lowercase() {
             return Ok(FontId::DEFAULT);
         }
-        let collection = &mut with_system(&mut self.system, &self.own).collection;
+        let collection = &mut with_system(&mut self.system, &self.own, &*self.host).collection;
         let generic = GenericFamily::parse(&lower);
         let id = generic.and_then(|generic| collection.generic_families(generic).next());
         let Some(family) = id.or_else(|| collection.family_id(&lower)).and_then(|id| collection.family(id)) else {
@@ -203,7 +205,7 @@ impl Fonts {
                 return shaped;
             }
         }
-        let system = with_system(&mut self.system, &self.own);
+        let system = with_system(&mut self.system, &self.own, &*self.host);
         let shaped = self.shaper.shape(system, &paragraph, &[]);
         // The system's fallback goes by script, which says nothing of symbols, and may choose a colour font.
         let rescued = |(character, bytes): &(char, Range<usize>)| {
@@ -230,7 +232,9 @@ impl Fonts {
         if draws(DEFAULT_FONT, 0, character) {
             return self.file(FontId::DEFAULT, FontWeight::NORMAL.value(), false);
         }
-        self.rescuers.find(with_system(&mut self.system, &self.own), character).map(|(_, file)| file.clone())
+        self.rescuers
+            .find(with_system(&mut self.system, &self.own, &*self.host), character)
+            .map(|(_, file)| file.clone())
     }
 }
 
@@ -255,10 +259,10 @@ impl Face {
     }
 }
 
-fn with_system<'a>(system: &'a mut Option<FontContext>, own: &FontContext) -> &'a mut FontContext {
+fn with_system<'a>(system: &'a mut Option<FontContext>, own: &FontContext, host: &dyn Host) -> &'a mut FontContext {
     system.get_or_insert_with(|| {
         let mut system = own.clone();
-        system.collection.load_system_fonts();
+        host.add_installed_fonts(&mut system.collection);
         system
     })
 }

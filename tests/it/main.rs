@@ -2,6 +2,8 @@
 
 mod command;
 mod data;
+#[cfg(not(feature = "window"))]
+mod features;
 mod limits;
 mod lua;
 mod lua_library;
@@ -14,4 +16,5 @@ mod render;
 mod runner;
 mod sandbox;
 mod sound;
+#[cfg(feature = "window")]
 mod window;

@@ -4,9 +4,7 @@
 //! nothing else. So no file can make it read another file or a URL, and its own ways of seeking and trimming have no
 //! part in where a sample lands.
 
-use std::io::{Cursor, ErrorKind, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{Cursor, ErrorKind};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use symphonia::core::checksum::Crc32;
@@ -19,24 +17,24 @@ use symphonia::default::formats::WavReader;
 use super::samples::Samples;
 use super::{Packets, delayed, explain, packets_of, sound_track};
 use crate::diagnostic::excerpt;
+use crate::host::Host;
 
 pub fn decodes(codec: &AudioCodecParameters) -> bool {
     [CODEC_ID_OPUS, CODEC_ID_AAC].contains(&codec.codec) && codec.extra_data.is_some()
 }
 
 /// Fails unless ffmpeg is installed.
-pub fn require(codec: &AudioCodecParameters) -> Result<()> {
-    static WAS_FOUND: AtomicBool = AtomicBool::new(false);
-    if !WAS_FOUND.load(Ordering::Relaxed) {
-        let mut ffmpeg = start(codec, "-version")?;
-        ffmpeg.kill().and_then(|()| ffmpeg.wait())?;
-        WAS_FOUND.store(true, Ordering::Relaxed);
-    }
-    Ok(())
+pub fn require(host: &dyn Host, codec: &AudioCodecParameters) -> Result<()> {
+    host.find_program("ffmpeg").map_err(|fault| cannot_run(codec, &fault))
 }
 
 /// Fills `samples` from the packets that lead up to their end.
-pub fn decode(codec: &AudioCodecParameters, packets: Packets<'_>, samples: &mut Samples) -> Result<()> {
+pub fn decode(
+    host: &dyn Host,
+    codec: &AudioCodecParameters,
+    packets: Packets<'_>,
+    samples: &mut Samples,
+) -> Result<()> {
     /// Twice as many as the longest stretch has, at the highest rate and in the shortest packets.
     const MOST_PACKETS: usize = 10_000;
     // A little further, since ffmpeg may hold the last samples back.
@@ -54,41 +52,30 @@ pub fn decode(codec: &AudioCodecParameters, packets: Packets<'_>, samples: &mut 
          -ar {} -c:a pcm_f32le -f wav pipe:1",
         samples.rate
     );
-    let decoded = run(start(codec, &options)?, &stream)
-        .with_context(|| format!("ffmpeg failed after {:.2} s", first.pts.get() as f64 / f64::from(samples.rate)))?;
+    let arguments: Vec<&str> = options.split_whitespace().collect();
+    let output = host.run_program("ffmpeg", &arguments, &stream).map_err(|fault| cannot_run(codec, &fault))?;
+    ensure!(
+        output.status.success(),
+        "ffmpeg failed after {:.2} s: {} ({})",
+        first.pts.get() as f64 / f64::from(samples.rate),
+        excerpt(String::from_utf8_lossy(&output.stderr).trim()),
+        output.status
+    );
 
-    let source = MediaSourceStream::new(Box::new(Cursor::new(decoded)), Default::default());
+    let source = MediaSourceStream::new(Box::new(Cursor::new(output.stdout)), Default::default());
     let reader = WavReader::try_new(source, Default::default()).map_err(explain)?;
     let (track, pcm) = sound_track(&reader)?;
     samples.decode(&pcm, delayed(packets_of(Box::new(reader), track.id), first.pts.get()))
 }
 
-fn start(codec: &AudioCodecParameters, options: &str) -> Result<Child> {
-    let mut command = Command::new("ffmpeg");
-    command.args(options.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    // Out of the terminal's reach, so that Ctrl+C is not reported as its failure. It ends when its pipes close.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map_err(|fault| match fault.kind() {
+fn cannot_run(codec: &AudioCodecParameters, fault: &std::io::Error) -> anyhow::Error {
+    match fault.kind() {
         ErrorKind::NotFound => anyhow!(
             "{} needs ffmpeg, which is not on the PATH; install it, or convert the file to WAV, FLAC or MP3",
             if codec.codec == CODEC_ID_OPUS { "Opus" } else { "this kind of AAC" }
         ),
         _ => anyhow!("cannot run ffmpeg: {fault}"),
-    })
-}
-
-/// What ffmpeg writes, given `input`.
-fn run(mut ffmpeg: Child, input: &[u8]) -> Result<Vec<u8>> {
-    let pipe = ffmpeg.stdin.take();
-    let output = std::thread::scope(|scope| {
-        // If it stops reading, its status and its message say why.
-        scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input)));
-        ffmpeg.wait_with_output()
-    })?;
-    let message = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{} ({})", excerpt(message.trim()), output.status);
-    Ok(output.stdout)
+    }
 }
 
 /// An Ogg stream with one packet on each page, of which nothing is to be skipped.

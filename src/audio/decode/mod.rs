@@ -24,6 +24,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{self, FormatReader, TrackType};
 use symphonia::core::packet::Packet;
 
+use crate::host::Host;
 pub use input::Input;
 use samples::Samples;
 
@@ -65,7 +66,7 @@ pub struct Decoded {
 }
 
 impl Track {
-    pub fn open(input: Input) -> Result<Self> {
+    pub fn open(host: &dyn Host, input: Input) -> Result<Self> {
         ensure!(input.size() > 0, "the file is empty");
         let mut reader = input.reader()?;
         let content = tags::content_of(&mut reader)?;
@@ -86,7 +87,7 @@ impl Track {
         );
         let needs_ffmpeg = match decoder_for(codec) {
             Ok(_) => false,
-            Err(_) if ffmpeg::decodes(codec) => ffmpeg::require(codec).map(|()| true)?,
+            Err(_) if ffmpeg::decodes(codec) => ffmpeg::require(host, codec).map(|()| true)?,
             Err(fault) => return Err(fault),
         };
         Ok(Self { input, header, needs_ffmpeg })
@@ -105,13 +106,13 @@ impl Track {
     }
 
     /// `range` counts from the first sample that is heard.
-    pub fn decode(&self, range: Range<i64>) -> Result<Decoded> {
+    pub fn decode(&self, host: &dyn Host, range: Range<i64>) -> Result<Decoded> {
         let Header { codec, rate, heard, demuxer } = &self.header;
         let times = heard.start + range.start..heard.start + range.end;
         let mut samples = Samples::new(times.clone(), *rate);
         let packets = demuxer.packets(&self.input, times.start)?;
         if self.needs_ffmpeg {
-            ffmpeg::decode(codec, packets, &mut samples)?;
+            ffmpeg::decode(host, codec, packets, &mut samples)?;
         } else {
             samples.decode(codec, packets)?;
         }

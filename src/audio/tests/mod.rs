@@ -1,7 +1,8 @@
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "speaker"))]
 mod devices;
 mod encoded;
 mod mixing;
+#[cfg(feature = "window")]
 mod playback;
 mod wav_files;
 
@@ -32,7 +33,7 @@ pub fn wav(rate: u32, channels: &[Vec<f32>]) -> Vec<u8> {
 }
 
 fn open(bytes: &[u8]) -> anyhow::Result<Sound> {
-    Sound::open(Input::Bytes(bytes.into()), "a.wav", None)
+    Sound::open(crate::test_support::host(), Input::Bytes(bytes.into()), "a.wav", None)
 }
 
 /// All of the left channel and the right.

@@ -1,5 +1,6 @@
 //! From a file to usvg's tree, with every file that it refers to read through a [`Reader`].
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -56,7 +57,7 @@ impl Svg {
                 reader,
                 name,
                 notes,
-                fonts: SvgFonts::new(notes),
+                fonts: SvgFonts::new(reader.host().clone(), notes),
                 rasters,
                 elements: AtomicUsize::new(0),
                 charge: Mutex::new(budget.charge(0)?),
@@ -68,10 +69,13 @@ impl Svg {
             let size = Size::new(tree.size().width().into(), tree.size().height().into());
             Ok(Self { size, item, omissions: notes.omissions(), warnings: notes.warnings(), _charge: converter.charge })
         };
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, load)?;
-            thread.join().map_err(|_| anyhow!("{shown}: the SVG reader failed on this file"))?
-        })
+        let outcome = if reader.host().has_threads() {
+            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+            std::thread::scope(|scope| builder.spawn_scoped(scope, load).map(|thread| thread.join()))?
+        } else {
+            catch_unwind(AssertUnwindSafe(load))
+        };
+        outcome.map_err(|_| anyhow!("{shown}: the SVG reader failed on this file"))?
     }
 }
 

@@ -1,25 +1,32 @@
 //! Gives usvg the fonts that the rest of the program draws text with.
 
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use svgtypes::FontFamily;
 use usvg::{Font, FontData, FontKey, FontResolver, FontStyle};
 
 use super::notes::Notes;
 use crate::diagnostic::excerpt;
+use crate::host::Host;
 use crate::sync::lock;
 use crate::text::{FontFile, FontId, Fonts};
 
 pub(super) struct SvgFonts<'a> {
-    fonts: LazyLock<Mutex<Fonts>>,
+    host: Arc<dyn Host>,
+    /// Made when the first text is met.
+    fonts: OnceLock<Mutex<Fonts>>,
     /// A key is a place in this list.
     files: Mutex<Vec<FontFile>>,
     notes: &'a Notes,
 }
 
 impl<'a> SvgFonts<'a> {
-    pub fn new(notes: &'a Notes) -> Self {
-        Self { fonts: LazyLock::new(Mutex::default), files: Mutex::default(), notes }
+    pub fn new(host: Arc<dyn Host>, notes: &'a Notes) -> Self {
+        Self { host, fonts: OnceLock::new(), files: Mutex::default(), notes }
+    }
+
+    fn fonts(&self) -> MutexGuard<'_, Fonts> {
+        lock(self.fonts.get_or_init(|| Mutex::new(Fonts::new(self.host.clone()))))
     }
 
     fn key(&self, file: FontFile) -> FontKey {
@@ -34,7 +41,7 @@ impl<'a> SvgFonts<'a> {
 
 impl FontResolver for SvgFonts<'_> {
     fn select_font(&self, font: &Font) -> Option<FontKey> {
-        let mut fonts = lock(&self.fonts);
+        let mut fonts = self.fonts();
         let name = |family: &FontFamily| match family {
             FontFamily::Named(name) => name.clone(),
             generic => generic.to_string(),
@@ -59,7 +66,7 @@ impl FontResolver for SvgFonts<'_> {
     }
 
     fn select_fallback(&self, character: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        let file = lock(&self.fonts).file_that_draws(character);
+        let file = self.fonts().file_that_draws(character);
         if file.is_none() {
             self.notes.add(format!("the character '{character}' (U+{:04X}; no font has it)", u32::from(character)));
         }

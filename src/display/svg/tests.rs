@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::display::{Draw, Item};
 use crate::files::Files;
 use crate::reference::Reader;
+use crate::test_support::host;
 
 const SQUARE: &str = r#"<rect width="10" height="10"/>"#;
 
@@ -18,7 +19,7 @@ fn document(body: &str) -> String {
 fn load(bytes: impl AsRef<[u8]>) -> Result<Svg> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.svg"), bytes).unwrap();
-    Svg::load(&Reader::new(&Files::new(folder.path()), &Budget::new(1 << 30)), Path::new("a.svg"))
+    Svg::load(&Reader::new(&Files::new(host(), folder.path()), &Budget::new(1 << 30)), Path::new("a.svg"))
 }
 
 fn leaves(item: &Item) -> usize {

@@ -10,13 +10,13 @@ use anyhow::{Result, ensure};
 use gif::{Frame, Repeat};
 
 use crate::audio::Cue;
-use crate::diagnostic::say;
 use crate::export::Request;
 use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
 use crate::export::ordered::Ordered;
 use crate::export::quantize::{CLEAR, Screen};
 use crate::files::Draft;
 use crate::pixels::{Color, Surface};
+use crate::system::say;
 
 pub static FORMAT: Format =
     Format { naming: Naming::Extension("gif"), pictures: Pictures::Many, audio: Audio::None, create: Gif::create };

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::audio::Cue;
-use crate::diagnostic::say;
 use crate::export::Request;
 use crate::export::format::{Audio, Encoder, Format, Naming, Pictures};
 use crate::export::ordered::Ordered;
@@ -14,6 +13,7 @@ use crate::export::pattern::Pattern;
 use crate::export::png_writer;
 use crate::files::Draft;
 use crate::pixels::Surface;
+use crate::system::say;
 
 pub static FORMAT: Format =
     Format { naming: Naming::Extension("png"), pictures: Pictures::One, audio: Audio::None, create: Stills::create };

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::Playback;
 use super::handle::{Purpose, RunnerHandle, RunnerId};
-use crate::diagnostic::say;
 use crate::files::Watched;
 use crate::live::errors::Errors;
 use crate::player::{Interrupter, Launch, Plain, Player};
+use crate::system::say;
 
 /// A restart that is less late than this is timed from when it was due, so that a loop does not drift.
 const MOST_LATENESS: Duration = Duration::from_millis(50);

@@ -1,7 +1,7 @@
 use std::sync::mpsc;
 
 use super::*;
-use crate::player::Source;
+use crate::player::SceneSource;
 
 fn wait_until(shared: &SharedPlayback, holds: impl Fn(&Playback) -> bool) {
     let began = Instant::now();
@@ -17,7 +17,7 @@ fn an_early_reload_neither_shows_nor_fails_until_its_save_is_confirmed() {
     let file = folder.path().join("scene.lua");
     let width = |playback: &Playback| playback.stage.as_ref().map(|stage| stage.width);
     std::fs::write(&file, "stage { width = 1, height = 1 }").unwrap();
-    let launch = Launch::new(Source::File(file.clone()), crate::test_support::settings());
+    let launch = Launch::new(SceneSource::File(file.clone()), crate::test_support::settings());
     let shared = SharedPlayback::start(launch, 0, false, mpsc::channel().0, crate::live::runner::spawn);
     wait_until(&shared, |playback| width(playback) == Some(1));
 

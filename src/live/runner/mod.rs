@@ -12,7 +12,8 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::playback::{Purpose, RunnerId, SharedPlayback};
-use crate::player::{Launch, STACK_BYTES};
+use crate::player::{Launch, Player};
+use crate::system::spawn_script_thread;
 use catch_up::{Outcome, catch_up};
 use state::Runner;
 
@@ -22,7 +23,7 @@ pub fn spawn(shared: Arc<SharedPlayback>, id: RunnerId, purpose: Purpose, launch
         Ok(Err(error)) => report_failure(&shared, id, format!("{error:#}")),
         Err(panic) => report_failure(&shared, id, describe_panic(&*panic)),
     };
-    std::thread::Builder::new().name("scene".into()).stack_size(STACK_BYTES).spawn(work)?;
+    spawn_script_thread(work)?;
     Ok(())
 }
 
@@ -30,7 +31,7 @@ fn run(shared: &SharedPlayback, id: RunnerId, purpose: Purpose, launch: &Launch)
     let mut replays_first = purpose.replays();
     loop {
         let began = Instant::now();
-        let player = launch.clone().start()?;
+        let player = Player::start(launch.clone())?;
         let mut runner = Runner { shared, id, purpose, player, errors: Vec::new() };
         match catch_up(&mut runner, launch, began.elapsed(), replays_first)? {
             Outcome::TookOver => {

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::state::Runner;
-use crate::diagnostic::say;
 use crate::input::Event;
 use crate::live::playback::{Playback, Purpose};
 use crate::sync::lock;
+use crate::system::say;
 
 /// A scene that is late or seeking is still drawn this often.
 const LONGEST_UNDRAWN: Duration = Duration::from_millis(100);
@@ -130,7 +130,7 @@ impl Active<'_> {
         if self.needs_counting
             && let Some(stats) = &mut playback.stats
         {
-            self.runner.player.note(stats);
+            self.runner.player.add_to_stats(stats);
         }
         self.needs_counting = false;
     }

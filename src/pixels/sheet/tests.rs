@@ -6,10 +6,10 @@ use crate::budget::Budget;
 use crate::files::Files;
 use crate::pixels::kernels::reference::random_image;
 use crate::pixels::{Area, Blit, BlitMode, Color, Pixel};
-use crate::test_support::{corpus, expected_rows};
+use crate::test_support::{corpus, expected_rows, host};
 
 fn load_in(folder: &Path, name: &Path) -> Result<(Vec<Image>, SheetLayout)> {
-    load_sheet(&Reader::new(&Files::new(folder), &Budget::new(16 << 20)), name)
+    load_sheet(&Reader::new(&Files::new(host(), folder), &Budget::new(16 << 20)), name)
 }
 
 /// A folder with `page` in it as `sheet.png`.

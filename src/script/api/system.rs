@@ -10,7 +10,7 @@ use super::Members;
 use crate::diagnostic::{Diagnostic, choose, unknown};
 use crate::files::{Access, Files};
 use crate::script::primitives::reruns;
-use crate::script::{Args, Cx, Output, args, calls, errors, lua_ffi, notices};
+use crate::script::{Args, Cx, args, calls, errors, lua_ffi, notices};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let native = Members::of(cx, "", cx.rt.internals.clone());
@@ -22,12 +22,13 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let unnamed = |name: &str, function: Result<Function>| anyhow::Ok(native.table.raw_set(name, function?)?);
     native.add("now", |cx, _| Ok(reruns::read_time(cx)))?;
     native.add("write", |cx, a| {
-        let output = if a.get(1).is_nil() { cx.rt.settings.output } else { Output::Stderr };
-        args::bytes(a.get(0)).map(|bytes| {
-            if !cx.rt.is_replaying.get() {
-                output.write(&bytes)
-            }
-        })
+        let bytes = args::bytes(a.get(0))?;
+        let is_stderr = !a.get(1).is_nil();
+        if !cx.rt.is_replaying.get() {
+            let host = &cx.rt.settings.host;
+            if is_stderr { host.warn(&bytes) } else { host.print(&bytes) }
+        }
+        Ok(())
     })?;
     native.add("error_text", |cx, a| {
         let Lua::Error(error) = a.get(0) else { return Ok(a.get(0).clone()) };

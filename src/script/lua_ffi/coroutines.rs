@@ -1,4 +1,4 @@
-//! Runs coroutines, and tells the watchdog which one is running.
+//! Runs coroutines, and tells the deadline which one is running.
 
 use std::ffi::c_int;
 

@@ -1,13 +1,13 @@
 //! The functions of Lua's library that may not return for a long time, and that no hook can stop.
 //!
-//! The watchdog cannot read the stack of a thread that is running, so these tell it beforehand where they are called.
+//! A watchdog cannot read the stack of a thread that is running, so these tell it beforehand where they are called.
 
 use std::ffi::{CStr, c_int};
 
 use mlua::{Function, Lua, ffi, lua_State};
 
 use super::call_stock;
-use super::watchdog::note_native_call;
+use super::deadline::note_native_call;
 
 /// Counts below this are over in a moment.
 const LARGE_COUNT: f64 = 1e6;

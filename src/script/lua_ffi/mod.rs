@@ -2,6 +2,7 @@
 //! the hottest calls.
 
 mod coroutines;
+mod deadline;
 mod fast_calls;
 mod heap;
 mod internals;
@@ -13,7 +14,6 @@ mod sampling;
 mod searches;
 mod stock;
 mod traversal;
-mod watchdog;
 
 use std::ffi::c_int;
 
@@ -22,14 +22,15 @@ use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, ffi, lua_State};
 use crate::scene::Value;
 
 pub use coroutines::{resume, watched_call};
+pub use deadline::{
+    Deadline, Interrupter, Lateness, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, while_loading,
+    while_running,
+};
 pub use fast_calls::{FastCall, node_key, placer, with_fast_path};
 pub use heap::Heap;
 pub use sampling::{Coordinate, Declined, Results, sample};
 pub use stock::replace_stock_functions;
 pub use traversal::entries_in_order;
-pub use watchdog::{
-    Interrupter, STOPPED, in_runtime, is_overdue, off_the_clock, on_the_clock, while_loading, while_running,
-};
 
 pub fn new_vm() -> Lua {
     // SAFETY: the debug library and native modules can break the VM's invariants. `lua/sandbox.lua` runs before any

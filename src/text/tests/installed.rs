@@ -3,7 +3,7 @@
 use super::*;
 
 fn installed(family: &str) -> (Fonts, FontId) {
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     let font = fonts.family(family).unwrap();
     (fonts, font)
 }
@@ -71,7 +71,7 @@ fn installed_file(family: &str, weight: f32, full_name: &str) -> Vec<u8> {
 
 /// The area of a word, which tells fonts apart.
 fn ink_from_file(file: Vec<u8>, weight: Option<f64>) -> f64 {
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     let font = fonts.load(file, "a.ttc").unwrap();
     fonts.layout("Hamburg", font, &TextStyle { weight, ..STYLE }).unwrap().path().area()
 }

@@ -5,12 +5,13 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::*;
+use crate::test_support::host;
 
 const INTER: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
 const STYLE: TextStyle = TextStyle { size: 100.0, weight: None, align: Align::Left, width: None, line_height: None };
 
 fn layout(text: &str, style: TextStyle) -> Layout {
-    Fonts::new().layout(text, FontId::DEFAULT, &style).unwrap()
+    Fonts::new(host()).layout(text, FontId::DEFAULT, &style).unwrap()
 }
 
 fn width(text: &str) -> f64 {
@@ -159,7 +160,7 @@ fn names_what_no_font_has() {
 
 #[test]
 fn finds_the_embedded_family_or_suggests_it() {
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     assert_eq!(fonts.family("INTER").unwrap(), FontId::DEFAULT);
     assert_eq!(
         fonts.family("Intre").unwrap_err().to_string(),
@@ -172,7 +173,7 @@ fn two_files_of_one_family_stay_apart() {
     let mut halved = INTER.to_vec();
     let units_per_em = table_start(INTER, "head") + 18;
     halved[units_per_em] *= 2;
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     let loaded =
         [(INTER.to_vec(), 1.0), (halved, 0.5)].map(|(bytes, scale)| (fonts.load(bytes, "a.ttf").unwrap(), scale));
     for (font, scale) in loaded {
@@ -204,7 +205,7 @@ fn collection_of(fonts: &[&[u8]]) -> Vec<u8> {
 fn a_collection_gives_its_first_font() {
     let mut halved = INTER.to_vec();
     halved[table_start(INTER, "head") + 18] *= 2;
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     let font = fonts.load(collection_of(&[&halved, INTER]), "a.ttc").unwrap();
     assert_near(fonts.layout("Hi", font, &STYLE).unwrap().frame.width(), width("Hi") / 2.0);
 }
@@ -223,7 +224,7 @@ fn invisible_characters_are_not_missing_and_leave_no_ink() {
 
 #[test]
 fn refuses_bad_fonts_and_styles() {
-    let mut fonts = Fonts::new();
+    let mut fonts = Fonts::new(host());
     for (bytes, cause) in [(&b"wOF2...."[..], "WOFF"), (b"", "not a TTF"), (&INTER[..9000], "cut short")] {
         let message = fonts.load(bytes.to_vec(), "a.ttf").unwrap_err().to_string();
         assert!(message.starts_with("a.ttf: ") && message.contains(cause), "{message}");
@@ -239,7 +240,7 @@ fn refuses_bad_fonts_and_styles() {
 fn any_text_keeps_every_letter() {
     let alphabet: Vec<char> =
         "af-> \t\n\r\u{5d0}\u{644}\u{627}\u{301}\u{200d}\u{202e}\u{ad}\u{fffc}\u{4e2d}\u{1f600}1".chars().collect();
-    let (mut random, mut fonts) = (fastrand::Rng::with_seed(2), Fonts::new());
+    let (mut random, mut fonts) = (fastrand::Rng::with_seed(2), Fonts::new(host()));
     for _ in 0..500 {
         let text: String = (0..random.usize(..14)).map(|_| *random.choice(&alphabet).unwrap()).collect();
         let (size, width) = (random.choice([0.0, 20.0]).unwrap(), random.bool().then(|| random.f64() * 60.0));
@@ -261,7 +262,7 @@ fn any_text_keeps_every_letter() {
 fn damaged_fonts_are_drawn_or_refused() {
     let mut random = fastrand::Rng::with_seed(3);
     let records = FontRef::new(INTER).unwrap().table_directory().table_records().to_vec();
-    let (mut fonts, mut drawn) = (Fonts::new(), 0);
+    let (mut fonts, mut drawn) = (Fonts::new(host()), 0);
     for _ in 0..60 {
         let mut bytes = INTER.to_vec();
         for _ in 0..6 {

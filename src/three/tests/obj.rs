@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::*;
 use crate::files::Files;
 use crate::reference::Reader;
-use crate::test_support::{corpus, expected_rows};
+use crate::test_support::{corpus, expected_rows, host};
 
 const OBJ: &str = "mtllib my art.mtl\nv -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\n\
                    usemtl Material #2\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
@@ -20,7 +20,7 @@ fn load(obj: impl AsRef<[u8]>, mtl: impl AsRef<[u8]>) -> Result<Vec<Part>> {
 
 fn load_model(obj: impl AsRef<[u8]>, mtl: impl AsRef<[u8]>) -> Result<Model> {
     let folder = tempfile::tempdir().unwrap();
-    let files = Files::new(folder.path());
+    let files = Files::new(host(), folder.path());
     std::fs::create_dir_all(files.path("models/maps")).unwrap();
     let texture = crate::pixels::Image::from_surface(quarters().surface()).encode("png").unwrap();
     let textures = ["maps/four colours.png", "wood.png"].map(|name| (name, &texture[..]));
@@ -41,7 +41,7 @@ fn the_corpus_loads_with_its_triangle_counts() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let parts = load_obj(&Reader::new(&Files::new(&folder), &plenty()), Path::new(&row[0])).unwrap().parts;
+        let parts = load_obj(&Reader::new(&Files::new(host(), &folder), &plenty()), Path::new(&row[0])).unwrap().parts;
         assert_eq!(triangles(&parts).len().to_string(), row[1], "{}", row[0]);
         assert!(parts.iter().any(|part| part.color == RED));
     }

@@ -104,11 +104,13 @@ fn without_an_audio_device_the_scene_plays_after_one_notice() {
     silence.finalize().unwrap();
     let code = "sound.play('silence.wav', { loops = true })";
     let desk = desk.play(&scene("red", "", code), &[]);
-    desk.hears("moonreel: no audio device");
+    let cause =
+        if cfg!(feature = "speaker") { "no audio device" } else { "this program was built without its `speaker`" };
+    desk.hears(&format!("moonreel: {cause}"));
     desk.save("scene.lua", scene("lime", "", code));
     desk.sees(LIME);
     desk.plays_for(5);
-    assert_eq!(desk.stderr().matches("no audio device").count(), 1);
+    assert_eq!(desk.stderr().matches(cause).count(), 1);
 }
 
 #[test_with::executable(Xvfb, xdotool)]

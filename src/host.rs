@@ -1,0 +1,35 @@
+//! What the core asks of the program that it runs in.
+
+use std::fmt::Debug;
+use std::io;
+use std::path::PathBuf;
+use std::process::Output;
+
+use anyhow::Result;
+
+/// A scene reaches files, installed fonts, outside programs and the user through its host. The command's host is
+/// `system::System`. Any thread may call these.
+pub trait Host: Debug + Send + Sync {
+    /// Where a file or a folder that a scene names is kept, whether or not it exists, or why it is closed to the scene.
+    /// The answer is a path, and not the content, since Lua's `io.open` needs one. The sandbox's rules apply to it.
+    fn locate(&self, path: PathBuf) -> Result<PathBuf>;
+
+    /// Adds the fonts that a scene may name by their family. It is called once the embedded font will not do.
+    fn add_installed_fonts(&self, fonts: &mut fontique::Collection);
+
+    /// Fails unless an outside program can be started: with [`io::ErrorKind::NotFound`] if it is not installed.
+    fn find_program(&self, name: &str) -> io::Result<()>;
+
+    /// Runs an outside program to its end, with `input` on its stdin.
+    fn run_program(&self, name: &str, arguments: &[&str], input: &[u8]) -> io::Result<Output>;
+
+    /// Takes what a scene writes with `print` or to `io.stdout`.
+    fn print(&self, bytes: &[u8]);
+
+    /// Takes warnings, each as a line, and what a scene writes to `io.stderr`.
+    fn warn(&self, bytes: &[u8]);
+
+    /// Whether the core may start threads. If not, it does all of its work on the thread that plays the scene, which
+    /// becomes a rayon pool of one.
+    fn has_threads(&self) -> bool;
+}

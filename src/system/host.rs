@@ -1,0 +1,47 @@
+//! The host of the scenes that the command plays.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::Output;
+
+use anyhow::Result;
+
+use super::programs;
+use super::streams::Stream;
+use crate::host::Host;
+
+/// Gives a scene this machine's files, fonts and programs. Warnings go to stderr.
+#[derive(Debug)]
+pub struct System {
+    pub prints_to: Stream,
+}
+
+impl Host for System {
+    fn locate(&self, path: PathBuf) -> Result<PathBuf> {
+        Ok(path)
+    }
+
+    fn add_installed_fonts(&self, fonts: &mut fontique::Collection) {
+        fonts.load_system_fonts();
+    }
+
+    fn find_program(&self, name: &str) -> io::Result<()> {
+        programs::find(name)
+    }
+
+    fn run_program(&self, name: &str, arguments: &[&str], input: &[u8]) -> io::Result<Output> {
+        programs::run(name, arguments, input)
+    }
+
+    fn print(&self, bytes: &[u8]) {
+        self.prints_to.write(bytes);
+    }
+
+    fn warn(&self, bytes: &[u8]) {
+        Stream::Stderr.write(bytes);
+    }
+
+    fn has_threads(&self) -> bool {
+        true
+    }
+}

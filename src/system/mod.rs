@@ -1,0 +1,15 @@
+//! The operating system as the command uses it: the scenes' host, the standard streams, outside programs, and the
+//! threads that run scripts.
+
+mod host;
+mod programs;
+mod streams;
+#[cfg(feature = "cli")]
+#[allow(unsafe_code)]
+mod watchdog;
+
+pub use host::System;
+pub use programs::{Program, abandon};
+pub use streams::{Stream, say};
+#[cfg(feature = "cli")]
+pub use watchdog::spawn_script_thread;
