@@ -6,7 +6,9 @@ use std::path::Path;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 use crate::player::{Launch, Player, STACK_BYTES, SceneSource, Settings};
-use crate::scene::kinds::{DRAWABLE, FILTERS, PAINTS};
+use crate::scene::filters::FILTERS;
+use crate::scene::kinds::DRAWABLE;
+use crate::scene::paints::PAINTS;
 use crate::test_support::{rerun, settings};
 
 #[global_allocator]

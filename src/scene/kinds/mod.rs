@@ -64,6 +64,3 @@ pub static DRAWABLE: &[&Kind] = &[
 pub fn drawable(name: &str) -> Option<&'static Kind> {
     DRAWABLE.iter().copied().find(|kind| kind.name == name)
 }
-
-#[cfg(test)]
-pub use super::{filters::FILTERS, paints::PAINTS};
