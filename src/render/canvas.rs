@@ -39,16 +39,13 @@ pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
         return Clip::Area(area);
     }
     let mut alpha = vec![0; area.pixel_count() as usize];
-    for (y, row) in (area.y0..).zip(alpha.chunks_exact_mut(area.width() as usize)) {
-        for span in coverage.row((y - covered.y0) as usize) {
-            let start = covered.x0 + i32::from(span.x);
-            let [from, to] = [start, start + i32::from(span.length)].map(|x| x.clamp(area.x0, area.x1));
-            let part = &mut row[(from - area.x0) as usize..(to - area.x0) as usize];
-            match span.alphas() {
-                Some(at) if from < to => {
-                    part.copy_from_slice(&coverage.alphas[at + (from - start) as usize..][..part.len()])
-                }
-                _ => part.fill(255),
+    for tile in coverage.tiles_in(area.y0 - covered.y0..area.y1 - covered.y0) {
+        let whole = tile.area().translate(covered.x0, covered.y0);
+        let part = whole.intersect(area);
+        for y in part.y0..part.y1 {
+            let row = &mut alpha[(y - area.y0) as usize * area.width() as usize..];
+            for x in part.x0..part.x1 {
+                row[(x - area.x0) as usize] = tile.coverage((x - whole.x0) as usize, (y - whole.y0) as usize);
             }
         }
     }

@@ -28,13 +28,8 @@ pub enum Form<'a> {
         center: [f32; 2],
         radius: f32,
     },
-    /// How much of the first and last column, and the first and last row, is covered.
-    Rect {
-        columns: [u8; 2],
-        rows: [u8; 2],
-    },
     /// How much is covered in the first, the inner and the last rows, of the first, the inner and the last columns.
-    Tile([[u8; 3]; 3]),
+    Rect([[u8; 3]; 3]),
     Path(Box<(Arc<Coverage>, (i32, i32), Shader<'a>)>),
     /// A picture on the pixel grid, which fills the bounds.
     Blit(&'a Texture),
@@ -81,10 +76,10 @@ impl<'a> Op<'a> {
             let ends = |low: f64, high: f64, first: i32, end: i32| {
                 [first, end - 1].map(f64::from).map(|at| ((high.min(at + 1.0) - low.max(at)) * 255.0 + 0.5) as u8)
             };
-            let form = Form::Rect {
-                columns: ends(exact.x0, exact.x1, bounds.x0, bounds.x1),
-                rows: ends(exact.y0, exact.y1, bounds.y0, bounds.y1),
-            };
+            let [left, right] = ends(exact.x0, exact.x1, bounds.x0, bounds.x1);
+            let [top, bottom] = ends(exact.y0, exact.y1, bounds.y0, bounds.y1);
+            let outer_row = |down: u8| [mul255(left, down), down, mul255(right, down)];
+            let form = Form::Rect([outer_row(top), [left, 255, right], outer_row(bottom)]);
             Self { bounds, color: faded(color, opacity), blend: Blend::Over, form }
         })
     }
@@ -99,17 +94,17 @@ impl<'a> Op<'a> {
 
     /// The same for a rectangle, which lies on `exact`.
     pub fn rect_beside(self, neighbours: Neighbours, exact: Rect) -> Self {
-        let Form::Rect { columns, rows } = self.form else { return self };
+        let Form::Rect(alone) = self.form else { return self };
         let [top, right, bottom, left] = neighbours.map(|alpha| f64::from(alpha) / 255.0);
         let Area { x0, y0, x1, y1 } = self.bounds;
-        let columns = Run::three(x0..x1, columns, [(exact.x0, left), (exact.x1, right)]);
-        let rows = Run::three(y0..y1, rows, [(exact.y0, top), (exact.y1, bottom)]);
+        let columns = Run::three(x0..x1, [alone[1][0], alone[1][2]], [(exact.x0, left), (exact.x1, right)]);
+        let rows = Run::three(y0..y1, [alone[0][1], alone[2][1]], [(exact.y0, top), (exact.y1, bottom)]);
         let cover = |column: Run, row: Run| match [column.taken, row.taken] {
             // To the last bit as it is with no neighbour, whose bounds need not reach here.
             [0.0, 0.0] => mul255(column.rounded, row.rounded),
             taken => (share_beside([column.covered, row.covered], taken) * 255.0 + 0.5) as u8,
         };
-        Self { form: Form::Tile(rows.map(|row| columns.map(|column| cover(column, row)))), ..self }
+        Self { form: Form::Rect(rows.map(|row| columns.map(|column| cover(column, row)))), ..self }
     }
 
     /// `placement` takes the texture's pixels to the target's; nothing is drawn outside `limit`.
@@ -128,6 +123,21 @@ impl<'a> Op<'a> {
             Form::Warp(Box::new(Sampler::new(texture, placement, smooth, false, (bounds.x0, bounds.y0))))
         };
         Self { bounds, color, blend: Blend::Over, form }
+    }
+
+    /// Pixels of which it leaves nothing showing, though not all of those.
+    pub fn opaque_area(&self) -> Area {
+        let Area { x0, y0, x1, y1 } = self.bounds;
+        match &self.form {
+            _ if self.blend != Blend::Over || self.color >> 24 < 255 => Area::EMPTY,
+            Form::Rect([[_, top, _], [left, _, right], [_, bottom, _]]) => {
+                let inset = |cover: &u8| i32::from(*cover < 255);
+                Area { x0: x0 + inset(left), y0: y0 + inset(top), x1: x1 - inset(right), y1: y1 - inset(bottom) }
+            }
+            Form::Blit(texture) if texture.is_opaque() => self.bounds,
+            Form::Warp(sampler) if sampler.is_opaque => sampler.inside.intersect(self.bounds),
+            _ => Area::EMPTY,
+        }
     }
 
     /// The bounds of an unscaled, upright picture, if it falls on the pixel grid or may be snapped to it.

@@ -9,7 +9,7 @@ use super::layer::Layer;
 use super::op::{Form, Op, faded};
 use super::seams::Seams;
 use super::shader::Shader;
-use super::{parallel, part};
+use super::{hidden, parallel, part};
 use crate::display::{Draw, Item, Outline, Shared, Sprites, Textures, Trace, axis_scales};
 use crate::pixels::{Area, Blend, Color};
 
@@ -207,6 +207,10 @@ impl<'a> Plan<'a, '_> {
 
     fn flush(&mut self) {
         let (setting, hull) = (self.setting, self.regions.hull);
+        if hidden::hide(&mut self.ops, hull) {
+            self.base = Base::Target;
+        }
+        self.waiting.retain(|&(index, _)| !self.ops[index].bounds.is_empty());
         let mut forms: Vec<Form<'a>> = self.waiting.iter().map(|_| Form::Nothing).collect();
         // In runs, since most are found in the cache at once.
         let run = (self.waiting.len() / 32).max(1);

@@ -3,12 +3,12 @@
 //! A filtered picture that is shrunk is read from mipmaps, since sampling would skip its pixels. Each axis has its own
 //! level, and two levels are mixed on the way from one to the next, so that sharpness never jumps.
 
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, Rect, Vec2};
 
 use super::seams::Neighbours;
 use super::shader::Mapping;
 use crate::pixels::texture::Axes;
-use crate::pixels::{Surface, Texture};
+use crate::pixels::{Area, Surface, Texture};
 
 /// Of the octave of scales between two mipmaps, the part in which they are mixed. Before it the finer has little to
 /// alias, and after it the coarser is nearly as sharp as the target can show.
@@ -27,6 +27,9 @@ pub struct Sampler<'a> {
     /// Mixed in, one after the other.
     pub coarser: Vec<Mipmap<'a>>,
     pub neighbours: Option<Neighbours>,
+    pub is_opaque: bool,
+    /// The target's pixels that lie wholly within the picture. It is empty if the picture is turned or skewed.
+    pub inside: Area,
 }
 
 pub struct Mipmap<'a> {
@@ -52,8 +55,27 @@ impl<'a> Sampler<'a> {
         }
         let sharpness = [stride.x, stride.y].map(|stride| 1.0 / stride as f32);
         let mapping = Mapping::new(from_target, origin);
-        Self { surface: finest.surface(), mapping, smooth, sharpness, coarser, neighbours: None }
+        Self {
+            surface: finest.surface(),
+            mapping,
+            smooth,
+            sharpness,
+            coarser,
+            neighbours: None,
+            is_opaque: texture.is_opaque(),
+            inside: inside(texture, placement),
+        }
     }
+}
+
+#[inline]
+fn inside(texture: &Texture, placement: Affine) -> Area {
+    let [_, b, c, ..] = placement.as_coeffs();
+    if b != 0.0 || c != 0.0 {
+        return Area::EMPTY;
+    }
+    let exact = placement.transform_rect_bbox(texture.size().to_rect());
+    Area::around(Rect::new(exact.x0.ceil(), exact.y0.ceil(), exact.x1.floor(), exact.y1.floor()))
 }
 
 /// How many of the texture's columns, and rows, go by in a pixel of the target.

@@ -13,6 +13,9 @@ use crate::pixels::Color;
 /// Enough steps that a hard stop lands within a pixel of its place on a full-screen gradient.
 pub const RAMP_STEPS: usize = 2048;
 
+/// The colour at each step, and then a clear one for the points that a gradient does not reach.
+pub type Ramp = [u32; RAMP_STEPS + 1];
+
 pub enum Shader<'a> {
     Solid(u32),
     Gradient(Box<GradientShader>),
@@ -37,7 +40,7 @@ pub struct GradientShader {
     pub mapping: Mapping,
     pub geometry: Geometry,
     pub spread: Spread,
-    pub ramp: Arc<[u32; RAMP_STEPS]>,
+    pub ramp: Arc<Ramp>,
 }
 
 /// How far along a gradient each point of its unit space lies.
@@ -45,6 +48,8 @@ pub struct GradientShader {
 pub enum Geometry {
     /// As far as its `x`.
     Linear,
+    /// As far as it is from the origin.
+    Round,
     /// The focus is at the origin.
     Radial(Cone),
     /// As far as its angle from the x axis, in turns.
@@ -92,7 +97,7 @@ impl<'a> Shader<'a> {
             Paint::Gradient(gradient) => {
                 let ramp = cache
                     .get(gradient, Recipe::Ramp)
-                    .unwrap_or_else(|| cache.put(gradient, Recipe::Ramp, Arc::new(ramp(gradient)), RAMP_STEPS * 4));
+                    .unwrap_or_else(|| cache.put(gradient, Recipe::Ramp, Arc::new(ramp(gradient)), size_of::<Ramp>()));
                 let Some((unit, geometry)) = unit_space(gradient.shape) else {
                     return Self::Solid(ramp[RAMP_STEPS - 1]);
                 };
@@ -138,7 +143,9 @@ fn unit_space(shape: GradientShape) -> Option<(Affine, Geometry)> {
         GradientShape::Radial { center, radius, focus, focus_radius } => (radius > 0.0).then(|| {
             let (travel, start) = ((center - focus) / radius, (focus_radius / radius) as f32);
             let cone = Cone { travel: [travel.x as f32, travel.y as f32], radius: start, growth: 1.0 - start };
-            (Affine::scale(radius).then_translate(focus.to_vec2()), Geometry::Radial(cone))
+            let is_round = center == focus && focus_radius == 0.0;
+            let geometry = if is_round { Geometry::Round } else { Geometry::Radial(cone) };
+            (Affine::scale(radius).then_translate(focus.to_vec2()), geometry)
         }),
         GradientShape::Conic { center, start } => {
             let (sin, cos) = sin_cos_degrees(start);
@@ -147,10 +154,13 @@ fn unit_space(shape: GradientShape) -> Option<(Affine, Geometry)> {
     }
 }
 
-fn ramp(gradient: &Gradient) -> [u32; RAMP_STEPS] {
+fn ramp(gradient: &Gradient) -> Ramp {
     let stops = &gradient.stops;
     let mut next = 0;
     std::array::from_fn(|step| {
+        if step == RAMP_STEPS {
+            return 0;
+        }
         let at = step as f64 / (RAMP_STEPS - 1) as f64;
         // The first step is what lies before the gradient, so a hard stop at 0 has not been passed there.
         next += stops[next..].iter().take_while(|stop| step > 0 && stop.0 <= at).count();

@@ -2,33 +2,117 @@
 
 use fearless_simd::{Simd, i32x8, prelude::*};
 
-use super::vector::{self, Floats, Pixels};
+use super::vector::{self, Floats, LANES, Pixels};
+use super::{Brush, Ink};
 use crate::display::Spread;
-use crate::render::shader::{Cone, Geometry, GradientShader, RAMP_STEPS};
+use crate::render::shader::{Cone, Geometry, GradientShader, Mapping, RAMP_STEPS, Ramp};
 
-/// The colours of eight pixels from (x, y) on.
-#[inline(always)]
-pub(super) fn shade<S: Simd>(simd: S, gradient: &GradientShader, x: i32, y: i32) -> Pixels<S> {
-    let (u, v) = super::pictures::mapped(simd, &gradient.mapping, x, y);
-    let (along, shown) = match gradient.geometry {
-        Geometry::Linear => (u, u.simd_eq(u)),
-        // The largest t whose circle passes through the point: a t² - 2 b t + c = 0.
-        Geometry::Radial(Cone { travel, radius, growth }) => {
-            let a = travel[0] * travel[0] + travel[1] * travel[1] - growth * growth;
-            let (b, c) = (u * travel[0] + v * travel[1] + radius * growth, u * u + v * v - radius * radius);
-            let t =
-                if a.abs() < 1e-6 { c / (b * 2.0) } else { b * (1.0 / a) + (b * b - c * a).sqrt() * (1.0 / a.abs()) };
-            (t, (t * growth + radius).simd_ge(-1e-4))
+/// How many vectors of a row have their steps found before any is looked up.
+const BATCH: usize = 32;
+
+pub(super) struct GradientInk<'a> {
+    mapping: Mapping,
+    geometry: Geometry,
+    spread: Spread,
+    ramp: &'a Ramp,
+    tint: u32,
+    steps: [[i32; LANES]; BATCH],
+}
+
+impl<'a> GradientInk<'a> {
+    #[inline(always)]
+    pub fn new(gradient: &'a GradientShader, tint: u32) -> Self {
+        let GradientShader { mapping, geometry, spread, .. } = *gradient;
+        Self { mapping, geometry, spread, ramp: &gradient.ramp, tint, steps: [[0; LANES]; BATCH] }
+    }
+}
+
+impl<S: Simd> Ink<S> for GradientInk<'_> {
+    #[inline(always)]
+    fn at(&self, simd: S, x: i32, y: i32) -> Pixels<S> {
+        let mut steps = [[0; LANES]];
+        find_steps(simd, self.geometry, self.spread, self.mapping, (x, y), &mut steps);
+        vector::multiply(colors(simd, self.ramp, &steps[0]), self.tint)
+    }
+
+    /// In two loops. In one, each vector is so long a chain of waits that it takes over twice the time.
+    #[inline(always)]
+    fn fill(&mut self, brush: &mut Brush<'_, S>, y: i32, x0: i32, x1: i32) {
+        let simd = brush.simd;
+        let Self { mapping, ramp, tint, .. } = *self;
+        for x in (x0..x1).step_by(BATCH * LANES) {
+            let end = x1.min(x + (BATCH * LANES) as i32);
+            let steps = &mut self.steps[..((end - x) as usize).div_ceil(LANES)];
+            // The commonest each get a loop with nothing to decide in it.
+            match (self.geometry, self.spread) {
+                (Geometry::Linear, Spread::Pad) => {
+                    find_steps(simd, Geometry::Linear, Spread::Pad, mapping, (x, y), steps)
+                }
+                (Geometry::Round, Spread::Pad) => {
+                    find_steps(simd, Geometry::Round, Spread::Pad, mapping, (x, y), steps)
+                }
+                (geometry, spread) => find_steps(simd, geometry, spread, mapping, (x, y), steps),
+            }
+            brush.span(
+                y,
+                x,
+                end,
+                #[inline(always)]
+                |offset| vector::multiply(colors(simd, ramp, &steps[offset / LANES]), tint),
+            );
         }
-        Geometry::Conic => (turns(u, v), u.simd_eq(u)),
-    };
-    let within = match gradient.spread {
-        Spread::Pad => along,
-        Spread::Repeat => along - along.floor(),
-        Spread::Reflect => (along - (along * 0.5 + 0.5).floor() * 2.0).abs(),
-    };
-    let steps = (vector::unit(within) * (RAMP_STEPS - 1) as f32 + 0.5).to_int::<i32x8<S>>();
-    shown.select(vector::gather(&gradient.ramp[..], steps), Pixels::splat(simd, 0))
+    }
+}
+
+/// Fills `steps` with the places in the ramp of the pixels from (x, y) on.
+#[inline(always)]
+fn find_steps<S: Simd>(
+    simd: S,
+    geometry: Geometry,
+    spread: Spread,
+    mapping: Mapping,
+    (x, y): (i32, i32),
+    steps: &mut [[i32; LANES]],
+) {
+    let row = mapping.row(y);
+    let mut columns = vector::counting(simd, x - mapping.origin.0);
+    for steps in steps {
+        let u = columns * mapping.per_column[0] + row[0];
+        let v = columns * mapping.per_column[1] + row[1];
+        let along = match geometry {
+            Geometry::Linear => u,
+            Geometry::Round => (u * u + v * v).sqrt(),
+            Geometry::Radial(cone) => along_cone(cone, u, v),
+            Geometry::Conic => turns(u, v),
+        };
+        let within = match spread {
+            Spread::Pad => along,
+            Spread::Repeat => along - along.floor(),
+            Spread::Reflect => (along - (along * 0.5 + 0.5).floor() * 2.0).abs(),
+        };
+        let step = (vector::unit(within) * (RAMP_STEPS - 1) as f32 + 0.5).to_int::<i32x8<S>>();
+        along.simd_eq(along).select(step, i32x8::splat(simd, RAMP_STEPS as i32)).store_array(steps);
+        columns += LANES as f32;
+    }
+}
+
+#[inline(always)]
+fn colors<S: Simd>(simd: S, ramp: &Ramp, steps: &[i32; LANES]) -> Pixels<S> {
+    Pixels::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| ramp[steps[lane] as u32 as usize],
+    )
+}
+
+/// The largest t whose circle passes through each point, or NaN where none does. It solves a t² - 2 b t + c = 0.
+#[inline(always)]
+fn along_cone<S: Simd>(Cone { travel, radius, growth }: Cone, u: Floats<S>, v: Floats<S>) -> Floats<S> {
+    let a = travel[0] * travel[0] + travel[1] * travel[1] - growth * growth;
+    let b = u * travel[0] + v * travel[1] + radius * growth;
+    let c = u * u + v * v - radius * radius;
+    let t = if a.abs() < 1e-6 { c / (b * 2.0) } else { b * (1.0 / a) + (b * b - c * a).sqrt() * (1.0 / a.abs()) };
+    (t * growth + radius).simd_ge(-1e-4).select(t, Floats::splat(u.simd, f32::NAN))
 }
 
 /// The angle of each point from the x axis towards the y axis, from 0 to 1. It is true to a twentieth of a ramp's step.

@@ -1,18 +1,34 @@
 //! The inner loops, written once on vectors of eight pixels and compiled for each CPU level.
 
+/// Runs a kernel in a function of its own. As one, they would share registers badly.
+macro_rules! apart {
+    ($simd:expr, $call:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
+
 mod gradients;
+mod paths;
 mod patterns;
 mod pictures;
 mod shapes;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod warp;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::op::{Form, Op};
 use crate::pixels::{Area, Blend};
 use vector::{LANES, Pixels};
+
+/// Up to this many pixels across, the work of starting each row counts for more than that of its pixels.
+const NARROW: u32 = 40;
 
 /// Whole rows of a target, which one thread has to itself.
 pub struct Band<'a> {
@@ -75,6 +91,26 @@ pub fn underlay(pixels: &mut Vec<u32>, mut under: Vec<u32>) {
     *pixels = under;
 }
 
+/// The parts of `outer` above, below, to the left and to the right of `inner`, where there are any.
+fn frame_between(outer: Area, inner: Area) -> impl Iterator<Item = Area> {
+    let parts = [
+        Area { y1: inner.y0, ..outer },
+        Area { y0: inner.y1, ..outer },
+        Area { x0: outer.x0, x1: inner.x0, ..inner },
+        Area { x0: inner.x1, x1: outer.x1, ..inner },
+    ];
+    parts.into_iter().filter(|part| !part.is_empty())
+}
+
+/// A paint, as the kernel for outlines asks for it.
+trait Ink<S: Simd> {
+    /// The colours of eight pixels from (x, y) on.
+    fn at(&self, simd: S, x: i32, y: i32) -> Pixels<S>;
+
+    /// Paints a part of a row that is wholly covered.
+    fn fill(&mut self, brush: &mut Brush<'_, S>, y: i32, x0: i32, x1: i32);
+}
+
 struct Brush<'a, S> {
     simd: S,
     band: Band<'a>,
@@ -84,34 +120,36 @@ struct Brush<'a, S> {
 impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     fn paint(&mut self, op: &Op<'_>, clip: Area) {
-        // Each in a function of its own: as one, they would share registers badly.
-        let simd = self.simd;
-        macro_rules! apart {
-            ($call:expr) => {
-                simd.vectorize(
-                    #[inline(always)]
-                    || $call,
-                )
-            };
-        }
         match &op.form {
             Form::Nothing => {}
-            Form::Disc { center, radius } => apart!(self.disc(op, *center, *radius, clip)),
-            Form::Rect { columns, rows } => apart!(self.rect(op, *columns, *rows, clip)),
-            Form::Tile(cover) => apart!(self.tile(op, cover, clip)),
-            Form::Path(path) => apart!(self.path(&path.0, path.1, &path.2, op.color, clip)),
+            Form::Disc { center, radius } if clip.width() > 2 * NARROW => {
+                apart!(self.simd, self.wide_disc(op, *center, *radius, clip));
+            }
+            Form::Disc { center, radius } => apart!(self.simd, self.disc(op, *center, *radius, clip)),
+            Form::Rect(cover) if clip.width() <= NARROW => apart!(self.simd, self.narrow_rect(op, cover, clip)),
+            Form::Rect(cover) => apart!(self.simd, self.rect(op, cover, clip)),
+            Form::Path(path) => self.path(&path.0, path.1, &path.2, op.color, clip),
             Form::Blit(texture) => {
                 let is_plain = op.color == u32::MAX && !self.add && !texture.is_opaque();
                 match is_plain.then(|| texture.strips()).flatten() {
-                    Some(strips) if apart!(self.sprite(strips, op.bounds, clip)) => {}
-                    _ => apart!(self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip)),
+                    Some(strips) if apart!(self.simd, self.sprite(strips, op.bounds, clip)) => {}
+                    _ => {
+                        apart!(self.simd, self.blit(texture.surface(), texture.is_opaque(), op.bounds, op.color, clip))
+                    }
                 }
             }
-            Form::Warp(sampler) if sampler.coarser.is_empty() && sampler.neighbours.is_none() => {
-                apart!(self.warp::<true>(sampler, op.color, clip));
+            Form::Warp(sampler) => {
+                let inside = sampler.inside.intersect(clip);
+                if sampler.smooth && inside.width() > NARROW && inside.height() >= 4 {
+                    apart!(self.simd, self.stretch(sampler, op.color, inside));
+                    for edge in frame_between(clip, inside) {
+                        self.warp(sampler, op.color, edge);
+                    }
+                } else {
+                    self.warp(sampler, op.color, clip);
+                }
             }
-            Form::Warp(sampler) => apart!(self.warp::<false>(sampler, op.color, clip)),
-            Form::Layer(layer) => apart!(self.blit(&layer.surface, false, layer.area, op.color, clip)),
+            Form::Layer(layer) => apart!(self.simd, self.blit(&layer.surface, false, layer.area, op.color, clip)),
         }
     }
 
@@ -129,7 +167,7 @@ impl<S: Simd> Brush<'_, S> {
         }
         if !length.is_multiple_of(LANES) {
             let last = source(body.len()) & vector::first_lanes(simd, length % LANES);
-            vector::store(vector::combine(last, vector::load(simd, rest, 0), add), rest);
+            vector::blend_into(last, rest, add);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Pictures: on the pixel grid, turned and scaled, and tiled.
+//! Pictures: on the pixel grid, and tiled.
 
 use fearless_simd::{Simd, i32x8, prelude::*};
 
@@ -89,45 +89,6 @@ impl<S: Simd> Brush<'_, S> {
             (from, to) = (from + stride, to + band_stride);
         }
     }
-
-    /// Sampling stops at the picture's edge pixels, so nothing bleeds in, and the edge itself is antialiased.
-    /// A `PLAIN` sampler has neither coarser mipmaps nor neighbours.
-    #[inline(always)]
-    pub(super) fn warp<const PLAIN: bool>(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
-        let (simd, mapping) = (self.simd, &sampler.mapping);
-        let size = [sampler.surface.width as f32, sampler.surface.height as f32];
-        let fringe = sampler.sharpness.map(|sharpness| 0.5 / sharpness);
-        let columns_per_texel = mapping.per_column.map(f32::recip);
-        for y in clip.y0..clip.y1 {
-            // The columns where the row can meet the picture. A row that runs along an axis is not narrowed by it.
-            let row = mapping.row(y);
-            let (mut first, mut end) = ((clip.x0 - mapping.origin.0) as f32, (clip.x1 - mapping.origin.0) as f32);
-            for axis in 0..2 {
-                if columns_per_texel[axis].abs() < 100.0 {
-                    let meets = |edge: f32| (edge - row[axis]) * columns_per_texel[axis];
-                    let (near, far) = (meets(-fringe[axis]), meets(size[axis] + fringe[axis]));
-                    let (low, high) = if near < far { (near, far) } else { (far, near) };
-                    first = if low + 0.75 > first { low + 0.75 } else { first };
-                    end = if high + 1.25 < end { high + 1.25 } else { end };
-                }
-            }
-            if first < end {
-                let x0 = mapping.origin.0 + first as i32;
-                self.span(
-                    y,
-                    x0,
-                    mapping.origin.0 + end as i32,
-                    #[inline(always)]
-                    |offset| {
-                        let (u, v) = mapped(simd, mapping, x0 + offset as i32, y);
-                        let pixels =
-                            if sampler.smooth { filtered::<S, PLAIN>(sampler, u, v) } else { nearest(sampler, u, v) };
-                        vector::multiply(pixels, tint)
-                    },
-                );
-            }
-        }
-    }
 }
 
 /// Where eight pixels from (x, y) on are taken to.
@@ -137,81 +98,13 @@ pub(super) fn mapped<S: Simd>(simd: S, mapping: &Mapping, x: i32, y: i32) -> (Fl
     (columns * mapping.per_column[0] + row[0], columns * mapping.per_column[1] + row[1])
 }
 
-#[inline(always)]
-fn nearest<S: Simd>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
-    // In target pixels. Tiles overlap by more than rounding can part them, so that none falls between two.
-    const OVERLAP: f32 = 1e-4;
-    let Surface { width, height, pixels } = sampler.surface;
-    let (wider, higher) = (OVERLAP / sampler.sharpness[0], OVERLAP / sampler.sharpness[1]);
-    let inside =
-        u.simd_ge(-wider) & u.simd_lt(*width as f32 + wider) & v.simd_ge(-higher) & v.simd_lt(*height as f32 + higher);
-    let column = u.to_int::<i32x8<S>>().min(*width as i32 - 1);
-    let row = v.to_int::<i32x8<S>>().min(*height as i32 - 1);
-    inside.select(vector::gather(pixels, row * *width as i32 + column), Pixels::splat(u.simd, 0))
-}
-
 /// The first of the two texels about each coordinate, and the second's weight of 0-256.
 #[inline(always)]
-fn between<S: Simd>(at: Floats<S>, texels: u32) -> (i32x8<S>, Pixels<S>) {
+pub(super) fn between<S: Simd>(at: Floats<S>, texels: u32) -> (i32x8<S>, Pixels<S>) {
     let last = texels as i32 - 1;
     let fixed = (at * 256.0 - 127.5).min((last * 256) as f32).to_int::<i32x8<S>>().max(0);
     let first = (fixed >> 8).min((last - 1).max(0));
     (first, (fixed - (first << 8)).bitcast())
-}
-
-#[inline(always)]
-fn filtered<S: Simd, const PLAIN: bool>(sampler: &Sampler<'_>, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
-    let Surface { width, height, .. } = *sampler.surface;
-    let mut color = bilinear(sampler.surface, u, v);
-    let (across, down) = (within(u, width, sampler.sharpness[0]), within(v, height, sampler.sharpness[1]));
-    if PLAIN {
-        return vector::scale(color, vector::shares(across * down));
-    }
-    for mipmap in &sampler.coarser {
-        let coarser = bilinear(mipmap.surface, u * mipmap.scale[0], v * mipmap.scale[1]);
-        color = vector::mix(color, coarser, Pixels::splat(u.simd, mipmap.weight));
-    }
-    let mut cover = across * down;
-    if let Some([top, right, bottom, left]) = sampler.neighbours {
-        // As `seams::share_beside`.
-        let taken_across = taken(u, width, sampler.sharpness[0], left, right);
-        let taken_down = taken(v, height, sampler.sharpness[1], top, bottom);
-        let one = Floats::splat(u.simd, 1.0);
-        let corner = (taken_across * (one - down)).min(taken_down * (one - across));
-        let hidden = taken_across * down + taken_down * across + corner;
-        cover = (cover / (one - hidden).max(1e-6)).min(1.0);
-    }
-    vector::scale(color, vector::shares(cover))
-}
-
-#[inline(always)]
-fn bilinear<S: Simd>(surface: &Surface, u: Floats<S>, v: Floats<S>) -> Pixels<S> {
-    let Surface { width, height, pixels } = surface;
-    let ((column, across), (row, down)) = (between(u, *width), between(v, *height));
-    let upper = row * *width as i32 + column;
-    let lower = upper + *width as i32;
-    if *width > 1 {
-        let ((a, b), (c, d)) = (vector::gather_pairs(pixels, upper), vector::gather_pairs(pixels, lower));
-        vector::mix(vector::mix(a, b, across), vector::mix(c, d, across), down)
-    } else {
-        vector::mix(vector::gather(pixels, upper), vector::gather(pixels, lower), down)
-    }
-}
-
-/// How much of a pixel lies before and after two opposite edges of the picture, times the alpha of what is there.
-#[inline(always)]
-fn taken<S: Simd>(at: Floats<S>, texels: u32, sharpness: f32, before: u8, after: u8) -> Floats<S> {
-    let (from_first, half) = (at * sharpness, Floats::splat(at.simd, 0.5));
-    let outside_first = (half - from_first).max(0.0).min(1.0);
-    let outside_last = (half + (from_first - texels as f32 * sharpness)).max(0.0).min(1.0);
-    outside_first * (f32::from(before) / 255.0) + outside_last * (f32::from(after) / 255.0)
-}
-
-/// How much of a pixel lies between two opposite edges of the picture.
-#[inline(always)]
-fn within<S: Simd>(at: Floats<S>, texels: u32, sharpness: f32) -> Floats<S> {
-    let (from_first, extent) = (at * sharpness, Floats::splat(at.simd, texels as f32 * sharpness));
-    (from_first.min(0.5) + (extent - from_first).min(0.5)).max(0.0)
 }
 
 /// A picture that repeats without end.

@@ -1,13 +1,11 @@
-//! Discs, rectangles and paths.
+//! Discs and rectangles.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::Brush;
-use super::vector::{self, Floats, LANES, Pixels};
+use super::vector::{self, Floats, LANES, Pixels, Shares};
 use crate::pixels::{Area, mul255};
-use crate::render::coverage::Coverage;
 use crate::render::op::Op;
-use crate::render::shader::Shader;
 
 impl<S: Simd> Brush<'_, S> {
     /// A pixel is covered by how far its centre is inside the circle, over an edge one pixel wide.
@@ -28,37 +26,81 @@ impl<S: Simd> Brush<'_, S> {
             let mut start = self.band.index(x, y0);
             for row in y0 - corner.y0..y1 - corner.y0 {
                 let rise = row as f32 - down;
-                let inside = Floats::splat(simd, outer) - (squared + rise * rise).sqrt();
-                let source = vector::scale(color, vector::shares(inside.max(0.0).min(1.0)));
-                let pixels = &mut self.band.pixels[start..];
-                vector::store(vector::combine(source, vector::load(simd, pixels, 0), add), pixels);
+                let source = within_disc(color, outer, squared + rise * rise);
+                vector::blend_into(source, &mut self.band.pixels[start..], add);
                 start += stride;
             }
         }
     }
 
+    /// The same pixels, along rows, with the inside of each as one colour.
     #[inline(always)]
-    pub(super) fn rect(&mut self, op: &Op<'_>, columns: [u8; 2], rows: [u8; 2], clip: Area) {
-        let runs = |start: i32, end: i32, edges: [u8; 2]| {
-            let inner = start + i32::from(edges[0] < 255);
-            let inner_end = (end - i32::from(edges[1] < 255)).max(inner);
-            [(start, inner, edges[0]), (inner, inner_end, 255), (inner_end, end, edges[1])]
-        };
-        for (y0, y1, down) in runs(op.bounds.y0, op.bounds.y1, rows) {
-            for (x0, x1, across) in runs(op.bounds.x0, op.bounds.x1, columns) {
-                let part = Area { x0, y0, x1, y1 }.intersect(clip);
-                if !part.is_empty() {
-                    self.block(part, op.color, mul255(across, down));
-                }
+    pub(super) fn wide_disc(&mut self, op: &Op<'_>, center: [f32; 2], radius: f32, clip: Area) {
+        let (simd, corner) = (self.simd, op.bounds);
+        let color = Pixels::splat(simd, op.color);
+        let (across, down) = (center[0] - 0.5, center[1] - 0.5);
+        let (inner, outer) = ((radius - 0.5).max(0.0), radius + 0.5);
+        for y in clip.y0..clip.y1 {
+            let rise = (y - corner.y0) as f32 - down;
+            let [to_inner, to_outer] = [inner, outer].map(|radius| (radius * radius - rise * rise).max(0.0).sqrt());
+            let [left, solid_left, solid_right, right] = [-to_outer, -to_inner, to_inner, to_outer]
+                .map(|run| (corner.x0 + (across + run + 1.0) as i32).max(clip.x0).min(clip.x1));
+            self.solid_span(y, solid_left, solid_right, op.color);
+            for (x0, x1) in [(left, solid_left), (solid_right, right)] {
+                self.span(
+                    y,
+                    x0,
+                    x1,
+                    #[inline(always)]
+                    |offset| {
+                        let run = vector::counting(simd, x0 + offset as i32 - corner.x0) - across;
+                        within_disc(color, outer, run * run + rise * rise)
+                    },
+                );
+            }
+        }
+    }
+
+    /// Goes down strips one vector wide, each of which has only three different rows.
+    #[inline(always)]
+    pub(super) fn narrow_rect(&mut self, op: &Op<'_>, cover: &[[u8; 3]; 3], clip: Area) {
+        let (simd, bounds, add) = (self.simd, op.bounds, self.add);
+        let stride = self.band.area.width() as usize;
+        for x in (clip.x0..clip.x1).step_by(LANES) {
+            let columns = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + x;
+            let color = columns.simd_lt(clip.x1).select(Pixels::splat(simd, op.color), Pixels::splat(simd, 0));
+            let mut sources = [color; 3];
+            for (source, cover) in sources.iter_mut().zip(cover) {
+                let first = Shares::splat(simd, cover[0].into());
+                let inner = Shares::splat(simd, cover[1].into());
+                let last = Shares::splat(simd, cover[2].into());
+                let shares =
+                    columns.simd_eq(bounds.x0).select(first, columns.simd_eq(bounds.x1 - 1).select(last, inner));
+                *source = vector::scale(color, shares);
+            }
+            let mut start = self.band.index(x, clip.y0);
+            let mut inner_rows = clip.y0..clip.y1.min(bounds.y1 - 1);
+            if clip.y0 == bounds.y0 {
+                vector::blend_into(sources[0], &mut self.band.pixels[start..], add);
+                inner_rows.start += 1;
+                start += stride;
+            }
+            for _ in inner_rows {
+                vector::blend_into(sources[1], &mut self.band.pixels[start..], add);
+                start += stride;
+            }
+            if clip.y1 == bounds.y1 && bounds.height() > 1 {
+                vector::blend_into(sources[2], &mut self.band.pixels[start..], add);
             }
         }
     }
 
     #[inline(always)]
-    pub(super) fn tile(&mut self, op: &Op<'_>, cover: &[[u8; 3]; 3], clip: Area) {
-        let cuts = |start: i32, end: i32| [start, start + 1, (end - 1).max(start + 1), end];
-        let (xs, ys) = (cuts(op.bounds.x0, op.bounds.x1), cuts(op.bounds.y0, op.bounds.y1));
+    pub(super) fn rect(&mut self, op: &Op<'_>, cover: &[[u8; 3]; 3], clip: Area) {
+        let Area { x0, y0, x1, y1 } = op.bounds;
+        let ys = [y0, y0 + 1, (y1 - 1).max(y0 + 1), y1];
         for (row, cover) in cover.iter().enumerate() {
+            let xs = [x0, x0 + i32::from(cover[0] != cover[1]), x1 - i32::from(cover[2] != cover[1]), x1];
             for (column, &cover) in cover.iter().enumerate() {
                 let part = Area { x0: xs[column], y0: ys[row], x1: xs[column + 1], y1: ys[row + 1] }.intersect(clip);
                 if !part.is_empty() {
@@ -75,75 +117,11 @@ impl<S: Simd> Brush<'_, S> {
             self.solid_span(y, area.x0, area.x1, color);
         }
     }
-
-    #[inline(always)]
-    pub(super) fn path(&mut self, coverage: &Coverage, offset: (i32, i32), shader: &Shader<'_>, tint: u32, clip: Area) {
-        let simd = self.simd;
-        match shader {
-            Shader::Solid(color) => {
-                let color = vector::multiply(Pixels::splat(simd, *color), tint);
-                self.covered(
-                    coverage,
-                    offset,
-                    clip,
-                    Some(color[0]),
-                    #[inline(always)]
-                    |_, _| color,
-                );
-            }
-            _ => self.covered(
-                coverage,
-                offset,
-                clip,
-                None,
-                #[inline(always)]
-                |x, y| vector::multiply(shade(simd, shader, x, y), tint),
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn covered(
-        &mut self,
-        coverage: &Coverage,
-        offset: (i32, i32),
-        clip: Area,
-        solid: Option<u32>,
-        shade: impl Fn(i32, i32) -> Pixels<S>,
-    ) {
-        let (simd, area) = (self.simd, coverage.area.translate(offset.0, offset.1));
-        for y in clip.y0.max(area.y0)..clip.y1.min(area.y1) {
-            for span in coverage.row((y - area.y0) as usize) {
-                let start = area.x0 + i32::from(span.x);
-                let (x0, x1) = (start.max(clip.x0), (start + i32::from(span.length)).min(clip.x1));
-                match (span.alphas(), solid) {
-                    _ if x0 >= x1 => {}
-                    (None, Some(color)) => self.solid_span(y, x0, x1, color),
-                    (alphas, _) => self.span(
-                        y,
-                        x0,
-                        x1,
-                        #[inline(always)]
-                        |offset| {
-                            let pixels = shade(x0 + offset as i32, y);
-                            let Some(first) = alphas else { return pixels };
-                            let bytes = &coverage.alphas[first + (x0 - start) as usize + offset..];
-                            vector::scale(pixels, vector::shares_from_bytes(simd, bytes))
-                        },
-                    ),
-                }
-            }
-        }
-    }
 }
 
+/// The colour of pixels at these squared distances from the centre of a disc whose edge ends at `outer`.
 #[inline(always)]
-fn shade<S: Simd>(simd: S, shader: &Shader<'_>, x: i32, y: i32) -> Pixels<S> {
-    match shader {
-        Shader::Solid(color) => Pixels::splat(simd, *color),
-        Shader::Gradient(gradient) => super::gradients::shade(simd, gradient, x, y),
-        Shader::Tiles(sampler) => super::pictures::tiled(simd, sampler, x, y),
-        Shader::Pattern(rows) => vector::load(simd, &rows[(y & 7) as usize], (x & 7) as usize),
-        Shader::ScaledPattern(pattern) => super::patterns::scaled(simd, pattern, x, y),
-    }
+fn within_disc<S: Simd>(color: Pixels<S>, outer: f32, squared: Floats<S>) -> Pixels<S> {
+    let inside = Floats::splat(color.simd, outer) - squared.sqrt();
+    vector::scale(color, vector::shares(inside.max(0.0).min(1.0)))
 }

@@ -117,6 +117,43 @@ fn rectangles_cover_their_exact_area() {
     }
 }
 
+/// A wide clip and a narrow one get different kernels, which have to agree to the bit.
+#[test]
+fn pixels_do_not_depend_on_the_clip() {
+    let rng = &mut Rng::with_seed(6);
+    for round in 0..90 {
+        let (width, height) = ([1, 2, 90, 300][rng.usize(..4)], [1, 30, 130][rng.usize(..3)]);
+        let texture = Texture::new(any_surface(rng, width, height));
+        let at = Affine::translate(any_point(rng).to_vec2() * 0.3);
+        let size = Size::new(50.0 + rng.f64() * 90.0, 10.0 + rng.f64() * 60.0);
+        let color = any_color(rng);
+        let op = match round % 3 {
+            0 => Op::rect(size, at, Area::around(at.transform_rect_bbox(size.to_rect())), color, 255).unwrap(),
+            1 => {
+                let bounds = Item::new(0, at, Draw::Circle { radius: size.width, color }).bounds;
+                Op::disc(size.width, at, bounds, color, 255).unwrap()
+            }
+            _ => {
+                let stretch = Affine::scale_non_uniform(size.width / f64::from(width), size.height / f64::from(height));
+                let flip =
+                    if rng.bool() { Affine::FLIP_Y.then_translate((0.0, 40.0).into()) } else { Affine::IDENTITY };
+                Op::picture(&texture, flip * at * stretch, true, color.premultiplied(), CANVAS)
+            }
+        };
+        let mut in_strips = any_surface(rng, CANVAS.width(), CANVAS.height()).pixels;
+        let before = in_strips.clone();
+        for x in (0..CANVAS.x1).step_by(13) {
+            let clip = Area::new(x, 0, 13, 100).intersect(CANVAS);
+            paint_at(Level::new(), &[&op], clip, &mut Band { pixels: &mut in_strips, area: CANVAS });
+        }
+        for level in levels() {
+            let mut at_once = before.clone();
+            paint_at(level, &[&op], CANVAS, &mut Band { pixels: &mut at_once, area: CANVAS });
+            assert!(at_once == in_strips, "round {round}");
+        }
+    }
+}
+
 #[test]
 fn conic_gradients_turn_clockwise_from_their_start() {
     let rng = &mut Rng::with_seed(5);

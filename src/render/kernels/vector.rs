@@ -56,12 +56,6 @@ pub fn shares<S: Simd>(fractions: Floats<S>) -> Shares<S> {
     (fractions * 255.0 + 0.5).to_int::<i32x8<S>>().bitcast()
 }
 
-#[inline(always)]
-pub fn shares_from_bytes<S: Simd>(simd: S, bytes: &[u8]) -> Shares<S> {
-    let bytes: [u8; LANES] = bytes[..LANES].try_into().unwrap_or_default();
-    Shares::load_array(simd, bytes.map(u32::from))
-}
-
 /// Red and blue, then green and alpha, each in sixteen bits.
 #[inline(always)]
 fn split<S: Simd>(pixels: Pixels<S>) -> (u16x16<S>, u16x16<S>) {
@@ -81,9 +75,9 @@ fn products<S: Simd>(pixels: Pixels<S>, red_blue: u16x16<S>, green_alpha: u16x16
     ((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast()
 }
 
-/// Each number times a fraction of 32,768, rounded, which AVX2 has one instruction for.
+/// Signed numbers times signed fractions of 32,768, rounded, on a CPU that has one instruction for it.
 #[inline(always)]
-fn fraction_of<S: Simd>(numbers: u16x16<S>, fractions: u16x16<S>) -> u16x16<S> {
+fn rounded_products<S: Simd>(numbers: u16x16<S>, fractions: u16x16<S>) -> Option<u16x16<S>> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = numbers.simd.level().as_avx2() {
         use std::arch::x86_64::{__m256i, _mm256_mulhrs_epi16};
@@ -95,16 +89,37 @@ fn fraction_of<S: Simd>(numbers: u16x16<S>, fractions: u16x16<S>) -> u16x16<S> {
         );
         let (a, b) = (u16x16::load_array(avx2, numbers.to_array()), u16x16::load_array(avx2, fractions.to_array()));
         let products: u16x16<_> = rounded(avx2, a.into(), b.into()).simd_into(avx2);
-        return u16x16::load_array(numbers.simd, products.to_array());
+        return Some(u16x16::load_array(numbers.simd, products.to_array()));
     }
-    // In two parts, so that no product passes sixteen bits.
-    (numbers * (fractions >> 8) + ((numbers * (fractions & 0xff)) >> 8) + 64) >> 7
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (numbers, fractions);
+    None
+}
+
+/// Each number of 0-255 times a fraction of 32,768, rounded.
+#[inline(always)]
+fn fraction_of<S: Simd>(numbers: u16x16<S>, fractions: u16x16<S>) -> u16x16<S> {
+    match rounded_products(numbers, fractions) {
+        Some(products) => products,
+        // In two parts, so that no product passes sixteen bits.
+        None => (numbers * (fractions >> 8) + ((numbers * (fractions & 0xff)) >> 8) + 64) >> 7,
+    }
 }
 
 #[inline(always)]
 pub fn scale<S: Simd>(pixels: Pixels<S>, shares: Shares<S>) -> Pixels<S> {
     let shares = doubled(shares);
     products(pixels, shares, shares)
+}
+
+/// As [`scale`], but for the rounding of [`over`], with the shares in byte `byte` of each number.
+#[inline(always)]
+pub fn scale_by_byte<S: Simd>(pixels: Pixels<S>, numbers: u32x8<S>, byte: u32) -> Pixels<S> {
+    let places = (Pixels::load_array(pixels.simd, [0, 4, 8, 12, 0, 4, 8, 12]) + byte) * 0x0101_0101;
+    let shares: u16x16<S> =
+        numbers.bitcast::<u8x32<S>>().swizzle_dyn_within_blocks(places.bitcast::<u8x32<S>>()).bitcast();
+    let (low, high) = split(pixels);
+    (fraction_of(low, shares >> 1) | fraction_of(high, shares >> 1) << 8).bitcast()
 }
 
 /// Channel by channel.
@@ -144,12 +159,39 @@ pub fn combine<S: Simd>(source: Pixels<S>, under: Pixels<S>, add: bool) -> Pixel
     if add { sum(source, under) } else { over(source, under) }
 }
 
+/// Combines `source` with the first eight of `pixels`, or with as many as there are.
+#[inline(always)]
+pub fn blend_into<S: Simd>(source: Pixels<S>, pixels: &mut [u32], add: bool) {
+    store(combine(source, load(source.simd, pixels, 0), add), pixels);
+}
+
 /// From `a` towards `b` by a weight of 0-256.
 #[inline(always)]
 pub fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weight: u32x8<S>) -> Pixels<S> {
-    let (to_b, (a_low, a_high), (b_low, b_high)) = (doubled(weight), split(a), split(b));
-    let to_a = u16x16::splat(a.simd, 256) - to_b;
-    ((a_low * to_a + b_low * to_b + 128) >> 8 | (a_high * to_a + b_high * to_b + 128) & 0xff00).bitcast()
+    let (a_low, a_high) = split(a);
+    let (b_low, b_high) = split(b);
+    let weight = doubled(weight);
+    (mix_channels(a_low, b_low, weight) | mix_channels(a_high, b_high, weight) << 8).bitcast()
+}
+
+/// As three calls of [`mix`]: across the upper pair, across the lower, and then down.
+#[inline(always)]
+pub fn bilinear<S: Simd>(upper: [Pixels<S>; 2], lower: [Pixels<S>; 2], across: u32x8<S>, down: u32x8<S>) -> Pixels<S> {
+    let [a, b, c, d] = [split(upper[0]), split(upper[1]), split(lower[0]), split(lower[1])];
+    let (across, down) = (doubled(across), doubled(down));
+    let low = mix_channels(mix_channels(a.0, b.0, across), mix_channels(c.0, d.0, across), down);
+    let high = mix_channels(mix_channels(a.1, b.1, across), mix_channels(c.1, d.1, across), down);
+    (low | high << 8).bitcast()
+}
+
+#[inline(always)]
+fn mix_channels<S: Simd>(a: u16x16<S>, b: u16x16<S>, weight: u16x16<S>) -> u16x16<S> {
+    let zero = u16x16::splat(a.simd, 0);
+    // Both are negated, since sixteen bits hold -32,768 but not 32,768.
+    match rounded_products(a - b, zero - (weight << 7)) {
+        Some(change) => a + change,
+        None => ((a << 8) + (b - a) * weight + 128) >> 8,
+    }
 }
 
 /// By the weights that SVG gives a mask's channels.
@@ -170,21 +212,44 @@ pub fn gather<S: Simd>(table: &[u32], indexes: i32x8<S>) -> Pixels<S> {
     )
 }
 
+/// Eight places in a table, to be read with [`gather_neighbours`].
+#[derive(Clone, Copy, Default)]
+pub struct Indexes {
+    values: [u32; LANES],
+    /// None is past this.
+    last: u32,
+}
+
+impl Indexes {
+    /// They are limited to `last`.
+    #[inline(always)]
+    pub fn new<S: Simd>(values: i32x8<S>, last: u32) -> Self {
+        Self { values: values.bitcast::<u32x8<S>>().min(last).to_array(), last }
+    }
+}
+
 /// The entries of `table` at `indexes`, and those after them, with half the reads of two gathers.
-/// The table has at least two, and the indexes are limited to it.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub fn gather_pairs<S: Simd>(table: &[u32], indexes: i32x8<S>) -> (Pixels<S>, Pixels<S>) {
-    let last = table.len().checked_sub(2).and_then(|last| u32::try_from(last).ok()).expect("a table of pairs");
-    let (simd, indexes) = (indexes.simd, indexes.bitcast::<u32x8<S>>().min(last).to_array());
+fn gather_pairs<S: Simd>(simd: S, table: &[u32], indexes: &Indexes) -> [Pixels<S>; 2] {
+    assert!(u64::from(indexes.last) + 1 < table.len() as u64, "the pairs have to lie in the table");
     let four = |first: usize| {
         fearless_simd::u64x4::from_fn(
             simd,
             // SAFETY: no index is past `last`, so both entries are in the table. Checking each read again would
             // take as long as the filtering.
             #[inline(always)]
-            |lane| unsafe { table.as_ptr().add(indexes[first + lane] as usize).cast::<u64>().read_unaligned() },
+            |lane| unsafe { table.as_ptr().add(indexes.values[first + lane] as usize).cast::<u64>().read_unaligned() },
         )
     };
-    four(0).bitcast::<Pixels<S>>().deinterleave(four(4).bitcast::<Pixels<S>>())
+    four(0).bitcast::<Pixels<S>>().deinterleave(four(4).bitcast::<Pixels<S>>()).into()
+}
+
+/// As [`gather_pairs`] from rows of a picture. In a picture one pixel wide, the two are one.
+#[inline(always)]
+pub fn gather_neighbours<S: Simd>(simd: S, pixels: &[u32], width: u32, indexes: &Indexes) -> [Pixels<S>; 2] {
+    if width > 1 {
+        return gather_pairs(simd, pixels, indexes);
+    }
+    [gather(pixels, Pixels::load_array(simd, indexes.values).bitcast()); 2]
 }
