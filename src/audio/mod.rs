@@ -12,6 +12,8 @@ mod mix;
 mod playhead;
 #[cfg(feature = "window")]
 mod premix;
+#[cfg(feature = "window")]
+mod premixer;
 mod resample;
 mod sound;
 #[cfg(feature = "window")]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::Cue;
 use super::device::{ABSENT, Device};
 use super::playhead::Report;
-use super::premix::Premixer;
+use super::premixer::Premixer;
 use crate::sync::lock;
 
 pub struct Speaker {

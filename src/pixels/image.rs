@@ -19,11 +19,11 @@ pub enum Pixel {
 pub struct Image {
     width: u32,
     height: u32,
-    pub(super) content: Content,
+    pub(super) storage: Storage,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Content {
+pub(super) enum Storage {
     Rgba(Vec<u32>),
     /// Every index is within the palette.
     Indexed {
@@ -36,7 +36,7 @@ impl Image {
     /// A transparent RGBA image.
     pub fn new(width: u32, height: u32) -> Result<Self> {
         check_size(width.into(), height.into())?;
-        Ok(Self::from_content(width, height, Content::Rgba(vec![0; width as usize * height as usize])))
+        Ok(Self::from_storage(width, height, Storage::Rgba(vec![0; width as usize * height as usize])))
     }
 
     /// An indexed image, all index 0.
@@ -44,23 +44,23 @@ impl Image {
         check_size(width.into(), height.into())?;
         ensure!((1..=256).contains(&palette.len()), "a palette has 1 to 256 colours, not {}", palette.len());
         let indices = vec![0; width as usize * height as usize];
-        Ok(Self::from_content(width, height, Content::Indexed { indices, palette }))
+        Ok(Self::from_storage(width, height, Storage::Indexed { indices, palette }))
     }
 
     pub fn from_surface(surface: &Surface) -> Self {
         let mut pixels = vec![0; surface.pixels.len()];
         Kernels::best().unpremultiply(&mut pixels, &surface.pixels);
-        Self::from_content(surface.width, surface.height, Content::Rgba(pixels))
+        Self::from_storage(surface.width, surface.height, Storage::Rgba(pixels))
     }
 
     /// Like [`Self::from_surface`], in the surface's own memory.
     pub fn from_owned_surface(mut surface: Surface) -> Self {
         in_place(&mut surface.pixels, |out, source| Kernels::best().unpremultiply(out, source));
-        Self::from_content(surface.width, surface.height, Content::Rgba(surface.pixels))
+        Self::from_storage(surface.width, surface.height, Storage::Rgba(surface.pixels))
     }
 
-    pub(super) fn from_content(width: u32, height: u32, content: Content) -> Self {
-        Self { width, height, content }
+    pub(super) fn from_storage(width: u32, height: u32, storage: Storage) -> Self {
+        Self { width, height, storage }
     }
 
     pub fn width(&self) -> u32 {
@@ -81,9 +81,9 @@ impl Image {
     }
 
     pub fn palette(&self) -> Option<&[Color]> {
-        match &self.content {
-            Content::Rgba(_) => None,
-            Content::Indexed { palette, .. } => Some(palette),
+        match &self.storage {
+            Storage::Rgba(_) => None,
+            Storage::Indexed { palette, .. } => Some(palette),
         }
     }
 
@@ -95,37 +95,37 @@ impl Image {
     /// `None` off the image.
     pub fn get(&self, x: i32, y: i32) -> Option<Pixel> {
         let at = self.offset(x, y)?;
-        Some(match &self.content {
-            Content::Rgba(pixels) => Pixel::Color(Color::from_bits(pixels[at])),
-            Content::Indexed { indices, .. } => Pixel::Index(indices[at].into()),
+        Some(match &self.storage {
+            Storage::Rgba(pixels) => Pixel::Color(Color::from_bits(pixels[at])),
+            Storage::Indexed { indices, .. } => Pixel::Index(indices[at].into()),
         })
     }
 
     /// Off the image nothing is set, but `pixel` is still checked.
     pub fn set(&mut self, x: i32, y: i32, pixel: Pixel) -> Result<()> {
         let stored = self.stored(pixel)?;
-        match (self.offset(x, y), &mut self.content) {
+        match (self.offset(x, y), &mut self.storage) {
             (None, _) => {}
-            (Some(at), Content::Rgba(pixels)) => pixels[at] = stored,
-            (Some(at), Content::Indexed { indices, .. }) => indices[at] = stored as u8,
+            (Some(at), Storage::Rgba(pixels)) => pixels[at] = stored,
+            (Some(at), Storage::Indexed { indices, .. }) => indices[at] = stored as u8,
         }
         Ok(())
     }
 
     pub fn clear(&mut self, pixel: Pixel) -> Result<()> {
         let stored = self.stored(pixel)?;
-        match &mut self.content {
-            Content::Rgba(pixels) => pixels.fill(stored),
-            Content::Indexed { indices, .. } => indices.fill(stored as u8),
+        match &mut self.storage {
+            Storage::Rgba(pixels) => pixels.fill(stored),
+            Storage::Indexed { indices, .. } => indices.fill(stored as u8),
         }
         Ok(())
     }
 
     /// Top row first: r, g, b, a for each pixel, or its index.
     pub fn bytes(&self) -> &[u8] {
-        match &self.content {
-            Content::Rgba(pixels) => bytemuck::cast_slice(pixels),
-            Content::Indexed { indices, .. } => indices,
+        match &self.storage {
+            Storage::Rgba(pixels) => bytemuck::cast_slice(pixels),
+            Storage::Indexed { indices, .. } => indices,
         }
     }
 
@@ -189,11 +189,11 @@ impl Image {
         let area = area.intersect(self.area());
         let mut surface = Surface::new(area.width(), area.height());
         let (rows, kernels) = (surface.pixels.chunks_exact_mut(area.width().max(1) as usize), Kernels::best());
-        match &self.content {
-            Content::Rgba(pixels) => {
+        match &self.storage {
+            Storage::Rgba(pixels) => {
                 rows.zip(self.spans(area)).for_each(|(row, span)| kernels.premultiply(row, &pixels[span]));
             }
-            Content::Indexed { indices, palette } => {
+            Storage::Indexed { indices, palette } => {
                 let mut table = [0; 256];
                 kernels.premultiply(&mut table, &table_of(palette));
                 rows.zip(self.spans(area)).for_each(|(row, span)| look_up(row, &indices[span], &table));
@@ -204,7 +204,7 @@ impl Image {
 
     /// The whole image premultiplied, in its own memory unless it is indexed.
     pub fn into_surface(self) -> Surface {
-        let Content::Rgba(mut pixels) = self.content else { return self.to_surface(self.area()) };
+        let Storage::Rgba(mut pixels) = self.storage else { return self.to_surface(self.area()) };
         in_place(&mut pixels, |out, source| Kernels::best().premultiply(out, source));
         Surface { width: self.width, height: self.height, pixels }
     }
@@ -223,9 +223,9 @@ impl Image {
         draw(&mut surface);
         let (width, kernels) = (area.width().max(1) as usize, Kernels::best());
         let rows = surface.pixels.chunks_exact(width).zip(self.spans(area));
-        match &mut self.content {
-            Content::Rgba(pixels) => rows.for_each(|(row, span)| kernels.take_changes(&mut pixels[span], row)),
-            Content::Indexed { indices, palette } => Matcher::with(palette, |matcher| {
+        match &mut self.storage {
+            Storage::Rgba(pixels) => rows.for_each(|(row, span)| kernels.take_changes(&mut pixels[span], row)),
+            Storage::Indexed { indices, palette } => Matcher::with(palette, |matcher| {
                 let mut before = [0; 256];
                 kernels.premultiply(&mut before, &table_of(palette));
                 for (row, span) in rows {
@@ -244,13 +244,13 @@ impl Image {
         fn gather<T: Copy>(all: &[T], spans: impl Iterator<Item = Range<usize>>) -> Vec<T> {
             spans.map(|span| &all[span]).collect::<Vec<_>>().concat()
         }
-        let content = match &self.content {
-            Content::Rgba(pixels) => Content::Rgba(gather(pixels, self.spans(area))),
-            Content::Indexed { indices, palette } => {
-                Content::Indexed { indices: gather(indices, self.spans(area)), palette: palette.clone() }
+        let storage = match &self.storage {
+            Storage::Rgba(pixels) => Storage::Rgba(gather(pixels, self.spans(area))),
+            Storage::Indexed { indices, palette } => {
+                Storage::Indexed { indices: gather(indices, self.spans(area)), palette: palette.clone() }
             }
         };
-        Self::from_content(area.width(), area.height(), content)
+        Self::from_storage(area.width(), area.height(), storage)
     }
 
     /// Where each row of an area inside the image is, in the pixels or indices.
@@ -261,9 +261,9 @@ impl Image {
 
     /// Makes the pixels, or the palette entries, of one colour transparent.
     pub(super) fn key_out(&mut self, key: Color) {
-        let colors = match &mut self.content {
-            Content::Rgba(pixels) => pixels,
-            Content::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
+        let colors = match &mut self.storage {
+            Storage::Rgba(pixels) => pixels,
+            Storage::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
         };
         let recolor = Recolor { key: Some(key), ..Recolor::NONE };
         in_place(colors, |out, source| Kernels::best().recolor(out, source, recolor));
@@ -295,16 +295,16 @@ impl Image {
     }
 
     fn bytes_mut(&mut self) -> &mut [u8] {
-        match &mut self.content {
-            Content::Rgba(pixels) => bytemuck::cast_slice_mut(pixels),
-            Content::Indexed { indices, .. } => indices,
+        match &mut self.storage {
+            Storage::Rgba(pixels) => bytemuck::cast_slice_mut(pixels),
+            Storage::Indexed { indices, .. } => indices,
         }
     }
 
     fn palette_mut(&mut self) -> &mut [Color] {
-        match &mut self.content {
-            Content::Rgba(_) => &mut [],
-            Content::Indexed { palette, .. } => palette,
+        match &mut self.storage {
+            Storage::Rgba(_) => &mut [],
+            Storage::Indexed { palette, .. } => palette,
         }
     }
 }

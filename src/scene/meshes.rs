@@ -106,7 +106,7 @@ fn material(walker: &mut Walker<'_>, styled: Styled<'_>) -> Result<Material> {
         smooth: styled.flag(SMOOTH_TEXTURE),
         lit: styled.flag(LIT),
         double_sided: styled.flag(DOUBLE_SIDED),
-        flat: styled.flag(FACETED),
+        faceted: styled.flag(FACETED),
         specular: styled.number(SPECULAR).max(0.0) as f32,
         shininess: styled.number(SHININESS).max(1.0) as f32,
     })

@@ -3,10 +3,16 @@
 //! `1,234` is read by the other numbers in its column, then by those in the rest of the file, then by the separator,
 //! and is refused where none of them shows which mark is the decimal one.
 
-use super::Value;
 use super::numbers::{self, Number};
 use super::records::Record;
 use crate::diagnostic::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    Integer(i64),
+    Float(f64),
+    Text(&'a str),
+}
 
 /// The decimal mark that a column uses.
 #[derive(Clone, Copy, Default, PartialEq)]

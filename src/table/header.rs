@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Fault;
+use super::fault::Fault;
 use super::numbers::is_number;
 use super::records::{Record, Records};
 use crate::diagnostic::excerpt;

@@ -4,16 +4,19 @@
 //! the table is ever held.
 
 mod columns;
+mod fault;
 mod header;
 mod margins;
 mod numbers;
 mod records;
 mod separator;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::diagnostic::unknown;
 use columns::Column;
+pub use columns::Value;
+use fault::Fault;
 use header::Header;
 use records::{Record, Records};
 pub use separator::can_separate;
@@ -41,13 +44,6 @@ pub enum ColumnKey {
     Name(String),
     /// Counted from 1.
     Position(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value<'a> {
-    Integer(i64),
-    Float(f64),
-    Text(&'a str),
 }
 
 /// What a row is to its table.
@@ -194,22 +190,6 @@ impl<'a> Table<'a> {
             }
             (ColumnKey::Name(_), None) => bail!("without a header, columns have numbers and no names"),
         }
-    }
-}
-
-/// Why a table cannot be read, and where.
-pub struct Fault {
-    line: usize,
-    cause: String,
-}
-
-impl Fault {
-    fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
-    }
-
-    fn within(self, file: &str) -> anyhow::Error {
-        anyhow!("{file}:{}: {}", self.line, self.cause)
     }
 }
 

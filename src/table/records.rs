@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::Fault;
+use super::fault::Fault;
 use crate::diagnostic::excerpt;
 
 const MOST_COLUMNS: usize = 100_000;

@@ -1,6 +1,6 @@
 //! Finds the separator, and refuses a file that can be read in two ways.
 
-use super::Fault;
+use super::fault::Fault;
 use super::header::title_count;
 use super::numbers::is_number;
 use super::records::{Record, Records};

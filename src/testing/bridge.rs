@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 use mlua::{Function, MultiValue, RegistryKey, UserDataFields, Value as Lua};
 
-use super::scenes::Played;
+use super::played::Played;
 use crate::scene::NodeId;
 use crate::script::api::Image;
 use crate::script::{Args, Cx, args, calls, convert, errors, node_in, nodes};

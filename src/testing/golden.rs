@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail, ensure};
 
+use super::played::Played;
 use super::report::plain;
-use super::scenes::Played;
 use crate::files::{has_extension, real_path};
 use crate::pixels::{self, Color, LoadOptions, Surface};
 use crate::script::api::{Image, channels};

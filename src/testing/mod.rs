@@ -3,6 +3,7 @@
 mod bridge;
 mod find;
 mod golden;
+mod played;
 mod report;
 mod scenes;
 

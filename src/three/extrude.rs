@@ -13,7 +13,7 @@ use super::solids::length;
 use super::{Mesh, Vertex};
 
 /// How far a curve's straight pieces may stray from it, as a share of the outline's shorter side.
-const FLATNESS: f64 = 0.001;
+const CURVE_TOLERANCE: f64 = 0.001;
 /// Walls whose normals have a greater dot product than this are parts of one curve.
 const SMOOTH_JOIN: f32 = 0.85;
 
@@ -29,7 +29,7 @@ pub fn extruded(outline: &BezPath, depth: f32) -> Result<Mesh> {
         return builder.finish();
     }
     let to_fill = Affine::scale_non_uniform(scale, -scale) * Affine::translate(-bounds.origin().to_vec2());
-    let tolerance = (bounds.size().min_side() * scale).max(FILL_SIZE / 100.0) * FLATNESS;
+    let tolerance = (bounds.size().min_side() * scale).max(FILL_SIZE / 100.0) * CURVE_TOLERANCE;
     let triangles = fill(&flattened(&(to_fill * outline), tolerance), |place, _| place)?;
 
     let vertex = |place: Vec2, z: f32, normal: Vec3| {

@@ -1,4 +1,4 @@
-//! Cuts flat shapes into triangles.
+//! Cuts planar shapes into triangles.
 
 use anyhow::{Result, anyhow};
 use glam::{DVec3, Vec2, Vec3};

@@ -18,7 +18,7 @@ pub struct Material {
     pub lit: bool,
     pub double_sided: bool,
     /// Whether each triangle is lit by its own normal, whatever those of its vertices are.
-    pub flat: bool,
+    pub faceted: bool,
     /// The strength of highlights.
     pub specular: f32,
     /// The Blinn-Phong exponent: the greater, the smaller the highlights.
@@ -34,7 +34,7 @@ impl Default for Material {
             smooth: true,
             lit: true,
             double_sided: false,
-            flat: false,
+            faceted: false,
             specular: 0.0,
             shininess: 32.0,
         }
@@ -58,7 +58,7 @@ impl Solid {
         self.each_polygon(|polygon| {
             for pair in polygon[1..].windows(2) {
                 let corners = [polygon[0], pair[0], pair[1]];
-                let face = self.material.flat.then(|| face_normal(corners.map(|corner| corner.position)));
+                let face = self.material.faceted.then(|| face_normal(corners.map(|corner| corner.position)));
                 triangles.push(corners.map(|corner| Vertex {
                     position: corner.position.as_vec3(),
                     normal: face.unwrap_or_else(|| corner.normal.normalize_or_zero()),
@@ -88,14 +88,14 @@ impl Solid {
         if !self.transform.is_finite() || !self.clip_planes.iter().all(|plane| plane.is_finite()) {
             return;
         }
-        let placement = Placement::new(self.transform.as_daffine3());
+        let transform = MeshTransform::new(self.transform.as_daffine3());
         let planes: Vec<DVec4> = self.clip_planes.iter().map(|plane| plane.as_dvec4()).collect();
         let tint = fractions(self.material.color);
         let mut clipper = Clipper::default();
         for [a, b, c] in self.mesh.triangles() {
-            let corners = if placement.mirrors { [a, c, b] } else { [a, b, c] }.map(|vertex| Corner {
-                position: placement.points.transform_point3(vertex.position.as_dvec3()),
-                normal: placement.normal(vertex.normal),
+            let corners = if transform.mirrors { [a, c, b] } else { [a, b, c] }.map(|vertex| Corner {
+                position: transform.points.transform_point3(vertex.position.as_dvec3()),
+                normal: transform.normal(vertex.normal),
                 uv: vertex.uv,
                 color: fractions(vertex.color) * tint,
             });
@@ -108,15 +108,15 @@ impl Solid {
 }
 
 /// A transform, and what it does to normals and to the sense of triangles.
-pub(super) struct Placement {
+pub(super) struct MeshTransform {
     pub points: DAffine3,
     normals: Mat3A,
     pub mirrors: bool,
 }
 
-impl Placement {
+impl MeshTransform {
     pub fn new(points: DAffine3) -> Self {
-        // Cofactors point the way of the inverse transpose, and also exist for a solid that is squashed flat.
+        // Cofactors point the way of the inverse transpose, and also exist for a solid that is squashed into a plane.
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = points.matrix3;
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         let mirrors = x.dot(cofactors.x_axis) < 0.0;

@@ -1,9 +1,6 @@
-use glam::{Vec3, dvec2};
-use kurbo::{Rect, Size};
+use glam::Vec3;
 
-use super::camera::View;
-use super::{Camera, Solid, raster};
-use crate::pixels::Surface;
+use super::{Camera, Solid};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LightSource {
@@ -33,24 +30,4 @@ pub struct World {
     pub solids: Vec<Solid>,
     /// Whether a pixel has four samples of coverage and depth, or one.
     pub antialias: bool,
-}
-
-impl World {
-    #[cfg(test)]
-    pub fn render(&self, width: u32, height: u32) -> Surface {
-        let whole = Size::new(width.into(), height.into());
-        self.render_part(whole, whole.to_rect(), width, height)
-    }
-
-    /// A part of a picture of the size `whole`, with any number of pixels that `check_size` accepts. It is transparent
-    /// where nothing is, and all over if the camera fails its check.
-    pub fn render_part(&self, whole: Size, part: Rect, width: u32, height: u32) -> Surface {
-        let mut surface = Surface::new(width, height);
-        if let Some(view) = View::new(&self.camera, dvec2(whole.width, whole.height))
-            && !surface.pixels.is_empty()
-        {
-            raster::draw(self, view.part(part, dvec2(width.into(), height.into())), &mut surface);
-        }
-        surface
-    }
 }

@@ -8,8 +8,10 @@ use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_OPUS};
 use symphonia::core::formats::well_known::FORMAT_ID_ISOMP4;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo};
 
+use super::demuxer::{Demuxer, Header, ensure_whole};
+use super::edit_list;
 use super::input::Input;
-use super::{Demuxer, Header, Packets, decoder_for, edit_list, ensure_whole, explain, packets_of, sound_track};
+use super::packets::{Packets, decoder_for, explain, packets_of, sound_track};
 
 /// Enough samples for two of Vorbis's longest blocks, and for an Opus decoder's state to converge.
 const PREROLL: i64 = 24_000;

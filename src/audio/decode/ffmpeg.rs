@@ -14,8 +14,8 @@ use symphonia::core::io::{MediaSourceStream, Monitor};
 use symphonia::core::packet::Packet;
 use symphonia::default::formats::WavReader;
 
+use super::packets::{Packets, delayed, explain, packets_of, sound_track};
 use super::samples::Samples;
-use super::{Packets, delayed, explain, packets_of, sound_track};
 use crate::diagnostic::excerpt;
 use crate::host::Host;
 

@@ -11,8 +11,9 @@ use symphonia::core::formats::FormatReader;
 use symphonia::core::packet::Packet;
 use symphonia::default::formats::FlacReader;
 
+use super::demuxer::{Demuxer, Header, ensure_whole};
 use super::input::{Input, Reader};
-use super::{Demuxer, Header, JOINED, Packets, ensure_whole, explain, packets_of, sound_track};
+use super::packets::{JOINED, Packets, explain, packets_of, sound_track};
 
 const STREAM_INFO_SIZE: usize = 34;
 /// Reading on through this many bytes is as quick as another step of the bisection.

@@ -5,51 +5,31 @@
 //! file's own rate.
 
 mod container;
+mod demuxer;
 mod edit_list;
 mod ffmpeg;
 mod flac;
 mod input;
 mod mp3;
+mod packets;
 mod samples;
 mod tags;
 mod wav;
 
-use std::io::ErrorKind;
 use std::ops::{Range, RangeInclusive};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_OPUS, CODEC_ID_VORBIS};
-use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
-use symphonia::core::errors::Error;
-use symphonia::core::formats::{self, FormatReader, TrackType};
-use symphonia::core::packet::Packet;
 
 use crate::host::Host;
+use demuxer::{Header, MOST_HOURS, slack};
 pub use input::Input;
+use packets::decoder_for;
 use samples::Samples;
 
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "rf64", "ogg", "oga", "opus", "mp3", "flac", "m4a", "m4b"];
 
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
-const MOST_HOURS: i64 = 24;
-const JOINED: &str = "it is several streams joined end to end; encode it again as one";
-const FORMATS: &str = "WAV, FLAC, MP3, Ogg Vorbis, Opus or M4A";
-
-/// What naming a file finds out.
-struct Header {
-    codec: AudioCodecParameters,
-    rate: u32,
-    /// The times that are heard, which leaves out an encoder's delay and padding.
-    heard: Range<i64>,
-    demuxer: Box<dyn Demuxer>,
-}
-
-type Packets<'a> = Box<dyn Iterator<Item = Result<Packet>> + 'a>;
-
-trait Demuxer: Send + Sync {
-    /// The packets from far enough before `time` for a new decoder to have settled by then.
-    fn packets(&self, input: &Input, time: i64) -> Result<Packets<'_>>;
-}
 
 /// The sound of one file.
 pub struct Track {
@@ -132,62 +112,5 @@ impl Track {
             Some(gap) => Err(anyhow!("the file is damaged at {:.2} s", seconds(gap))),
             None => Ok(losses.next().map(seconds)),
         }
-    }
-}
-
-/// Encoders count their padding in different ways, so only more missing samples than this are a loss.
-fn slack(rate: u32) -> i64 {
-    i64::from(rate / 20)
-}
-
-fn ensure_whole(found: i64, promised: i64, rate: u32) -> Result<()> {
-    ensure!(
-        found.saturating_add(slack(rate)) >= promised,
-        "the file is cut short or damaged: it holds {} of its {promised} samples",
-        found.max(0)
-    );
-    Ok(())
-}
-
-/// A decoder that trims nothing, since each packet's samples are placed by its time.
-fn decoder_for(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>> {
-    let options = AudioDecoderOptions::default().gapless(false);
-    symphonia::default::get_codecs().make_audio_decoder(codec, &options).map_err(explain)
-}
-
-fn sound_track(format: &dyn FormatReader) -> Result<(formats::Track, AudioCodecParameters)> {
-    let track = format.default_track(TrackType::Audio).context("it has no sound track")?;
-    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).context("it has no sound track")?;
-    Ok((track.clone(), codec.clone()))
-}
-
-/// A track's remaining packets. A file that ends too early just has fewer.
-fn packets_of<'a>(mut format: Box<dyn FormatReader + 'a>, track: u32) -> Packets<'a> {
-    let all = std::iter::from_fn(move || match format.next_packet() {
-        Err(Error::IoError(fault)) if fault.kind() == ErrorKind::UnexpectedEof => None,
-        next => next.map_err(explain).transpose(),
-    });
-    Box::new(all.filter(move |packet| packet.as_ref().map_or(true, |packet| packet.track_id == track)))
-}
-
-/// The packets, `by` samples later.
-fn delayed(packets: Packets<'_>, by: i64) -> Packets<'_> {
-    Box::new(packets.map(move |packet| {
-        let mut packet = packet?;
-        packet.pts = (packet.pts.get() + by).into();
-        Ok(packet)
-    }))
-}
-
-fn explain(fault: Error) -> anyhow::Error {
-    match fault {
-        Error::Unsupported(what) if !what.contains("missing") => {
-            anyhow!("it is not a supported {FORMATS} file ({what})")
-        }
-        Error::Unsupported(what) | Error::DecodeError(what) => anyhow!("the file is cut short or damaged ({what})"),
-        Error::IoError(fault) if fault.kind() == ErrorKind::UnexpectedEof => anyhow!("the file is cut short"),
-        Error::IoError(fault) => fault.into(),
-        Error::ResetRequired => anyhow!(JOINED),
-        fault => anyhow!("the file is damaged ({fault})"),
     }
 }

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use symphonia::core::packet::Packet;
 use symphonia::default::formats::MpaReader;
 
+use super::demuxer::{Demuxer, Header, MOST_HOURS, ensure_whole};
 use super::input::{Input, Reader};
-use super::{Demuxer, FORMATS, Header, JOINED, MOST_HOURS, Packets, ensure_whole, explain, sound_track};
+use super::packets::{FORMATS, JOINED, Packets, explain, sound_track};
 
 /// Stands in the list for a frame whose header is damaged.
 const LOST: u64 = u64::MAX;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use symphonia::core::audio::{Channels, GenericAudioBufferRef, Position};
 use symphonia::core::codecs::audio::AudioCodecParameters;
 
-use super::{Packets, decoder_for};
+use super::packets::{Packets, decoder_for};
 
 pub struct Samples {
     pub times: Range<i64>,

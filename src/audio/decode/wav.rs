@@ -9,8 +9,9 @@ use anyhow::{Context, Result, ensure};
 use symphonia::core::formats::FormatReader;
 use symphonia::default::formats::WavReader;
 
+use super::demuxer::{Demuxer, Header, ensure_whole};
 use super::input::{Input, Reader};
-use super::{Demuxer, FORMATS, Header, Packets, delayed, ensure_whole, explain, packets_of, sound_track};
+use super::packets::{FORMATS, Packets, delayed, explain, packets_of, sound_track};
 
 const CHUNK_HEADER_SIZE: u64 = 8;
 /// Programs that cannot know the size state one of at least this.

@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use super::*;
 use crate::audio::playhead::{LAG, Playhead, Report};
-use crate::audio::premix::{Premix, Premixer};
+use crate::audio::premix::Premix;
+use crate::audio::premixer::Premixer;
 
 /// Plays 10 ms for each report, and returns the left channel.
 fn played(samples: &[f32], reports: impl IntoIterator<Item = Option<(f64, bool)>>) -> Vec<f32> {

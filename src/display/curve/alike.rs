@@ -32,7 +32,7 @@ pub(super) fn match_in_order(from: &[Contour], to: &[Contour]) -> Option<[BezPat
     Some(paths)
 }
 
-/// Whether two subpaths run opposite ways, unless one is flat, or only one is a loop.
+/// Whether two subpaths run opposite ways, unless one has no area, or only one is a loop.
 fn are_opposed(from: &Contour, to: &Contour) -> Option<bool> {
     if from.is_loop || to.is_loop {
         return Some(from.is_clockwise()? != to.is_clockwise()?);

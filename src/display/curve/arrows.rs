@@ -1,7 +1,6 @@
 use kurbo::{BezPath, Point, Vec2};
 
-use super::measure::Measure;
-use super::value::MAX_COORDINATE;
+use super::measure::{MAX_COORDINATE, Measure};
 
 /// A head's length, in stroke widths and at the least.
 const HEAD_WIDTHS: f64 = 4.0;

@@ -42,7 +42,7 @@ impl Contour {
             && [0.1, 0.4, 0.7].iter().all(|&fraction| self.path.contains(other.at(fraction)))
     }
 
-    /// `None` for a contour that is open, or flat.
+    /// `None` for a contour that is open, or has no area.
     pub fn is_clockwise(&self) -> Option<bool> {
         (self.is_loop && self.area.abs() > self.bounds.size().max_side().powi(2) * 1e-9).then_some(self.area > 0.0)
     }

@@ -1,17 +1,20 @@
 //! From a distance along a path to a place on it.
 //!
-//! Each curved segment is cut into spans of nearly even speed, whose lengths are tabled. A look-up is a binary search,
+//! Each curved segment is cut into intervals of nearly even speed, whose lengths are tabled. A look-up is a binary search,
 //! a linear guess and two Newton steps. Every tolerance is relative, so the cost does not depend on the path's size.
 
 use std::ops::Range;
 
 use kurbo::{BezPath, ParamCurve, ParamCurveDeriv, PathEl, PathSeg, Point, QuadBez, Vec2};
 
+/// Far past any picture, and small enough that lengths and areas cannot overflow.
+pub(super) const MAX_COORDINATE: f64 = 1e30;
+
 #[derive(Debug, Default)]
 pub(super) struct Measure {
     /// The segments that have a length, in order.
     pub stretches: Vec<Stretch>,
-    spans: Vec<Span>,
+    intervals: Vec<Interval>,
     subpaths: Vec<Subpath>,
     start: Point,
 }
@@ -25,7 +28,7 @@ pub(super) struct Stretch {
 }
 
 #[derive(Debug)]
-struct Span {
+struct Interval {
     stretch: usize,
     times: Range<f64>,
     distances: Range<f64>,
@@ -61,7 +64,7 @@ impl Measure {
     fn add(&mut self, segment: PathSeg, element: usize) {
         let start = self.length();
         if let PathSeg::Line(line) = segment {
-            self.add_span(0.0..1.0, line.length());
+            self.add_interval(0.0..1.0, line.length());
         } else {
             let velocity = segment.to_cubic().deriv();
             self.add_curved(&velocity, 0.0..1.0, travelled(&velocity, 0.0, 1.0) * 1e-3);
@@ -75,21 +78,21 @@ impl Measure {
         let (width, middle) = (times.end - times.start, times.start.midpoint(times.end));
         let (early, late) = (travelled(velocity, times.start, middle), travelled(velocity, middle, times.end));
         if width <= 1.0 / 256.0 || (width <= 1.0 / 8.0 && (early - late).abs() <= tolerance) {
-            return self.add_span(times, early + late);
+            return self.add_interval(times, early + late);
         }
         self.add_curved(velocity, times.start..middle, tolerance);
         self.add_curved(velocity, middle..times.end, tolerance);
     }
 
-    fn add_span(&mut self, times: Range<f64>, length: f64) {
+    fn add_interval(&mut self, times: Range<f64>, length: f64) {
         let distances = self.length()..self.length() + length;
         if !distances.is_empty() {
-            self.spans.push(Span { stretch: self.stretches.len(), times, distances });
+            self.intervals.push(Interval { stretch: self.stretches.len(), times, distances });
         }
     }
 
     pub fn length(&self) -> f64 {
-        self.spans.last().map_or(0.0, |span| span.distances.end)
+        self.intervals.last().map_or(0.0, |interval| interval.distances.end)
     }
 
     /// Whether the path has a length, and its first and last subpaths each end where they begin.
@@ -115,8 +118,8 @@ impl Measure {
 
     /// The segment at a distance, and the time within it. `None` if the path has no length.
     pub fn locate(&self, distance: f64) -> Option<(&Stretch, f64)> {
-        let index = self.spans.partition_point(|span| span.distances.end <= distance);
-        let Span { stretch, times, distances } = self.spans.get(index).or(self.spans.last())?;
+        let index = self.intervals.partition_point(|interval| interval.distances.end <= distance);
+        let Interval { stretch, times, distances } = self.intervals.get(index).or(self.intervals.last())?;
         let stretch = &self.stretches[*stretch];
         let wanted = distance - distances.start;
         let share = (wanted / (distances.end - distances.start)).clamp(0.0, 1.0);

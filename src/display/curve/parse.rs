@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, ensure};
 use kurbo::{Arc, BezPath, PathEl, Point, SvgArc, Vec2};
 use svgtypes::{Error, PathParser, PathSegment};
 
-use super::value::MAX_COORDINATE;
+use super::measure::MAX_COORDINATE;
 
 const COMMANDS: &str = "MmLlHhVvCcSsQqTtAaZz";
 

@@ -3,12 +3,9 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 use kurbo::{BezPath, PathEl, Point};
 
-use super::measure::Measure;
+use super::measure::{MAX_COORDINATE, Measure};
 use crate::display::Shared;
 use crate::pixels::Color;
-
-/// Far past any picture, and small enough that lengths and areas cannot overflow.
-pub(super) const MAX_COORDINATE: f64 = 1e30;
 
 /// A path that can be walked along at constant speed.
 #[derive(Debug)]

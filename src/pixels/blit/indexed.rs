@@ -6,21 +6,28 @@
 use std::ops::Range;
 
 use super::dither::Quantizer;
+use super::painter::{Painter, faded};
+use super::prepared::Prepared;
 use super::rows::Rows;
-use super::{BlitMode, Dither, Job, Painter, faded};
+use super::{BlitMode, Dither};
 use crate::pixels::Color;
 use crate::pixels::kernels::{ALPHA, BitRule, Kernels, look_up};
 use crate::pixels::palette::{Matcher, table_of};
 
-pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterator<Item = (i32, Range<usize>)>) {
-    if copies_bytes(job, palette) {
-        let from = job.source.spans(job.placement.needed_for(job.visible));
-        return rows.zip(from).for_each(|((_, to), from)| indices[to].copy_from_slice(&job.source.bytes()[from]));
+pub fn draw(
+    prepared: &Prepared,
+    indices: &mut [u8],
+    palette: &[Color],
+    rows: impl Iterator<Item = (i32, Range<usize>)>,
+) {
+    if copies_bytes(prepared, palette) {
+        let from = prepared.source.spans(prepared.placement.needed_for(prepared.visible));
+        return rows.zip(from).for_each(|((_, to), from)| indices[to].copy_from_slice(&prepared.source.bytes()[from]));
     }
     Matcher::with(palette, |matcher| {
-        let (kernels, mode, width) = (Kernels::best(), job.blit.mode, job.visible.width() as usize);
+        let (kernels, mode, width) = (Kernels::best(), prepared.blit.mode, prepared.visible.width() as usize);
         let (table, last_index) = (table_of(palette), (palette.len() - 1) as u8);
-        let (mut stamps, mut cover, mut blending) = (stamps(job, palette, matcher), job.cover(), None);
+        let (mut stamps, mut cover, mut blending) = (stamps(prepared, palette, matcher), prepared.cover(), None);
         let (mut spare, mut matched) = (Vec::new(), Vec::new());
         for (y, span) in rows {
             let (row, cover) = (&mut indices[span], cover.as_mut().map(|cover| cover.row(y)));
@@ -33,8 +40,8 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             }
             // A blit that is all stamps needs none of these.
             let (painter, quantizer, colors, changes) = blending.get_or_insert_with(|| {
-                let quantizer = Quantizer::new(matcher, job.blit.dither, job.visible);
-                (Painter::new(job), quantizer, vec![0; width], vec![0; width])
+                let quantizer = Quantizer::new(matcher, prepared.blit.dither, prepared.visible);
+                (Painter::new(prepared), quantizer, vec![0; width], vec![0; width])
             });
             if let Some(rule) = mode.bit_rule() {
                 let source = painter.source.row(y, cover);
@@ -54,7 +61,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
                 quantizer.row(matcher, row, painter.source.row(y, None), None, y);
                 continue;
             }
-            if mode == BlitMode::default() && stamps.is_none() && job.blit.dither != Dither::Diffusion {
+            if mode == BlitMode::default() && stamps.is_none() && prepared.blit.dither != Dither::Diffusion {
                 let source = painter.source.row(y, cover);
                 // An unchanged colour would be matched to the index that it has, so there is none to keep.
                 if kernels.is_opaque(source) && matcher.are_firsts(row) {
@@ -70,7 +77,7 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
             let source = painter.draw(colors, y, cover);
             // A pixel whose colour is unchanged keeps its index, unless it has its neighbours' errors to take up.
             changes.iter_mut().zip(colors.iter()).for_each(|(change, color)| *change ^= color);
-            if job.blit.dither == Dither::Diffusion {
+            if prepared.blit.dither == Dither::Diffusion {
                 let drawn = cover.filter(|_| mode == BlitMode::Copy).unwrap_or(source);
                 changes.iter_mut().zip(drawn).for_each(|(change, drawn)| *change |= drawn & ALPHA);
             }
@@ -83,23 +90,30 @@ pub fn draw(job: &Job, indices: &mut [u8], palette: &[Color], rows: impl Iterato
 }
 
 /// Whether the blit comes down to copying indices as they are.
-fn copies_bytes(job: &Job, palette: &[Color]) -> bool {
+fn copies_bytes(prepared: &Prepared, palette: &[Color]) -> bool {
     let opaque = || Kernels::best().is_opaque(bytemuck::cast_slice(palette));
-    job.equal_palettes && job.is_plain() && job.replaces() && (job.blit.mode == BlitMode::Copy || opaque())
+    prepared.equal_palettes
+        && prepared.is_plain()
+        && prepared.replaces()
+        && (prepared.blit.mode == BlitMode::Copy || opaque())
 }
 
 /// The source as stamps, if each of its indices stands for one index of the destination.
-fn stamps<'a>(job: &'a Job, palette: &[Color], matcher: &mut Matcher) -> Option<Rows<'a>> {
-    let (blit, recolor) = (job.blit, job.recolor());
+fn stamps<'a>(prepared: &'a Prepared, palette: &[Color], matcher: &mut Matcher) -> Option<Rows<'a>> {
+    let (blit, recolor) = (prepared.blit, prepared.recolor());
     let (bitwise, copies) = (blit.mode.bit_rule().is_some(), blit.mode == BlitMode::Copy);
     let tinted = recolor.tint.to_bits() | if copies { 0 } else { ALPHA } != !0;
-    let keeps_indices = job.equal_palettes && !tinted && (bitwise || !blit.invert);
-    let replaces = bitwise || copies || (job.replaces() && recolor.tint.a == 255);
-    if job.source.palette().is_none() || job.smooth || !replaces || !(keeps_indices || blit.dither == Dither::None) {
+    let keeps_indices = prepared.equal_palettes && !tinted && (bitwise || !blit.invert);
+    let replaces = bitwise || copies || (prepared.replaces() && recolor.tint.a == 255);
+    if prepared.source.palette().is_none()
+        || prepared.smooth
+        || !replaces
+        || !(keeps_indices || blit.dither == Dither::None)
+    {
         return None;
     }
     let flipped_bits = if blit.invert { palette.len().next_power_of_two() - 1 } else { 0 };
-    let mut rows = job.keyed_rows(recolor);
+    let mut rows = prepared.keyed_rows(recolor);
     for (index, entry) in rows.entries().iter_mut().enumerate() {
         let (color, alpha) = if copies { (*entry, ALPHA) } else { (*entry | ALPHA, *entry & ALPHA) };
         *entry = alpha | if keeps_indices { (index ^ flipped_bits) as u32 } else { matcher.nearest(color).into() };

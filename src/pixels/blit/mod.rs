@@ -6,7 +6,9 @@
 mod dither;
 mod indexed;
 mod options;
+mod painter;
 mod placement;
+mod prepared;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -15,14 +17,15 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::image::Content;
-use super::kernels::{Kernels, RGB, Recolor};
+use super::image::Storage;
+use super::kernels::Kernels;
 use super::palette::same_palette;
-use super::{Area, Blend, Color, Image, Pixel, mul255};
+use super::{Area, Image, Pixel};
 pub use dither::bayer;
 pub use options::{Blit, BlitMode, Clip, Dither};
+use painter::Painter;
 use placement::Placement;
-use rows::{Cover, Rows};
+use prepared::Prepared;
 
 impl Image {
     /// Draws `source`, or with `None` this image as it was before the call.
@@ -58,20 +61,20 @@ impl Image {
         };
         let equal_palettes = self.palette().zip(source.palette()).is_some_and(|(a, b)| same_palette(a, b));
         let smooth = blit.smooth && placement.is_scaled() && !equal_palettes;
-        let job = Job { blit, source, placement, mask, visible, smooth, equal_palettes };
+        let prepared = Prepared { blit, source, placement, mask, visible, smooth, equal_palettes };
         let (stride, rows) = (self.width() as usize, (visible.y0..).zip(self.spans(visible)));
-        match &mut self.content {
-            Content::Rgba(pixels) => draw_rgba(&job, pixels, stride, rows),
-            Content::Indexed { indices, palette } => indexed::draw(&job, indices, palette, rows),
+        match &mut self.storage {
+            Storage::Rgba(pixels) => draw_rgba(&prepared, pixels, stride, rows),
+            Storage::Indexed { indices, palette } => indexed::draw(&prepared, indices, palette, rows),
         }
         Ok(())
     }
 }
 
-fn draw_rgba(job: &Job, pixels: &mut [u32], stride: usize, rows: impl Iterator<Item = (i32, Range<usize>)>) {
-    let (mode, visible) = (job.blit.mode, job.visible);
-    if let (Content::Rgba(source), true) = (&job.source.content, job.is_plain() && job.replaces()) {
-        let from = job.source.spans(job.placement.needed_for(visible)).map(|span| &source[span]);
+fn draw_rgba(prepared: &Prepared, pixels: &mut [u32], stride: usize, rows: impl Iterator<Item = (i32, Range<usize>)>) {
+    let (mode, visible) = (prepared.blit.mode, prepared.visible);
+    if let (Storage::Rgba(source), true) = (&prepared.source.storage, prepared.is_plain() && prepared.replaces()) {
+        let from = prepared.source.spans(prepared.placement.needed_for(visible)).map(|span| &source[span]);
         let to = pixels[visible.y0 as usize * stride + visible.x0 as usize..].chunks_mut(stride);
         let pairs = to.zip(from).map(|(to, from)| (&mut to[..from.len()], from));
         return match mode {
@@ -79,7 +82,7 @@ fn draw_rgba(job: &Job, pixels: &mut [u32], stride: usize, rows: impl Iterator<I
             _ => Kernels::best().over_rows(pairs),
         };
     }
-    let (mut painter, mut cover) = (Painter::new(job), job.cover());
+    let (mut painter, mut cover) = (Painter::new(prepared), prepared.cover());
     for (y, span) in rows {
         painter.draw(&mut pixels[span], y, cover.as_mut().map(|cover| cover.row(y)));
     }
@@ -95,121 +98,4 @@ fn clip_area(blit: &Blit) -> Result<Option<Area>> {
             Some(*area)
         }
     })
-}
-
-/// A blit that has been checked, and has something to draw.
-struct Job<'a> {
-    blit: &'a Blit<'a>,
-    source: &'a Image,
-    placement: Placement,
-    mask: Option<(&'a Image, Placement)>,
-    visible: Area,
-    smooth: bool,
-    equal_palettes: bool,
-}
-
-impl Job<'_> {
-    /// Whether the source's pixels reach the destination just as they are stored.
-    fn is_plain(&self) -> bool {
-        let covered = self.mask.is_some() || matches!(self.blit.clip, Some(Clip::Coverage { .. }));
-        !covered && self.blit.key.is_none() && !self.placement.is_scaled() && self.recolor() == Recolor::NONE
-    }
-
-    /// Whether an opaque source pixel takes the place of what is under it.
-    fn replaces(&self) -> bool {
-        matches!(self.blit.mode, BlitMode::Copy | BlitMode::Blend(Blend::Over))
-    }
-
-    fn recolor(&self) -> Recolor {
-        let tint = self.blit.tint.unwrap_or(Color::WHITE);
-        let tint = Color { a: mul255(tint.a, self.blit.opacity), ..tint };
-        Recolor { invert: self.blit.invert, tint, ..Recolor::NONE }
-    }
-
-    fn keyed_rows(&self, recolor: Recolor) -> Rows<'_> {
-        let key = if let Some(Pixel::Color(key)) = self.blit.key { Some(key) } else { None };
-        let mut rows = Rows::new(self.source, &self.placement, self.visible, self.smooth, Recolor { key, ..recolor });
-        if let Some(Pixel::Index(index)) = self.blit.key {
-            rows.entries()[index as usize] &= RGB;
-        }
-        rows
-    }
-
-    /// A copy writes transparent pixels too, so there the key has to act as a mask.
-    fn key_is_mask(&self) -> bool {
-        self.blit.mode == BlitMode::Copy && self.blit.key.is_some()
-    }
-
-    fn key_mask(&self) -> Rows<'_> {
-        self.keyed_rows(Recolor { solid: true, ..Recolor::NONE })
-    }
-
-    fn cover(&self) -> Option<Cover<'_>> {
-        let mask = self.mask.as_ref();
-        let mask = mask.map(|(mask, placement)| Rows::new(mask, placement, self.visible, self.smooth, Recolor::NONE));
-        let clip = match &self.blit.clip {
-            Some(Clip::Coverage { area, alpha }) => Some((*area, &alpha[..])),
-            _ => None,
-        };
-        Cover::new(mask.into_iter().chain(self.key_is_mask().then(|| self.key_mask())).collect(), clip, self.visible)
-    }
-}
-
-/// A blit's straight colours, as they reach the destination.
-struct Source<'a> {
-    rows: Rows<'a>,
-    /// Smoothing fades the source beside keyed pixels. Where the key is also a mask, that must not count twice.
-    key_fade: Option<Rows<'a>>,
-    spare: Vec<u32>,
-}
-
-impl Source<'_> {
-    fn row(&mut self, y: i32, cover: Option<&[u32]>) -> &[u32] {
-        let source = self.rows.row(y);
-        if let Some(key_fade) = &mut self.key_fade {
-            let restore =
-                |(pixel, fade): (&u32, &u32)| pixel & RGB | ((pixel >> 24) * 255 / (fade >> 24).max(1)).min(255) << 24;
-            self.spare.clear();
-            self.spare.extend(source.iter().zip(key_fade.row(y)).map(restore));
-            return &self.spare;
-        }
-        faded(source, cover, &mut self.spare)
-    }
-}
-
-/// Combines a blit's colours with rows of straight pixels.
-struct Painter<'a> {
-    mode: BlitMode,
-    source: Source<'a>,
-    spare: Vec<u32>,
-}
-
-impl<'a> Painter<'a> {
-    fn new(job: &'a Job) -> Self {
-        let key_fade = (job.smooth && job.key_is_mask()).then(|| job.key_mask());
-        let source = Source { rows: job.keyed_rows(job.recolor()), key_fade, spare: Vec::new() };
-        Self { mode: job.blit.mode, source, spare: Vec::new() }
-    }
-
-    /// Gives back the source's row, as it was drawn.
-    fn draw(&mut self, row: &mut [u32], y: i32, cover: Option<&[u32]>) -> &[u32] {
-        let (kernels, mode) = (Kernels::best(), self.mode);
-        // A copy applies the cover itself.
-        let source = self.source.row(y, cover.filter(|_| mode != BlitMode::Copy));
-        match (mode, mode.bit_rule(), cover) {
-            (_, Some(rule), _) => kernels.bitwise(rule, row, source),
-            (BlitMode::Blend(blend), ..) => kernels.blend(blend, row, source, &mut self.spare),
-            (BlitMode::Subtract, ..) => kernels.subtract(row, source),
-            (.., Some(cover)) => kernels.copy_through(row, source, cover),
-            (.., None) => row.copy_from_slice(source),
-        }
-        source
-    }
-}
-
-fn faded<'a>(source: &'a [u32], cover: Option<&[u32]>, spare: &'a mut Vec<u32>) -> &'a [u32] {
-    let Some(cover) = cover else { return source };
-    spare.resize(source.len(), 0);
-    Kernels::best().fade(spare, source, cover);
-    spare
 }

@@ -1,7 +1,7 @@
 //! The source and the coverage of a blit, one destination row at a time.
 
 use super::placement::Placement;
-use crate::pixels::image::Content;
+use crate::pixels::image::Storage;
 use crate::pixels::kernels::{Kernels, Recolor, Tap, look_up};
 use crate::pixels::palette::table_of;
 use crate::pixels::{Area, Image};
@@ -92,10 +92,10 @@ impl<'a> Reader<'a> {
     fn row(&mut self, y: u32) -> &[u32] {
         let start = y as usize * self.image.width() as usize + self.needed.x0 as usize;
         let span = start..start + self.needed.width() as usize;
-        match (&self.image.content, &self.table) {
-            (Content::Rgba(pixels), _) if self.row.is_empty() => return &pixels[span],
-            (Content::Rgba(pixels), _) => Kernels::best().recolor(&mut self.row, &pixels[span], self.recolor),
-            (Content::Indexed { indices, .. }, table) => {
+        match (&self.image.storage, &self.table) {
+            (Storage::Rgba(pixels), _) if self.row.is_empty() => return &pixels[span],
+            (Storage::Rgba(pixels), _) => Kernels::best().recolor(&mut self.row, &pixels[span], self.recolor),
+            (Storage::Indexed { indices, .. }, table) => {
                 table.iter().for_each(|table| look_up(&mut self.row, &indices[span.clone()], table));
             }
         }

@@ -3,6 +3,7 @@ use fastrand::Rng;
 use super::*;
 use crate::pixels::kernels::reference::*;
 use crate::pixels::palette::Matcher;
+use crate::pixels::{Color, mul255};
 
 const RED: Color = Color::new(255, 0, 0, 255);
 const BLUE: Color = Color::new(0, 0, 255, 255);
@@ -230,7 +231,7 @@ fn huge_sizes_and_offsets_draw_only_what_is_visible() {
 }
 
 #[test]
-fn dithering_keeps_the_mean_and_leaves_palette_colours_flat() {
+fn dithering_keeps_the_mean_and_leaves_palette_colours_uniform() {
     let target = Image::with_palette(64, 64, vec![Color::BLACK, Color::WHITE]).unwrap();
     let whites = |level, dither| {
         let blit = Blit { w: Some(64), h: Some(64), dither, ..Blit::default() };

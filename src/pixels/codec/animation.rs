@@ -4,14 +4,16 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use image::codecs::{gif::GifDecoder, webp::WebPDecoder};
+use image::codecs::gif::GifDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat};
 
-use super::decode::{damaged, explain, identify, naming, open, still, working_limits};
+use super::decode::{identify, naming, open, still};
+use super::decoders::{damaged, explain, working_limits};
 use super::profile::Profile;
 use super::{LoadOptions, whole};
 use crate::budget::{Budget, Charge};
-use crate::pixels::image::Content;
+use crate::pixels::image::Storage;
 use crate::pixels::{Blit, BlitMode, Color, Image};
 
 /// What browsers show a frame for when its file gives it no time.
@@ -84,8 +86,8 @@ impl Film {
         decoder.into_frames().try_for_each(|frame| {
             let frame = frame.map_err(explain)?;
             let (width, height) = frame.buffer().dimensions();
-            let pixels = Content::Rgba(bytemuck::pod_collect_to_vec(frame.buffer().as_raw()));
-            self.push(Image::from_content(width, height, pixels), Duration::from(frame.delay()).as_secs_f64())
+            let pixels = Storage::Rgba(bytemuck::pod_collect_to_vec(frame.buffer().as_raw()));
+            self.push(Image::from_storage(width, height, pixels), Duration::from(frame.delay()).as_secs_f64())
         })
     }
 
@@ -131,9 +133,9 @@ fn png_frame(buffer: &[u8], layout: &png::OutputInfo) -> Image {
         _ => Color::new(samples[0], samples[0], samples[0], samples.get(1).copied().unwrap_or(255)),
     };
     let pixels = buffer[..layout.buffer_size()].chunks_exact(layout.color_type.samples());
-    Image::from_content(
+    Image::from_storage(
         layout.width,
         layout.height,
-        Content::Rgba(pixels.map(|pixel| color(pixel).to_bits()).collect()),
+        Storage::Rgba(pixels.map(|pixel| color(pixel).to_bits()).collect()),
     )
 }

@@ -3,16 +3,14 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use image::metadata::Orientation;
-use image::{
-    ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Luma, Primitive,
-    imageops,
-};
+use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Luma, Primitive, imageops};
 
+use super::decoders::{explain, working_limits};
 use super::jpeg::Jpeg;
 use super::profile::Profile;
 use super::{format_of_extension, indexed, whole};
 use crate::budget::Budget;
-use crate::pixels::image::Content;
+use crate::pixels::image::Storage;
 use crate::pixels::{Color, Image, check_size};
 
 /// Holds the header of nearly every JPEG file, with its thumbnail.
@@ -66,21 +64,6 @@ pub fn naming(name: &str, fault: &anyhow::Error) -> anyhow::Error {
     anyhow!("cannot load {name}: {fault}")
 }
 
-/// A decoder's own error, as a cause for users.
-pub fn damaged(detail: impl std::fmt::Display) -> anyhow::Error {
-    anyhow!("the file is damaged or cut short ({})", detail.to_string().trim())
-}
-
-pub fn explain(fault: ImageError) -> anyhow::Error {
-    match fault {
-        ImageError::Unsupported(detail) => {
-            anyhow!("the file is damaged, or of a kind that is not supported ({detail})")
-        }
-        ImageError::Limits(_) => anyhow!("a part of the file is too large for the picture's size"),
-        _ => damaged(fault),
-    }
-}
-
 /// The format, by the file's first and last bytes, and else by its extension.
 pub fn identify(bytes: &[u8], name: &str) -> Result<ImageFormat> {
     let by_extension = Path::new(name).extension().and_then(|extension| format_of_extension(extension.to_str()?));
@@ -92,13 +75,6 @@ pub fn identify(bytes: &[u8], name: &str) -> Result<ImageFormat> {
         _ if bytes.ends_with(TGA_FOOTER) => ImageFormat::Tga,
         _ => bail!("it is not a PNG, BMP, JPEG, GIF, TGA, WebP or QOI image"),
     })
-}
-
-/// What a decoder may allocate for itself: a few copies of the picture, and its metadata.
-pub fn working_limits((width, height): (u32, u32)) -> Limits {
-    let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(u64::from(width) * u64::from(height) * 16 + (64 << 20));
-    limits
 }
 
 /// A decoder that has read the header of a picture within the limits.
@@ -146,7 +122,7 @@ pub fn still(bytes: &[u8], format: ImageFormat, options: LoadOptions, budget: &B
             _ => read_rgba(decoder, rgba)?,
         }
         let pixels = upright(pixels, orientation);
-        Image::from_content(pixels.width(), pixels.height(), Content::Rgba(pixels.into_raw()))
+        Image::from_storage(pixels.width(), pixels.height(), Storage::Rgba(pixels.into_raw()))
     };
     if let Some(key) = options.key {
         image.key_out(key);

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{GrayImage, ImageFormat, Luma};
 
-use super::decode::{damaged, explain, working_limits};
+use super::decoders::{damaged, explain, working_limits};
 use crate::pixels::Color;
 
 /// `size` is that in the file's header, which has been checked.

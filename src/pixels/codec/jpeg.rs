@@ -6,7 +6,7 @@ use zune_core::colorspace::ColorSpace;
 use zune_core::options::DecoderOptions;
 use zune_jpeg::JpegDecoder;
 
-use super::decode::damaged;
+use super::decoders::damaged;
 
 pub struct Jpeg<'a>(JpegDecoder<ZCursor<&'a [u8]>>);
 

@@ -2,6 +2,7 @@
 
 mod animation;
 mod decode;
+mod decoders;
 mod encode;
 mod indexed;
 mod jpeg;

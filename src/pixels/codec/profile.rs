@@ -9,7 +9,7 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, Transform16BitExecutor, Trans
 
 use super::jpeg::Jpeg;
 use crate::pixels::Image;
-use crate::pixels::image::Content;
+use crate::pixels::image::Storage;
 
 /// The many profiles of sRGB round its curve differently, by up to this many levels.
 const SRGB_TOLERANCE: u8 = 2;
@@ -73,9 +73,9 @@ impl Profile {
 
     /// Converts the pixels, or the palette.
     pub fn convert(&self, image: &mut Image) -> Result<()> {
-        self.convert_8bit(match &mut image.content {
-            Content::Rgba(pixels) => bytemuck::cast_slice_mut(pixels),
-            Content::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
+        self.convert_8bit(match &mut image.storage {
+            Storage::Rgba(pixels) => bytemuck::cast_slice_mut(pixels),
+            Storage::Indexed { palette, .. } => bytemuck::cast_slice_mut(palette),
         })
     }
 

@@ -161,10 +161,10 @@ fn saved_images_load_again_whatever_they_are_called() {
         let name = if extension == "tga" { "A.TGA" } else { "misnamed.jpg" };
         assert_eq!(load(&image.encode(extension).unwrap(), name).unwrap(), image, "{extension}");
     }
-    let mut flat = Image::new(8, 8).unwrap();
-    flat.write(&[200, 100, 50, 255].repeat(64)).unwrap();
+    let mut uniform = Image::new(8, 8).unwrap();
+    uniform.write(&[200, 100, 50, 255].repeat(64)).unwrap();
     for (extension, tolerance) in [("gif", 0), ("JPEG", 2)] {
-        assert!(difference(&load(&flat.encode(extension).unwrap(), "").unwrap(), flat.bytes()).0 <= tolerance);
+        assert!(difference(&load(&uniform.encode(extension).unwrap(), "").unwrap(), uniform.bytes()).0 <= tolerance);
     }
     assert!(image.encode("pgn").unwrap_err().to_string().contains("did you mean 'png'"));
 }

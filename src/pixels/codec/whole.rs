@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Result, ensure};
 use image::ImageFormat;
 
-use super::decode::damaged;
+use super::decoders::damaged;
 
 const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 const GIF_END: &[u8] = b";";

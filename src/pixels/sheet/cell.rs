@@ -1,4 +1,4 @@
-use crate::pixels::image::Content;
+use crate::pixels::image::Storage;
 use crate::pixels::kernels::look_up;
 use crate::pixels::palette::table_of;
 use crate::pixels::{Area, Image};
@@ -50,12 +50,12 @@ impl Cell {
         let table = table_of(upright.palette().unwrap_or_default());
         for (row, span) in rows {
             let row = &mut row[self.trimmed.0 as usize..][..span.len()];
-            match &upright.content {
-                Content::Rgba(colors) => row.copy_from_slice(&colors[span]),
-                Content::Indexed { indices, .. } => look_up(row, &indices[span], &table),
+            match &upright.storage {
+                Storage::Rgba(colors) => row.copy_from_slice(&colors[span]),
+                Storage::Indexed { indices, .. } => look_up(row, &indices[span], &table),
             }
         }
-        Image::from_content(self.size.0, self.size.1, Content::Rgba(pixels))
+        Image::from_storage(self.size.0, self.size.1, Storage::Rgba(pixels))
     }
 }
 
@@ -65,9 +65,9 @@ fn turned_back(image: Image) -> Image {
         (0..width as usize).rev().flat_map(|x| pixels.iter().skip(x).step_by(width as usize).copied()).collect()
     }
     let (width, height) = (image.width(), image.height());
-    let content = match image.content {
-        Content::Rgba(pixels) => Content::Rgba(turn(&pixels, width)),
-        Content::Indexed { indices, palette } => Content::Indexed { indices: turn(&indices, width), palette },
+    let storage = match image.storage {
+        Storage::Rgba(pixels) => Storage::Rgba(turn(&pixels, width)),
+        Storage::Indexed { indices, palette } => Storage::Indexed { indices: turn(&indices, width), palette },
     };
-    Image::from_content(height, width, content)
+    Image::from_storage(height, width, storage)
 }

@@ -1,9 +1,12 @@
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Cell, MAX_CELLS};
+use super::Cell;
 use crate::diagnostic::{excerpt, unknown};
 use crate::pixels::Area;
 use crate::pixels::image::check_region;
+
+/// The most cells in a sheet, and in one selection of them.
+pub const MAX_CELLS: usize = 65_536;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SheetLayout {

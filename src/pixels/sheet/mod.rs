@@ -14,10 +14,8 @@ use super::Image;
 use super::codec::decode_frames;
 use crate::reference::Reader;
 pub use cell::Cell;
+use layout::MAX_CELLS;
 pub use layout::{SheetLayout, Tag};
-
-/// The most cells in a sheet, and in one selection of them.
-const MAX_CELLS: usize = 65_536;
 
 /// The pages and the layout of an Aseprite or TexturePacker JSON file, of an animation, or of a still image as one
 /// cell. They are refused unless they fit the budget.

@@ -54,7 +54,7 @@ fn untextured(solid: &Solid, budget: &Budget) -> Result<Option<Element>> {
         .with(TRIANGLES, Value::Mesh(budget.hold(Arc::new(mesh), bytes)?))
         .with(LIT, Value::Flag(material.lit))
         .with(DOUBLE_SIDED, Value::Flag(material.double_sided))
-        .with(FACETED, Value::Flag(material.flat))
+        .with(FACETED, Value::Flag(material.faceted))
         .with(SMOOTH_TEXTURE, Value::Flag(material.smooth))
         .with(OPACITY, Value::Number(material.opacity.into()))
         .with(SPECULAR, Value::Number(material.specular.into()))

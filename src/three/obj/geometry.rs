@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::color;
 use super::statement::Statement;
 use crate::diagnostic::excerpt;
+use crate::pixels::Color;
 use crate::three::polygon::triangulate;
 use crate::three::{Vertex, check_triangle_count};
 
@@ -159,4 +159,8 @@ impl Geometry {
             + size_of_val(&self.corners[..])
             + smoothing
     }
+}
+
+pub fn color(rgb: Vec3, alpha: f32) -> Color {
+    rgb.extend(alpha).to_array().map(|channel| (channel * 255.0).round() as u8).into()
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use self::geometry::{Face, Geometry};
+use self::geometry::{Face, Geometry, color};
 use self::materials::{Library, Mtl, TextureMap};
 use self::statement::each_statement;
 use super::{Material, Mesh, Vertex};
@@ -168,8 +168,4 @@ fn file_names(list: &str) -> impl Iterator<Item = &str> {
     ends.push(list.len());
     let names = ends.into_iter().scan(0, |start, end| Some(&list[std::mem::replace(start, end)..end]));
     names.map(|name| name.trim().trim_matches('"')).filter(|name| !name.is_empty())
-}
-
-fn color(rgb: Vec3, alpha: f32) -> Color {
-    rgb.extend(alpha).to_array().map(|channel| (channel * 255.0).round() as u8).into()
 }

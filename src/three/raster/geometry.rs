@@ -2,10 +2,10 @@
 
 use glam::{DVec3, DVec4, IVec2, U16Vec2, Vec2, Vec3, Vec4};
 
-use super::Frame;
+use super::frame::Frame;
 use crate::three::clip::{Clipper, Corner, height};
 use crate::three::mesh::{Patch, face_normal};
-use crate::three::solid::{Placement, fractions};
+use crate::three::solid::{MeshTransform, fractions};
 use crate::three::{Solid, Vertex};
 
 /// Positions on the screen are snapped to 1/256 of a pixel.
@@ -110,7 +110,7 @@ struct Scratch {
 
 /// How a piece's triangles are drawn.
 struct Look {
-    placement: Placement,
+    transform: MeshTransform,
     tint: Vec4,
     shader: u32,
     both_sides: bool,
@@ -120,7 +120,7 @@ impl Look {
     #[inline]
     fn corner(&self, vertex: &Vertex, position: DVec3, face: Option<Vec3>) -> Corner {
         let color = fractions(vertex.color) * self.tint;
-        let normal = face.unwrap_or_else(|| self.placement.normal(vertex.normal));
+        let normal = face.unwrap_or_else(|| self.transform.normal(vertex.normal));
         Corner { position, normal, uv: vertex.uv, color: color.with_w(1.0) * color.w }
     }
 }
@@ -163,7 +163,7 @@ impl<'a> Assembler<'a> {
             return;
         }
         let both_sides = material.double_sided || !solid.clip_planes.is_empty();
-        let look = Look { placement: Placement::new(to_view), tint, shader, both_sides };
+        let look = Look { transform: MeshTransform::new(to_view), tint, shader, both_sides };
         spots.clear();
         spots.extend(patch.vertices.iter().map(|vertex| {
             let position = to_view.transform_point3(vertex.position.as_dvec3());
@@ -174,9 +174,9 @@ impl<'a> Assembler<'a> {
 
         for &[a, b, c] in &patch.triangles {
             let [a, b, c] = [usize::from(a), usize::from(b), usize::from(c)];
-            let indices = if look.placement.mirrors { [a, c, b] } else { [a, b, c] };
+            let indices = if look.transform.mirrors { [a, c, b] } else { [a, b, c] };
             let corners = [&spots[indices[0]], &spots[indices[1]], &spots[indices[2]]];
-            let face = || material.flat.then(|| face_normal(corners.map(|spot| spot.position)));
+            let face = || material.faceted.then(|| face_normal(corners.map(|spot| spot.position)));
             let corner = |index: usize, face| look.corner(&patch.vertices[index], spots[index].position, face);
             if corners[0].outside | corners[1].outside | corners[2].outside {
                 let face = face();
@@ -211,7 +211,7 @@ impl<'a> Assembler<'a> {
         let to_mesh = to_view.matrix3.transpose();
         let heights = |plane: DVec4| {
             let (middle, reach) = (height(plane, centre), (to_mesh * plane.truncate()).abs().dot(half));
-            // Widened for rounding, so that a flat patch that lies in a plane is judged by its vertices.
+            // Widened for rounding, so that a planar patch that lies in a plane is judged by its vertices.
             let reach = reach + 1e-14 * (reach + plane.w.abs());
             (middle - reach, middle + reach)
         };

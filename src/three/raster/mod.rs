@@ -7,39 +7,52 @@
 //!
 //! No step depends on how work is shared out, so the bytes are the same for any number of threads.
 
+mod frame;
 mod geometry;
 mod lighting;
 mod planes;
 mod sampler;
 mod scan;
 mod shade;
+mod shader;
 mod tile;
 
 use fearless_simd::Level;
+use glam::dvec2;
+use kurbo::{Rect, Size};
 use rayon::prelude::*;
 
+use self::frame::{Frame, TILE_HEIGHT, TILE_WIDTH};
 use self::geometry::{Batch, Piece};
 use self::lighting::Lighting;
-use self::shade::Shader;
+use self::shader::Shader;
 use self::tile::Tile;
 use super::World;
 use super::camera::View;
 use crate::pixels::Surface;
 
-const TILE_WIDTH: usize = 64;
-const TILE_HEIGHT: usize = 32;
+impl World {
+    #[cfg(test)]
+    pub fn render(&self, width: u32, height: u32) -> Surface {
+        let whole = Size::new(width.into(), height.into());
+        self.render_part(whole, whole.to_rect(), width, height)
+    }
 
-/// What every part of one picture needs.
-struct Frame<'a> {
-    view: View,
-    lighting: Lighting,
-    shaders: Vec<Shader<'a>>,
-    antialias: bool,
-    level: Level,
+    /// A part of a picture of the size `whole`, with any number of pixels that `check_size` accepts. It is transparent
+    /// where nothing is, and all over if the camera fails its check.
+    pub fn render_part(&self, whole: Size, part: Rect, width: u32, height: u32) -> Surface {
+        let mut surface = Surface::new(width, height);
+        if let Some(view) = View::new(&self.camera, dvec2(whole.width, whole.height))
+            && !surface.pixels.is_empty()
+        {
+            draw(self, view.part(part, dvec2(width.into(), height.into())), &mut surface);
+        }
+        surface
+    }
 }
 
 /// The surface has the view's size, and is not empty.
-pub(super) fn draw(world: &World, view: View, surface: &mut Surface) {
+fn draw(world: &World, view: View, surface: &mut Surface) {
     let (shaders, shader_of_solid) = Shader::for_solids(&world.solids);
     let lighting = Lighting::new(world, &view);
     let frame = Frame { view, lighting, shaders, antialias: world.antialias, level: Level::new() };

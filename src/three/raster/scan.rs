@@ -9,9 +9,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 use glam::{IVec2, ivec2};
 
+use super::frame::{TILE_HEIGHT, TILE_WIDTH};
 use super::geometry::{Point, SUBPIXEL_BITS, Triangle};
 use super::planes::Planes;
-use super::{TILE_HEIGHT, TILE_WIDTH};
 
 pub const LANES: usize = 8;
 /// A pixel's four samples, in eighths of a pixel: a rotated grid.

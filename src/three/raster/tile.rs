@@ -7,11 +7,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, mask32x4, mask32x8, u16x8, u32x4, u32x8};
 use glam::{IVec2, ivec2};
 
+use super::frame::{Frame, TILE_HEIGHT, TILE_WIDTH};
 use super::geometry::{Batch, Triangle};
 use super::planes::Planes;
 use super::scan::{LANES, Outline};
 use super::shade::{Fragment, shade};
-use super::{Frame, TILE_HEIGHT, TILE_WIDTH};
 
 const PIXELS: usize = TILE_WIDTH * TILE_HEIGHT;
 /// Depths that differ by less than this share are the same but for rounding.

@@ -46,7 +46,7 @@ fn a_point_light_and_its_highlight_are_right_all_over_two_triangles() {
 }
 
 #[test]
-fn normals_follow_a_stretch_unless_shading_is_flat() {
+fn normals_follow_a_stretch_unless_shading_is_faceted() {
     let corners = [vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), Vec3::Y]
         .map(|corner| Vertex { normal: vec3(1.0, 0.0, 1.0), ..at(corner) });
     let mut leaf = solid(Mesh::from_triangles(vec![corners]), RED);
@@ -55,7 +55,7 @@ fn normals_follow_a_stretch_unless_shading_is_flat() {
     let mut world = World { ambient: Vec3::ZERO, lights, ..world([leaf]) };
     // (1/4, 0, 1/3) points along (3, 0, 4).
     assert_pixel(&world.render(100, 100), 50, 50, [255.0 * 0.8, 0.0, 0.0, 255.0]);
-    world.solids[0].material.flat = true;
+    world.solids[0].material.faceted = true;
     assert_eq!(pixel(&world.render(100, 100), 50, 50), RED.channels());
 }
 
