@@ -27,7 +27,8 @@ impl Item {
             Draw::Path { outline, .. } => match outline.layout_box {
                 Some(layout_box) => boxed(layout_box),
                 None => {
-                    let path = if strokes == Strokes::Counted { outline.border(0.001) } else { outline.path.clone() };
+                    let path =
+                        if strokes == Strokes::Counted { outline.border(0.001) } else { outline.curves.to_path() };
                     path.segments().next().map(|_| (transform * &*path).bounding_box())
                 }
             },

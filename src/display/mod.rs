@@ -16,7 +16,7 @@ pub mod svg;
 pub use extent::{Strokes, extent};
 pub use filter::Filter;
 pub use item::{Draw, Effects, Group, Item, Mask, Sprite, Sprites};
-pub use outline::{Outline, Trace};
+pub use outline::{Curves, Outline, Trace, stroke_border};
 pub use paint::{Gradient, GradientShape, Paint, Pattern, Spread};
 pub use shared::Shared;
 pub use source::{Source, Textures};

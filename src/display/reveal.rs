@@ -72,7 +72,7 @@ pub fn reveal_part(items: &[Item], progress: f64, pen_width: f64) -> Vec<Item> {
         if !has_stroke {
             let width = pen_width / item.transform.spectral_norm().max(1e-12);
             let pen = Stroke::new(width).with_caps(Cap::Round).with_join(Join::Round);
-            let border = Outline::new(Shared::new(closed(&outline.path)), Trace::Stroke(Box::new(pen)));
+            let border = Outline::new(Shared::new(closed(&outline.curves.to_path())), Trace::Stroke(Box::new(pen)));
             shown.push(faded(&with_outline(item, trimmed(&border, traced)), 1.0 - filled));
         }
     }
@@ -123,7 +123,7 @@ fn group_of_parts(item: &Item) -> Option<&Group> {
 /// Whether two items are the fill and the stroke of one shape.
 fn share_path(first: &Item, second: &Item) -> bool {
     match (&first.draw, &second.draw) {
-        (Draw::Path { outline: first, .. }, Draw::Path { outline: second, .. }) => first.path == second.path,
+        (Draw::Path { outline: first, .. }, Draw::Path { outline: second, .. }) => first.curves == second.curves,
         _ => false,
     }
 }
@@ -138,9 +138,10 @@ fn faded(item: &Item, share: f64) -> Item {
 
 /// The first `share` of a stroke. One that is too large to be measured stays whole.
 fn trimmed(stroke: &Outline, share: f64) -> Outline {
-    let path = match Curve::new((*stroke.path).clone()) {
+    let whole = stroke.curves.to_path();
+    let path = match Curve::new((*whole).clone()) {
         Ok(curve) => Shared::new(curve.trimmed(0.0, share)),
-        Err(_) => stroke.path.clone(),
+        Err(_) => whole,
     };
     Outline { layout_box: stroke.layout_box, ..Outline::new(path, stroke.trace.clone()) }
 }

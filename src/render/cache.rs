@@ -13,6 +13,7 @@ use crate::sync::lock;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Recipe {
     Border { magnification: i32 },
+    GlyphBorder { magnification: i32, width: u32, miter_limit: u64, join_and_caps: [u8; 3] },
     Coverage { transform: [u64; 6], area: Area, antialias: bool },
     Ramp,
     Layer { viewport: Area },

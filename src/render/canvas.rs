@@ -39,13 +39,13 @@ pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
         return Clip::Area(area);
     }
     let mut alpha = vec![0; area.pixel_count() as usize];
-    for tile in coverage.tiles_in(area.y0 - covered.y0..area.y1 - covered.y0) {
-        let whole = tile.area().translate(covered.x0, covered.y0);
+    for block in coverage.blocks_in(area.y0 - covered.y0..area.y1 - covered.y0) {
+        let whole = block.area().translate(covered.x0, covered.y0);
         let part = whole.intersect(area);
         for y in part.y0..part.y1 {
             let row = &mut alpha[(y - area.y0) as usize * area.width() as usize..];
             for x in part.x0..part.x1 {
-                row[(x - area.x0) as usize] = tile.coverage((x - whole.x0) as usize, (y - whole.y0) as usize);
+                row[(x - area.x0) as usize] = block.coverage((x - whole.x0) as usize, (y - whole.y0) as usize);
             }
         }
     }

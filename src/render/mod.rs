@@ -7,6 +7,7 @@
 mod cache;
 mod canvas;
 mod compositor;
+mod contours;
 mod coverage;
 mod damage;
 mod filters;

@@ -36,16 +36,16 @@ pub struct ScaledPattern {
 }
 
 pub struct GradientShader {
-    /// From target pixels to the space of `geometry`.
+    /// From target pixels to the space of `shape`.
     pub mapping: Mapping,
-    pub geometry: Geometry,
+    pub shape: UnitShape,
     pub spread: Spread,
     pub ramp: Arc<Ramp>,
 }
 
 /// How far along a gradient each point of its unit space lies.
 #[derive(Clone, Copy)]
-pub enum Geometry {
+pub enum UnitShape {
     /// As far as its `x`.
     Linear,
     /// As far as it is from the origin.
@@ -98,11 +98,11 @@ impl<'a> Shader<'a> {
                 let ramp = cache
                     .get(gradient, Recipe::Ramp)
                     .unwrap_or_else(|| cache.put(gradient, Recipe::Ramp, Arc::new(ramp(gradient)), size_of::<Ramp>()));
-                let Some((unit, geometry)) = unit_space(gradient.shape) else {
+                let Some((unit, shape)) = unit_space(gradient.shape) else {
                     return Self::Solid(ramp[RAMP_STEPS - 1]);
                 };
                 let mapping = Mapping::new((transform * gradient.placement * unit).inverse(), origin);
-                Self::Gradient(Box::new(GradientShader { mapping, geometry, spread: gradient.spread, ramp }))
+                Self::Gradient(Box::new(GradientShader { mapping, shape, spread: gradient.spread, ramp }))
             }
             Paint::Image { texture, placement, smooth } => {
                 let placement = transform * **placement;
@@ -134,22 +134,23 @@ impl<'a> Shader<'a> {
 }
 
 /// The transform from a gradient's unit space to its own. A gradient of no length has none, and is its last colour.
-fn unit_space(shape: GradientShape) -> Option<(Affine, Geometry)> {
+fn unit_space(shape: GradientShape) -> Option<(Affine, UnitShape)> {
     match shape {
         GradientShape::Linear { from, to } => {
             let along = to - from;
-            (from != to).then(|| (Affine::new([along.x, along.y, -along.y, along.x, from.x, from.y]), Geometry::Linear))
+            (from != to)
+                .then(|| (Affine::new([along.x, along.y, -along.y, along.x, from.x, from.y]), UnitShape::Linear))
         }
         GradientShape::Radial { center, radius, focus, focus_radius } => (radius > 0.0).then(|| {
             let (travel, start) = ((center - focus) / radius, (focus_radius / radius) as f32);
             let cone = Cone { travel: [travel.x as f32, travel.y as f32], radius: start, growth: 1.0 - start };
             let is_round = center == focus && focus_radius == 0.0;
-            let geometry = if is_round { Geometry::Round } else { Geometry::Radial(cone) };
-            (Affine::scale(radius).then_translate(focus.to_vec2()), geometry)
+            let shape = if is_round { UnitShape::Round } else { UnitShape::Radial(cone) };
+            (Affine::scale(radius).then_translate(focus.to_vec2()), shape)
         }),
         GradientShape::Conic { center, start } => {
             let (sin, cos) = sin_cos_degrees(start);
-            Some((Affine::new([cos, sin, -sin, cos, center.x, center.y]), Geometry::Conic))
+            Some((Affine::new([cos, sin, -sin, cos, center.x, center.y]), UnitShape::Conic))
         }
     }
 }

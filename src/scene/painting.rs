@@ -11,7 +11,7 @@ use super::value::CapturedPicture;
 use super::{Class, PathValue, Value, ribbon};
 use crate::budget::Charged;
 use crate::display::curve::{Curve, arrows};
-use crate::display::{Draw, Effects, Item, Mask, Outline, Paint, Shared, Trace};
+use crate::display::{Curves, Draw, Effects, Item, Mask, Outline, Paint, Shared, Trace};
 use crate::pixels::Color;
 use crate::resources::Uses;
 
@@ -25,7 +25,7 @@ const UNTRIMMED_ID: u64 = 3;
 
 /// An outline to be painted.
 pub struct ShapePath<'a> {
-    pub path: Shared<BezPath>,
+    pub curves: Curves,
     /// The script's path value, if the outline is one. It is measured already, and may have colours.
     pub value: Option<&'a PathValue>,
     /// See [`Outline::layout_box`].
@@ -34,35 +34,35 @@ pub struct ShapePath<'a> {
 
 impl From<BezPath> for ShapePath<'_> {
     fn from(path: BezPath) -> Self {
-        Self { path: Shared::new(path), value: None, layout_box: None }
+        Self { curves: path.into(), value: None, layout_box: None }
     }
 }
 
 impl ShapePath<'_> {
     /// The memory that is not charged for as a path value.
     pub fn byte_size(&self) -> usize {
-        if self.value.is_some() { 0 } else { size_of_val(self.path.elements()) }
+        if self.value.is_some() { 0 } else { self.curves.byte_size() }
     }
 
-    fn outline(&self, path: Shared<BezPath>, trace: Trace) -> Shared<Outline> {
-        Shared::new(Outline { layout_box: self.layout_box, ..Outline::new(path, trace) })
+    fn outline(&self, curves: Curves, trace: Trace) -> Shared<Outline> {
+        Shared::new(Outline { layout_box: self.layout_box, ..Outline::new(curves, trace) })
     }
 
     fn filled(&self, styled: Styled<'_>) -> Shared<Outline> {
         // The contours of glyphs overlap, so text is always filled by the nonzero rule.
         if styled.text(FILL_RULE) == "evenodd" && self.layout_box.is_none() {
-            return self.outline(self.path.clone(), Trace::EvenOdd);
+            return self.outline(self.curves.clone(), Trace::EvenOdd);
         }
         match self.value {
             Some(value) => value.filled(),
-            None => self.outline(self.path.clone(), Trace::NonZero),
+            None => self.outline(self.curves.clone(), Trace::NonZero),
         }
     }
 
     fn trimmed(&self, from: f64, to: f64) -> Result<BezPath> {
         Ok(match self.value {
             Some(value) => value.curve.trimmed(from, to),
-            None => Curve::new(BezPath::clone(&self.path))?.trimmed(from, to),
+            None => Curve::new(BezPath::clone(&self.curves.to_path()))?.trimmed(from, to),
         })
     }
 }
@@ -94,7 +94,7 @@ impl Brush {
             Self::Paint(paint) => {
                 Item::new(id, Affine::IDENTITY, Draw::Path { outline, paint: paint.clone(), antialias })
             }
-            Self::Picture(picture) if outline.trace == Trace::NonZero && *outline.path == picture.frame => {
+            Self::Picture(picture) if outline.trace == Trace::NonZero && *outline.curves.to_path() == picture.frame => {
                 Item { id, ..picture.item.clone() }
             }
             Self::Picture(picture) => {
@@ -145,22 +145,22 @@ impl Paints {
 
 fn add_stroke(shape: &ShapePath<'_>, brush: &Brush, styled: Styled<'_>, items: &mut Vec<Item>) -> Result<()> {
     let antialias = styled.flag(ANTIALIAS);
-    let pen = pen(&shape.path, styled)?;
-    let mut line = shape.path.clone();
+    let pen = pen(&shape.curves, styled)?;
+    let mut line = shape.curves.clone();
 
     let [from, to] = styled.tuple(TRIM);
     if [from, to] != [0.0, 1.0] {
-        line = Shared::new(shape.trimmed(from, to)?);
+        line = shape.trimmed(from, to)?.into();
         // The shape's bounds, and so its anchor, stay those of the whole while it is drawn on.
-        let whole = shape.outline(shape.path.clone(), Trace::Stroke(Box::new(Stroke::new(0.0))));
+        let whole = shape.outline(shape.curves.clone(), Trace::Stroke(Box::new(Stroke::new(0.0))));
         items.push(Item { opacity: 0, ..Brush::WHITE.item(UNTRIMMED_ID, whole, antialias) });
     }
 
     let mut heads = None;
     if let arrow @ ("start" | "end" | "both") = styled.text(ARROW) {
-        let (shortened, tips) = arrows(&line, pen.width, arrow != "end", arrow != "start");
-        line = Shared::new(shortened);
-        heads = Some(shape.outline(Shared::new(tips), Trace::NonZero));
+        let (shortened, tips) = arrows(&line.to_path(), pen.width, arrow != "end", arrow != "start");
+        line = shortened.into();
+        heads = Some(shape.outline(tips.into(), Trace::NonZero));
     }
 
     let stroke = shape.outline(line, Trace::Stroke(Box::new(pen.clone())));
@@ -178,7 +178,7 @@ fn add_stroke(shape: &ShapePath<'_>, brush: &Brush, styled: Styled<'_>, items: &
     Ok(())
 }
 
-fn pen(path: &BezPath, styled: Styled<'_>) -> Result<Stroke> {
+fn pen(curves: &Curves, styled: Styled<'_>) -> Result<Stroke> {
     let cap = match styled.text(CAP) {
         "round" => Cap::Round,
         "square" => Cap::Square,
@@ -198,6 +198,7 @@ fn pen(path: &BezPath, styled: Styled<'_>) -> Result<Stroke> {
     if period <= 0.0 {
         return Ok(pen);
     }
+    let path = curves.to_path();
     let accuracy = (path.control_box().size().max_side() * 1e-3).max(1.0);
     let count = path.perimeter(accuracy) / period * dashes.len() as f64 / 2.0;
     ensure!(

@@ -1,9 +1,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Point, Rect};
+use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use smallvec::SmallVec;
 
+use super::lettering::{GlyphOutline, Lettering, PlacedGlyph};
 use super::slice::slice;
 use super::style::is_invisible;
 use crate::pixels::Color;
@@ -47,7 +48,7 @@ pub(super) struct Glyph {
 
 #[derive(Clone, Debug)]
 pub(super) enum Ink {
-    Outline(Arc<BezPath>),
+    Outline(Arc<GlyphOutline>),
     Cell(usize),
 }
 
@@ -72,13 +73,17 @@ impl Letter {
         Self { bytes, advance, glyphs, joined: false, line: 0, place: Affine::IDENTITY, color: None }
     }
 
-    fn append_outlines(&self, outer: Affine, path: &mut BezPath) {
-        for glyph in &self.glyphs {
-            if let Ink::Outline(outline) = &glyph.ink {
-                let transform = outer * self.place * glyph.transform;
-                path.extend(outline.iter().map(|element| transform * element));
+    fn placed_glyphs(&self, outer: Affine) -> impl Iterator<Item = PlacedGlyph> {
+        self.glyphs.iter().filter_map(move |glyph| match &glyph.ink {
+            Ink::Outline(outline) => {
+                Some(PlacedGlyph { outline: outline.clone(), transform: outer * self.place * glyph.transform })
             }
-        }
+            Ink::Cell(_) => None,
+        })
+    }
+
+    fn path(&self, outer: Affine) -> BezPath {
+        Lettering::new(self.placed_glyphs(outer).collect()).to_path()
     }
 
     fn centre(&self) -> Point {
@@ -88,17 +93,20 @@ impl Letter {
 
 #[allow(dead_code)]
 impl Layout {
+    /// Every outline glyph, moved by `origin`.
+    pub fn lettering(&self, origin: Vec2) -> Lettering {
+        Lettering::new(self.letters.iter().flat_map(|letter| letter.placed_glyphs(Affine::translate(origin))).collect())
+    }
+
     /// Every outline glyph, to be filled by the non-zero rule.
     pub fn path(&self) -> BezPath {
-        let mut path = BezPath::new();
-        self.letters.iter().for_each(|letter| letter.append_outlines(Affine::IDENTITY, &mut path));
-        path
+        self.lettering(Vec2::ZERO).to_path()
     }
 
     /// The memory that [`Self::path`] or [`Self::glyphs`] takes.
     pub fn outline_bytes(&self) -> usize {
         let bytes = |glyph: &Glyph| match &glyph.ink {
-            Ink::Outline(outline) => size_of_val(outline.elements()),
+            Ink::Outline(outline) => size_of_val(outline.path.elements()),
             Ink::Cell(_) => 0,
         };
         self.letters.iter().flat_map(|letter| &letter.glyphs).map(bytes).sum()
@@ -117,9 +125,8 @@ impl Layout {
     /// The outline of each letter or ligature about the centre of its baseline, and where that is.
     pub fn glyphs(&self) -> Vec<(BezPath, Point)> {
         let outlines = self.letters.chunk_by(|_, next| next.joined).map(|ligature| {
-            let (mut path, centre) = (BezPath::new(), centre_of(ligature));
-            ligature[0].append_outlines(Affine::translate(-centre.to_vec2()), &mut path);
-            (path, centre)
+            let centre = centre_of(ligature);
+            (ligature[0].path(Affine::translate(-centre.to_vec2())), centre)
         });
         outlines.filter(|(path, _)| !path.is_empty()).collect()
     }
@@ -218,13 +225,14 @@ impl Layout {
     /// A letter of a ligature, with the strip of the outline that lies over it. The outer strips take any overhang.
     fn cut_out(&self, index: usize, ligature: Range<usize>) -> Letter {
         let (letter, ligature) = (&self.letters[index], &self.letters[ligature]);
-        let (mut outline, to_letter) = (BezPath::new(), letter.place.inverse());
-        ligature[0].append_outlines(to_letter, &mut outline);
+        let to_letter = letter.place.inverse();
+        let outline = ligature[0].path(to_letter);
         let others = || ligature.iter().filter(|other| other.bytes != letter.bytes);
         let on_left = |other: &Letter| (to_letter * other.centre()).x < letter.advance / 2.0;
         let left = if others().any(on_left) { 0.0 } else { f64::NEG_INFINITY };
         let right = if others().all(on_left) { f64::INFINITY } else { letter.advance };
-        let glyph = Glyph { ink: Ink::Outline(Arc::new(slice(&outline, left, right))), transform: Affine::IDENTITY };
+        let glyph =
+            Glyph { ink: Ink::Outline(GlyphOutline::new(slice(&outline, left, right))), transform: Affine::IDENTITY };
         Letter { glyphs: [glyph].into(), joined: false, ..letter.clone() }
     }
 

@@ -9,6 +9,8 @@ use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use smallvec::SmallVec;
 
+use super::lettering::GlyphOutline;
+
 /// A weight that is tweened makes new outlines on every frame.
 const MOST_KEPT: usize = 8192;
 
@@ -21,16 +23,16 @@ pub(super) struct Instance {
 }
 
 #[derive(Default)]
-pub(super) struct Outlines(FxHashMap<(Instance, u32), Option<Arc<BezPath>>>);
+pub(super) struct Outlines(FxHashMap<(Instance, u32), Option<Arc<GlyphOutline>>>);
 
 impl Outlines {
     /// A glyph at size 1, with y down. `None` if it has no ink.
-    pub fn get(&mut self, data: &[u8], instance: &Instance, glyph: u32) -> Option<Arc<BezPath>> {
+    pub fn get(&mut self, data: &[u8], instance: &Instance, glyph: u32) -> Option<Arc<GlyphOutline>> {
         if self.0.len() >= MOST_KEPT {
             self.0.clear();
         }
         let read = || outline(&FontRef::from_index(data, instance.index).ok()?, &instance.coords, glyph.into());
-        self.0.entry((instance.clone(), glyph)).or_insert_with(|| read().map(Arc::new)).clone()
+        self.0.entry((instance.clone(), glyph)).or_insert_with(|| read().map(GlyphOutline::new)).clone()
     }
 }
 

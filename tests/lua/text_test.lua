@@ -14,6 +14,15 @@ describe("text", function()
     expect.near(bounds { "Hello", size = 32 }[3], 2 * bounds { "Hello" }[3], 0.01)
   end)
 
+  it("shows the same lines however many are out of sight", function()
+    local function credits(before, after)
+      local text = ("out of sight\n"):rep(before) .. "Wavy\njig\nAT\nend" .. ("\nout of sight"):rep(after)
+      local y = -0.25 - 16 * before
+      return shape("text", { text, x = -3.5, y = y, size = 16, line_height = 1, fill = "red", stroke = "white" })
+    end
+    same(credits(300, 300), credits(1, 0), 2)
+  end)
+
   it("is heavier with its weight", function()
     assert(area(shape("text", { "H", size = 30, weight = 800 })) > 1.5 * area(shape("text", { "H", size = 30 })))
   end)

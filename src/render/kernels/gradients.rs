@@ -3,35 +3,35 @@
 use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::vector::{self, Floats, LANES, Pixels};
-use super::{Brush, Ink};
+use super::{Brush, Shading};
 use crate::display::Spread;
-use crate::render::shader::{Cone, Geometry, GradientShader, Mapping, RAMP_STEPS, Ramp};
+use crate::render::shader::{Cone, GradientShader, Mapping, RAMP_STEPS, Ramp, UnitShape};
 
 /// How many vectors of a row have their steps found before any is looked up.
 const BATCH: usize = 32;
 
-pub(super) struct GradientInk<'a> {
+pub(super) struct GradientShading<'a> {
     mapping: Mapping,
-    geometry: Geometry,
+    shape: UnitShape,
     spread: Spread,
     ramp: &'a Ramp,
     tint: u32,
     steps: [[i32; LANES]; BATCH],
 }
 
-impl<'a> GradientInk<'a> {
+impl<'a> GradientShading<'a> {
     #[inline(always)]
     pub fn new(gradient: &'a GradientShader, tint: u32) -> Self {
-        let GradientShader { mapping, geometry, spread, .. } = *gradient;
-        Self { mapping, geometry, spread, ramp: &gradient.ramp, tint, steps: [[0; LANES]; BATCH] }
+        let GradientShader { mapping, shape, spread, .. } = *gradient;
+        Self { mapping, shape, spread, ramp: &gradient.ramp, tint, steps: [[0; LANES]; BATCH] }
     }
 }
 
-impl<S: Simd> Ink<S> for GradientInk<'_> {
+impl<S: Simd> Shading<S> for GradientShading<'_> {
     #[inline(always)]
     fn at(&self, simd: S, x: i32, y: i32) -> Pixels<S> {
         let mut steps = [[0; LANES]];
-        find_steps(simd, self.geometry, self.spread, self.mapping, (x, y), &mut steps);
+        find_steps(simd, self.shape, self.spread, self.mapping, (x, y), &mut steps);
         vector::multiply(colors(simd, self.ramp, &steps[0]), self.tint)
     }
 
@@ -44,14 +44,14 @@ impl<S: Simd> Ink<S> for GradientInk<'_> {
             let end = x1.min(x + (BATCH * LANES) as i32);
             let steps = &mut self.steps[..((end - x) as usize).div_ceil(LANES)];
             // The commonest each get a loop with nothing to decide in it.
-            match (self.geometry, self.spread) {
-                (Geometry::Linear, Spread::Pad) => {
-                    find_steps(simd, Geometry::Linear, Spread::Pad, mapping, (x, y), steps)
+            match (self.shape, self.spread) {
+                (UnitShape::Linear, Spread::Pad) => {
+                    find_steps(simd, UnitShape::Linear, Spread::Pad, mapping, (x, y), steps)
                 }
-                (Geometry::Round, Spread::Pad) => {
-                    find_steps(simd, Geometry::Round, Spread::Pad, mapping, (x, y), steps)
+                (UnitShape::Round, Spread::Pad) => {
+                    find_steps(simd, UnitShape::Round, Spread::Pad, mapping, (x, y), steps)
                 }
-                (geometry, spread) => find_steps(simd, geometry, spread, mapping, (x, y), steps),
+                (shape, spread) => find_steps(simd, shape, spread, mapping, (x, y), steps),
             }
             brush.span(
                 y,
@@ -68,7 +68,7 @@ impl<S: Simd> Ink<S> for GradientInk<'_> {
 #[inline(always)]
 fn find_steps<S: Simd>(
     simd: S,
-    geometry: Geometry,
+    shape: UnitShape,
     spread: Spread,
     mapping: Mapping,
     (x, y): (i32, i32),
@@ -79,11 +79,11 @@ fn find_steps<S: Simd>(
     for steps in steps {
         let u = columns * mapping.per_column[0] + row[0];
         let v = columns * mapping.per_column[1] + row[1];
-        let along = match geometry {
-            Geometry::Linear => u,
-            Geometry::Round => (u * u + v * v).sqrt(),
-            Geometry::Radial(cone) => along_cone(cone, u, v),
-            Geometry::Conic => turns(u, v),
+        let along = match shape {
+            UnitShape::Linear => u,
+            UnitShape::Round => (u * u + v * v).sqrt(),
+            UnitShape::Radial(cone) => along_cone(cone, u, v),
+            UnitShape::Conic => turns(u, v),
         };
         let within = match spread {
             Spread::Pad => along,

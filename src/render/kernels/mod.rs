@@ -103,7 +103,7 @@ fn frame_between(outer: Area, inner: Area) -> impl Iterator<Item = Area> {
 }
 
 /// A paint, as the kernel for outlines asks for it.
-trait Ink<S: Simd> {
+trait Shading<S: Simd> {
     /// The colours of eight pixels from (x, y) on.
     fn at(&self, simd: S, x: i32, y: i32) -> Pixels<S>;
 

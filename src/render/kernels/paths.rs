@@ -2,12 +2,12 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::gradients::GradientInk;
+use super::gradients::GradientShading;
 use super::vector::{self, LANES, Pixels, Shares};
-use super::{Brush, Ink, patterns, pictures};
+use super::{Brush, Shading, patterns, pictures};
 use crate::pixels::Area;
 use crate::render::coverage::Coverage;
-use crate::render::rasteriser::Tile;
+use crate::render::rasteriser::Block;
 use crate::render::shader::Shader;
 
 impl<S: Simd> Brush<'_, S> {
@@ -19,94 +19,98 @@ impl<S: Simd> Brush<'_, S> {
         if clip.is_empty() {
             return;
         }
-        let tiles = coverage.tiles_in(clip.y0 - area.y0..clip.y1 - area.y0);
+        let blocks = coverage.blocks_in(clip.y0 - area.y0..clip.y1 - area.y0);
         macro_rules! computed {
             (|$x:ident, $y:ident| $colors:expr) => {{
-                let ink = Computed(
+                let shading = Computed(
                     #[inline(always)]
                     |$x: i32, $y: i32| vector::multiply($colors, tint),
                 );
-                apart!(simd, self.tiles(tiles, area, clip, ink))
+                apart!(simd, self.blocks(blocks, area, clip, shading))
             }};
         }
         match shader {
             Shader::Solid(color) => {
                 apart!(
                     simd,
-                    self.tiles(tiles, area, clip, SolidInk(vector::multiply(Pixels::splat(simd, *color), tint)))
+                    self.blocks(blocks, area, clip, SolidShading(vector::multiply(Pixels::splat(simd, *color), tint)))
                 );
             }
-            Shader::Gradient(gradient) => apart!(simd, self.tiles(tiles, area, clip, GradientInk::new(gradient, tint))),
+            Shader::Gradient(gradient) => {
+                apart!(simd, self.blocks(blocks, area, clip, GradientShading::new(gradient, tint)))
+            }
             Shader::Tiles(sampler) => computed!(|x, y| pictures::tiled(simd, sampler, x, y)),
             Shader::Pattern(rows) => computed!(|x, y| vector::load(simd, &rows[(y & 7) as usize], (x & 7) as usize)),
             Shader::ScaledPattern(pattern) => computed!(|x, y| patterns::scaled(simd, pattern, x, y)),
         }
     }
 
-    /// The tiles are those of a coverage that lies on `area`.
+    /// The blocks are those of a coverage that lies on `area`.
     #[inline(always)]
-    fn tiles(&mut self, tiles: &[Tile], area: Area, clip: Area, mut ink: impl Ink<S>) {
+    fn blocks(&mut self, blocks: &[Block], area: Area, clip: Area, mut shading: impl Shading<S>) {
         let (simd, add) = (self.simd, self.add);
         let stride = self.band.area.width() as usize;
-        for tile in tiles {
-            let x = area.x0 + i32::from(tile.x);
-            let y = area.y0 + i32::from(tile.y);
-            let block = Area { x0: x, y0: y, x1: x + Tile::WIDTH as i32, y1: y + Tile::HEIGHT as i32 };
-            if (block.x0 >= clip.x0) & (block.x1 <= clip.x1) & (block.y0 >= clip.y0) & (block.y1 <= clip.y1) {
-                let columns = Shares::load_array_ref(simd, &tile.columns);
+        for block in blocks {
+            let x = area.x0 + i32::from(block.x);
+            let y = area.y0 + i32::from(block.y);
+            let whole = Area { x0: x, y0: y, x1: x + Block::WIDTH as i32, y1: y + Block::HEIGHT as i32 };
+            if (whole.x0 >= clip.x0) & (whole.x1 <= clip.x1) & (whole.y0 >= clip.y0) & (whole.y1 <= clip.y1) {
+                let columns = Shares::load_array_ref(simd, &block.columns);
                 let start = self.band.index(x, y);
-                for row in 0..Tile::HEIGHT {
-                    let source = vector::scale_by_byte(ink.at(simd, x, y + row as i32), columns, row as u32);
+                for row in 0..Block::HEIGHT {
+                    let source = vector::scale_by_byte(shading.at(simd, x, y + row as i32), columns, row as u32);
                     vector::blend_into(source, &mut self.band.pixels[start + row * stride..][..LANES], add);
                 }
             } else {
-                self.part_of_tile(tile, block, block.intersect(clip), &ink);
+                self.part_of_block(block, whole, whole.intersect(clip), &shading);
             }
-            if tile.run > 0 {
-                let run = Area { x0: block.x1, x1: block.x1 + i32::from(tile.run), ..block }.intersect(clip);
+            if block.run > 0 {
+                let run = Area { x0: whole.x1, x1: whole.x1 + i32::from(block.run), ..whole }.intersect(clip);
                 for row in (run.y0..run.y1).filter(|_| run.x0 < run.x1) {
-                    match tile.coverage(Tile::WIDTH, (row - y) as usize) {
+                    match block.coverage(Block::WIDTH, (row - y) as usize) {
                         0 => {}
-                        255 => ink.fill(self, row, run.x0, run.x1),
-                        cover => self.partly_covered(row, run.x0, run.x1, cover, &ink),
+                        255 => shading.fill(self, row, run.x0, run.x1),
+                        cover => self.partly_covered(row, run.x0, run.x1, cover, &shading),
                     }
                 }
             }
         }
     }
 
-    /// The tile lies on `block`.
+    /// The block lies on `whole`.
     #[inline(always)]
-    fn part_of_tile(&mut self, tile: &Tile, block: Area, part: Area, ink: &impl Ink<S>) {
+    fn part_of_block(&mut self, block: &Block, whole: Area, part: Area, shading: &impl Shading<S>) {
         if part.is_empty() {
             return;
         }
         let simd = self.simd;
-        let columns = vector::load(simd, &tile.columns, (part.x0 - block.x0) as usize);
+        let columns = vector::load(simd, &block.columns, (part.x0 - whole.x0) as usize);
         let columns = columns & vector::first_lanes(simd, part.width() as usize);
         for y in part.y0..part.y1 {
-            let source = vector::scale_by_byte(ink.at(simd, part.x0, y), columns >> (8 * (y - block.y0) as u32), 0);
+            let source = vector::scale_by_byte(shading.at(simd, part.x0, y), columns >> (8 * (y - whole.y0) as u32), 0);
             let start = self.band.index(part.x0, y);
             vector::blend_into(source, &mut self.band.pixels[start..], self.add);
         }
     }
 
     #[inline(always)]
-    fn partly_covered(&mut self, y: i32, x0: i32, x1: i32, cover: u8, ink: &impl Ink<S>) {
+    fn partly_covered(&mut self, y: i32, x0: i32, x1: i32, cover: u8, shading: &impl Shading<S>) {
         let simd = self.simd;
         self.span(
             y,
             x0,
             x1,
             #[inline(always)]
-            |offset| vector::scale_by_byte(ink.at(simd, x0 + offset as i32, y), Shares::splat(simd, cover.into()), 0),
+            |offset| {
+                vector::scale_by_byte(shading.at(simd, x0 + offset as i32, y), Shares::splat(simd, cover.into()), 0)
+            },
         );
     }
 }
 
-struct SolidInk<S: Simd>(Pixels<S>);
+struct SolidShading<S: Simd>(Pixels<S>);
 
-impl<S: Simd> Ink<S> for SolidInk<S> {
+impl<S: Simd> Shading<S> for SolidShading<S> {
     #[inline(always)]
     fn at(&self, _: S, _: i32, _: i32) -> Pixels<S> {
         self.0
@@ -121,7 +125,7 @@ impl<S: Simd> Ink<S> for SolidInk<S> {
 /// A paint that a function gives eight pixels of, from (x, y) on.
 struct Computed<F>(F);
 
-impl<S: Simd, F: Fn(i32, i32) -> Pixels<S>> Ink<S> for Computed<F> {
+impl<S: Simd, F: Fn(i32, i32) -> Pixels<S>> Shading<S> for Computed<F> {
     #[inline(always)]
     fn at(&self, _: S, x: i32, y: i32) -> Pixels<S> {
         self.0(x, y)

@@ -16,9 +16,9 @@ use crate::render::shader::Mapping;
 const BATCH: usize = 32;
 
 /// The vectors of the target that wait to be filtered, and what each stage has found for them.
-struct Batch<S: Simd> {
+struct Pending<S: Simd> {
     count: usize,
-    places: [Place; BATCH],
+    parts: [RowPart; BATCH],
     /// Where they are in the finest mipmap.
     points: [(Floats<S>, Floats<S>); BATCH],
     texels: [Texels<S>; BATCH],
@@ -27,7 +27,7 @@ struct Batch<S: Simd> {
 
 /// Up to eight pixels of a row of the target.
 #[derive(Clone, Copy)]
-struct Place {
+struct RowPart {
     x: i32,
     y: i32,
     length: i32,
@@ -41,13 +41,13 @@ struct Texels<S: Simd> {
     down: Pixels<S>,
 }
 
-impl<S: Simd> Batch<S> {
+impl<S: Simd> Pending<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = Pixels::splat(simd, 0);
         Self {
             count: 0,
-            places: [Place { x: 0, y: 0, length: 0 }; BATCH],
+            parts: [RowPart { x: 0, y: 0, length: 0 }; BATCH],
             points: [(zero.bitcast(), zero.bitcast()); BATCH],
             texels: [Texels { first: Indexes::default(), across: zero, down: zero }; BATCH],
             colors: [zero; BATCH],
@@ -112,42 +112,44 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     fn warp_filtered(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
         let sides = Sides::of(sampler);
-        let mut batch = Batch::new(self.simd);
+        let mut pending = Pending::new(self.simd);
         for y in clip.y0..clip.y1 {
             let (x0, x1) = sides.columns(y, clip);
             for x in (x0..x1).step_by(LANES) {
-                batch.places[batch.count] = Place { x, y, length: (x1 - x).min(LANES as i32) };
-                batch.count += 1;
-                if batch.count == BATCH {
-                    self.filter(&mut batch, sampler, tint);
+                pending.parts[pending.count] = RowPart { x, y, length: (x1 - x).min(LANES as i32) };
+                pending.count += 1;
+                if pending.count == BATCH {
+                    self.filter(&mut pending, sampler, tint);
                 }
             }
         }
-        self.filter(&mut batch, sampler, tint);
+        self.filter(&mut pending, sampler, tint);
     }
 
-    /// Paints the batch, and empties it.
+    /// Paints the pending vectors, and forgets them.
     #[inline(never)]
-    fn filter(&mut self, batch: &mut Batch<S>, sampler: &Sampler<'_>, tint: u32) {
+    fn filter(&mut self, pending: &mut Pending<S>, sampler: &Sampler<'_>, tint: u32) {
         let simd = self.simd;
         apart!(simd, {
-            for (point, place) in batch.points.iter_mut().zip(&batch.places[..batch.count]) {
-                *point = mapped(simd, &sampler.mapping, place.x, place.y);
+            for (point, part) in pending.points.iter_mut().zip(&pending.parts[..pending.count]) {
+                *point = mapped(simd, &sampler.mapping, part.x, part.y);
             }
-            batch.read(sampler.surface, [1.0; 2], None);
+            pending.read(sampler.surface, [1.0; 2], None);
             for mipmap in &sampler.coarser {
-                batch.read(mipmap.surface, mipmap.scale, Some(mipmap.weight));
+                pending.read(mipmap.surface, mipmap.scale, Some(mipmap.weight));
             }
-            for ((place, &(u, v)), &color) in batch.places[..batch.count].iter().zip(&batch.points).zip(&batch.colors) {
-                let shares = cover(sampler, u, v) & vector::first_lanes(simd, place.length as usize);
-                let start = self.band.index(place.x, place.y);
+            for ((part, &(u, v)), &color) in
+                pending.parts[..pending.count].iter().zip(&pending.points).zip(&pending.colors)
+            {
+                let shares = cover(sampler, u, v) & vector::first_lanes(simd, part.length as usize);
+                let start = self.band.index(part.x, part.y);
                 vector::blend_into(
                     vector::multiply(vector::scale_by_byte(color, shares, 0), tint),
                     &mut self.band.pixels[start..],
                     self.add,
                 );
             }
-            batch.count = 0;
+            pending.count = 0;
         });
     }
 }

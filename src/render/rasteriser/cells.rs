@@ -1,9 +1,9 @@
-//! The cells that steps are added to, and their sums as tiles.
+//! The cells that steps are added to, and their sums as blocks.
 
 use fearless_simd::{Simd, f32x8, i32x4, i32x8, prelude::*, u8x64, u32x8};
 use kurbo::Rect;
 
-use super::{FillRule, Tile};
+use super::{Block, FillRule};
 
 pub const LANES: usize = 8;
 /// The sum of the cells where a whole pixel is wound round once.
@@ -12,7 +12,7 @@ const WHOLE: i32 = 4096;
 /// lights row 10.
 const CENTRE: f32 = 0.499;
 
-/// The bits of a tile's mark: a step's cells start in it, and reach into the next tile, the one below, or both.
+/// The bits of a block's mark: a step's cells start in it, and reach into the next block, the one below, or both.
 const TOUCHED: u8 = 1;
 const REACHES_RIGHT: u8 = 2;
 const REACHES_DOWN: u8 = 4;
@@ -52,11 +52,11 @@ impl Points {
 
 /// What eight steps add to the cells.
 #[derive(Clone, Copy, Default)]
-struct Changes {
+struct Deltas {
     /// The index of the top left of each step's cells.
     cell: [i32; LANES],
-    /// The index of that cell's tile, and its mark.
-    tile: [i32; LANES],
+    /// The index of that cell's block, and its mark.
+    block: [i32; LANES],
     mark: [i32; LANES],
     /// For the upper and the lower row, step by step, the amounts for three cells and a 0.
     amounts: [[i32; 4 * LANES]; 2],
@@ -65,35 +65,35 @@ struct Changes {
 /// A slab of pixels, with a margin. All cells and marks are 0 between slabs.
 pub struct Cells {
     pub points: Points,
-    changes: Box<[Changes; Points::CAPACITY / LANES]>,
+    deltas: Box<[Deltas; Points::CAPACITY / LANES]>,
     /// For each pixel, how much more it is wound round than the one to its left.
     cells: Vec<i32>,
-    /// One for each tile, after as many empty ones as let the first tile look up and to the left.
+    /// One for each block, after as many empty ones as let the first block look up and to the left.
     marks: Vec<u8>,
     touched: Vec<u32>,
     width: u32,
     rows: u32,
-    tiles_across: usize,
-    tile_count: usize,
+    blocks_across: usize,
+    block_count: usize,
     rule: FillRule,
 }
 
 impl Cells {
     /// The rows before the slab's first. They and those below it take what is pressed onto the window's edges.
-    pub const ROWS_ABOVE: u32 = Tile::HEIGHT as u32;
+    pub const ROWS_ABOVE: u32 = Block::HEIGHT as u32;
 
     pub fn new() -> Self {
         let coordinates = || Box::new([0.0; Points::CAPACITY + LANES]);
         Self {
             points: Points { xs: coordinates(), ys: coordinates(), count: 0 },
-            changes: Box::default(),
+            deltas: Box::default(),
             cells: Vec::new(),
             marks: Vec::new(),
             touched: Vec::new(),
             width: 0,
             rows: 0,
-            tiles_across: 0,
-            tile_count: 0,
+            blocks_across: 0,
+            block_count: 0,
             rule: FillRule { even_odd: false, antialias: true },
         }
     }
@@ -103,22 +103,22 @@ impl Cells {
         self.rows = rows;
         self.rule = rule;
         // An odd number, so that the cells of a column do not compete for a few lines of the processor's cache.
-        self.tiles_across = (width as usize + 4).div_ceil(Tile::WIDTH) | 1;
-        self.tile_count = self.tiles_across * ((Self::ROWS_ABOVE + rows + 3) as usize).div_ceil(Tile::HEIGHT);
-        let cell_count = self.tile_count * Tile::WIDTH * Tile::HEIGHT;
+        self.blocks_across = (width as usize + 4).div_ceil(Block::WIDTH) | 1;
+        self.block_count = self.blocks_across * ((Self::ROWS_ABOVE + rows + 3) as usize).div_ceil(Block::HEIGHT);
+        let cell_count = self.block_count * Block::WIDTH * Block::HEIGHT;
         if self.cells.len() < cell_count {
             // A new one, of which only the pages that are touched take memory.
             self.cells = vec![0; cell_count.next_power_of_two()];
         }
         self.marks.clear();
-        self.marks.resize(self.first_mark() + self.tile_count + MARKS_AT_ONCE, 0);
+        self.marks.resize(self.first_mark() + self.block_count + MARKS_AT_ONCE, 0);
         self.points.count = 0;
         self.points.push(Points::GAP, 0.0);
     }
 
     #[inline(always)]
     fn first_mark(&self) -> usize {
-        self.tiles_across + 1
+        self.blocks_across + 1
     }
 
     /// Where points may lie. A step that is pressed into it is bent, so it reaches a row past the slab.
@@ -131,74 +131,74 @@ impl Cells {
     #[inline(always)]
     pub fn add_steps<S: Simd>(&mut self, simd: S) {
         let steps = self.points.count - 1;
-        let stride = self.tiles_across * Tile::WIDTH;
+        let stride = self.blocks_across * Block::WIDTH;
         let first_mark = self.first_mark();
         let (last_x, last_y) = (self.points.xs[steps], self.points.ys[steps]);
         // Steps of no length fill the last vector.
         self.points.xs[steps..][..LANES].fill(last_x);
         self.points.ys[steps..][..LANES].fill(last_y);
-        let changes = &mut self.changes[..steps.div_ceil(LANES)];
-        for (index, changes) in changes.iter_mut().enumerate() {
+        let deltas = &mut self.deltas[..steps.div_ceil(LANES)];
+        for (index, deltas) in deltas.iter_mut().enumerate() {
             let eight = Steps::load(simd, &self.points, index * LANES);
-            eight.place(self.tiles_across as i32, changes);
+            eight.place(self.blocks_across as i32, deltas);
             let [upper, lower] = if self.rule.antialias { eight.areas() } else { eight.crossings() };
-            store_by_step(upper, &mut changes.amounts[0]);
-            store_by_step(lower, &mut changes.amounts[1]);
+            store_by_step(upper, &mut deltas.amounts[0]);
+            store_by_step(lower, &mut deltas.amounts[1]);
         }
         let cells = &mut self.cells[..];
         let marks = &mut self.marks[first_mark..];
         // Not in their order, since a step would wait for the one before it to write the cells that they share.
         for lane in 0..LANES {
-            for changes in changes.iter() {
-                let cells = &mut cells[changes.cell[lane] as u32 as usize..][..stride + 4];
-                for (row, amounts) in changes.amounts.iter().enumerate() {
+            for deltas in deltas.iter() {
+                let cells = &mut cells[deltas.cell[lane] as u32 as usize..][..stride + 4];
+                for (row, amounts) in deltas.amounts.iter().enumerate() {
                     let cells = &mut cells[row * stride..][..4];
                     (i32x4::from_slice(simd, cells) + i32x4::from_slice(simd, &amounts[4 * lane..][..4]))
                         .store_slice(cells);
                 }
-                marks[changes.tile[lane] as u32 as usize] |= changes.mark[lane] as u8;
+                marks[deltas.block[lane] as u32 as usize] |= deltas.mark[lane] as u8;
             }
         }
         self.points.count = 0;
         self.points.push(last_x, last_y);
     }
 
-    /// Empties the cells into `tiles`. The slab's first row is at `top`.
+    /// Empties the cells into `blocks`. The slab's first row is at `top`.
     #[inline(always)]
-    pub fn take_tiles<S: Simd>(&mut self, simd: S, top: u16, tiles: &mut Vec<Tile>) {
+    pub fn take_blocks<S: Simd>(&mut self, simd: S, top: u16, blocks: &mut Vec<Block>) {
         self.find_touched(simd);
-        tiles.reserve(self.touched.len());
-        let across = self.tiles_across as u32;
-        let stride = self.tiles_across * Tile::WIDTH;
+        blocks.reserve(self.touched.len());
+        let across = self.blocks_across as u32;
+        let stride = self.blocks_across * Block::WIDTH;
         // Every row sums to 0, so these need no new start for the next.
-        let mut windings = [i32x8::splat(simd, 0); Tile::HEIGHT];
-        for (index, &tile) in self.touched.iter().enumerate() {
-            let x = tile % across * Tile::WIDTH as u32;
-            let y = tile / across * Tile::HEIGHT as u32;
+        let mut windings = [i32x8::splat(simd, 0); Block::HEIGHT];
+        for (index, &block) in self.touched.iter().enumerate() {
+            let x = block % across * Block::WIDTH as u32;
+            let y = block / across * Block::HEIGHT as u32;
             let mut columns = u32x8::splat(simd, 0);
             for (row, winding) in windings.iter_mut().enumerate() {
-                let cells = &mut self.cells[(y as usize + row) * stride + x as usize..][..Tile::WIDTH];
+                let cells = &mut self.cells[(y as usize + row) * stride + x as usize..][..Block::WIDTH];
                 let sums = running_sums(i32x8::from_slice(simd, cells)) + *winding;
                 cells.fill(0);
-                *winding = i32x8::splat(simd, sums[Tile::WIDTH - 1]);
+                *winding = i32x8::splat(simd, sums[Block::WIDTH - 1]);
                 columns |= coverage(sums, self.rule.even_odd) << (8 * row as u32);
             }
             let row = y.wrapping_sub(Self::ROWS_ABOVE);
-            let gap = self.touched.get(index + 1).map_or(0, |next| (next - tile - 1) * Tile::WIDTH as u32);
-            let run = if columns[Tile::WIDTH - 1] == 0 { 0 } else { gap as u16 };
+            let gap = self.touched.get(index + 1).map_or(0, |next| (next - block - 1) * Block::WIDTH as u32);
+            let run = if columns[Block::WIDTH - 1] == 0 { 0 } else { gap as u16 };
             let is_shown = (row < self.rows) & columns.simd_ne(0).any_true();
-            // Whether a tile is empty cannot be predicted, so taking it back is quicker than a branch.
-            tiles.push(Tile { x: x as u16, y: top.wrapping_add(row as u16), run, columns: columns.to_array() });
-            tiles.truncate(tiles.len() - usize::from(!is_shown));
+            // Whether a block is empty cannot be predicted, so taking it back is quicker than a branch.
+            blocks.push(Block { x: x as u16, y: top.wrapping_add(row as u16), run, columns: columns.to_array() });
+            blocks.truncate(blocks.len() - usize::from(!is_shown));
         }
     }
 
     #[inline(always)]
     fn find_touched<S: Simd>(&mut self, simd: S) {
         self.touched.clear();
-        for first in (0..self.tile_count).step_by(MARKS_AT_ONCE) {
+        for first in (0..self.block_count).step_by(MARKS_AT_ONCE) {
             let own = self.first_mark() + first;
-            let above = own - self.tiles_across;
+            let above = own - self.blocks_across;
             let mut marks = u8x64::splat(simd, 0);
             for (start, bit) in
                 [(own, TOUCHED), (own - 1, REACHES_RIGHT), (above, REACHES_DOWN), (above - 1, REACHES_BOTH)]
@@ -252,14 +252,14 @@ impl<S: Simd> Steps<S> {
     }
 
     #[inline(always)]
-    fn place(&self, tiles_across: i32, changes: &mut Changes) {
-        let (width, height) = (Tile::WIDTH as i32, Tile::HEIGHT as i32);
-        changes.cell = (self.row * (tiles_across * width) + self.column).to_array();
-        changes.tile = ((self.row >> height.ilog2()) * tiles_across + (self.column >> width.ilog2())).to_array();
+    fn place(&self, blocks_across: i32, deltas: &mut Deltas) {
+        let (width, height) = (Block::WIDTH as i32, Block::HEIGHT as i32);
+        deltas.cell = (self.row * (blocks_across * width) + self.column).to_array();
+        deltas.block = ((self.row >> height.ilog2()) * blocks_across + (self.column >> width.ilog2())).to_array();
         let right = (self.column & (width - 1)).simd_ge(width - 2).to_vector();
         let down = (self.row & (height - 1)).simd_eq(height - 1).to_vector();
         let reaches = right & i32::from(REACHES_RIGHT) | down & i32::from(REACHES_DOWN);
-        changes.mark = (reaches | right & down & i32::from(REACHES_BOTH) | i32::from(TOUCHED)).to_array();
+        deltas.mark = (reaches | right & down & i32::from(REACHES_BOTH) | i32::from(TOUCHED)).to_array();
     }
 
     /// The amounts by which the areas to the right of each step differ from pixel to pixel, in each row.

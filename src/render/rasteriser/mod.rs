@@ -4,7 +4,7 @@
 //! 2. `cells` adds to each pixel's cell how much more of it a step winds round than of the pixel to its left.
 //!    So short a step changes three cells in each of two rows, whatever its direction. There is nothing to sort and
 //!    nothing to decide, and eight steps are worked out at once.
-//! 3. `cells` sums each row from the left, only in the tiles that a step touched. Between those, nothing changes.
+//! 3. `cells` sums each row from the left, only in the blocks that a step touched. Between those, nothing changes.
 //!
 //! The cells are whole numbers, so the order of the steps does not matter, and what a contour adds to a row on its way
 //! down it takes off exactly on its way up.
@@ -45,9 +45,9 @@ pub struct FillRule {
     pub antialias: bool,
 }
 
-/// The coverage of a block of pixels, and of the run of like columns to its right.
+/// The coverage of eight by four pixels, and of the run of like columns to its right.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tile {
+pub struct Block {
     pub x: u16,
     pub y: u16,
     /// For how many more pixels the last column repeats.
@@ -56,7 +56,7 @@ pub struct Tile {
     pub columns: [u32; Self::WIDTH],
 }
 
-impl Tile {
+impl Block {
     pub const WIDTH: usize = 8;
     pub const HEIGHT: usize = 4;
 
@@ -68,36 +68,36 @@ impl Tile {
         Area { x0, y0, x1: x0 + Self::WIDTH as i32 + i32::from(self.run), y1: y0 + Self::HEIGHT as i32 }
     }
 
-    /// The coverage of a pixel of the tile or its run.
+    /// The coverage of a pixel of the block or its run.
     #[inline]
     pub fn coverage(&self, column: usize, row: usize) -> u8 {
         self.columns[column.min(Self::WIDTH - 1)].to_le_bytes()[row]
     }
 }
 
-/// The tiles of an area that starts at the origin, row by row. The last may overhang it. No side may pass 32,768.
-pub fn rasterise(all: &[Contours], width: u32, height: u32, rule: FillRule) -> Vec<Tile> {
+/// The blocks of an area that starts at the origin, row by row. The last may overhang it. No side may pass 32,768.
+pub fn rasterise(all: &[Contours], width: u32, height: u32, rule: FillRule) -> Vec<Block> {
     rasterise_at(Level::new(), all, width, height, rule)
 }
 
-fn rasterise_at(level: Level, all: &[Contours], width: u32, height: u32, rule: FillRule) -> Vec<Tile> {
+fn rasterise_at(level: Level, all: &[Contours], width: u32, height: u32, rule: FillRule) -> Vec<Block> {
     thread_local!(static CELLS: Cell<Option<Cells>> = const { Cell::new(None) });
     if width == 0 || height == 0 {
         return Vec::new();
     }
     // Taken out meanwhile, so that a panic cannot leave cells that are not empty.
     let mut cells = CELLS.take().unwrap_or_else(Cells::new);
-    let mut tiles = Vec::new();
-    let slab_rows = (SLAB_PIXELS / width).min(MOST_SLAB_ROWS).next_multiple_of(Tile::HEIGHT as u32);
+    let mut blocks = Vec::new();
+    let slab_rows = (SLAB_PIXELS / width).min(MOST_SLAB_ROWS).next_multiple_of(Block::HEIGHT as u32);
     for top in (0..height).step_by(slab_rows as usize) {
         let rows = slab_rows.min(height - top);
         cells.begin(width, rows, rule);
         let slab = Rect::new(0.0, top.into(), width.into(), (top + rows).into());
         dispatch!(level, simd => add_contours(simd, all, slab, &mut cells));
-        dispatch!(level, simd => cells.take_tiles(simd, top as u16, &mut tiles));
+        dispatch!(level, simd => cells.take_blocks(simd, top as u16, &mut blocks));
     }
     CELLS.set(Some(cells));
-    tiles
+    blocks
 }
 
 #[inline(always)]

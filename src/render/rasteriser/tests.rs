@@ -14,17 +14,17 @@ const SMOOTH: FillRule = FillRule { even_odd: false, antialias: true };
 /// Each pixel's centre and coverage, which every CPU level has to agree on.
 fn coverage(path: &BezPath, width: u32, height: u32, rule: FillRule) -> Vec<(Point, u8)> {
     let all = [Contours { path: Arc::new(path.clone()), transform: Affine::IDENTITY, reach: path.control_box() }];
-    let tiles = rasterise_at(Level::new(), &all, width, height, rule);
-    assert!(tiles == rasterise_at(Level::baseline(), &all, width, height, rule), "the CPU levels differ");
+    let blocks = rasterise_at(Level::new(), &all, width, height, rule);
+    assert!(blocks == rasterise_at(Level::baseline(), &all, width, height, rule), "the CPU levels differ");
     let centre = |index: u32| Point::new(f64::from(index % width) + 0.5, f64::from(index / width) + 0.5);
     let mut pixels: Vec<_> = (0..width * height).map(|index| (centre(index), 0)).collect();
-    for tile in tiles {
-        let whole = tile.area();
+    for block in blocks {
+        let whole = block.area();
         let part = whole.intersect(Area::of_size(width, height));
         for y in part.y0..part.y1 {
             for x in part.x0..part.x1 {
                 pixels[(y * width as i32 + x) as usize].1 =
-                    tile.coverage((x - whole.x0) as usize, (y - whole.y0) as usize);
+                    block.coverage((x - whole.x0) as usize, (y - whole.y0) as usize);
             }
         }
     }

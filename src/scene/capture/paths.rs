@@ -11,7 +11,7 @@ use kurbo::{Affine, BezPath, Cap, Circle, Join, Shape, Stroke};
 use crate::budget::Budget;
 use crate::display::curve::Curve;
 use crate::display::{
-    Draw, Effects, Filter, Gradient, Group, Item, Mask, Outline, Paint, Shared, Sprites, Strokes, Trace, extent,
+    Curves, Draw, Effects, Filter, Gradient, Group, Item, Mask, Outline, Paint, Shared, Sprites, Strokes, Trace, extent,
 };
 use crate::pixels::Blend;
 use crate::scene::common::{
@@ -35,7 +35,7 @@ struct Paths<'a> {
     budget: &'a Budget,
     pieces: Vec<Element>,
     /// What the last piece fills, if a stroke of the same can join it: the path, its transform and its antialiasing.
-    last_fill: Option<(Shared<BezPath>, Affine, bool)>,
+    last_fill: Option<(Curves, Affine, bool)>,
 }
 
 impl Paths<'_> {
@@ -84,11 +84,11 @@ impl Paths<'_> {
     fn outline(&mut self, item: &Item, outline: &Outline, paint: Value, antialias: bool) -> Result<()> {
         let transform = item.transform;
         let is_plain = item.opacity == 255 && item.blend == Blend::Over;
-        let key = is_plain.then(|| (outline.path.clone(), transform, antialias));
+        let key = is_plain.then(|| (outline.curves.clone(), transform, antialias));
         let mut piece = match &outline.trace {
             Trace::Stroke(pen) if has_fields_for(pen, transform) => {
                 let filled = if key.is_some() && key == self.last_fill { self.pieces.pop() } else { None };
-                let piece = filled.map_or_else(|| self.path(transform * &*outline.path), Ok)?;
+                let piece = filled.map_or_else(|| self.path(transform * &*outline.curves.to_path()), Ok)?;
                 stroked(piece, pen, transform.determinant().abs().sqrt()).with(STROKE, paint)
             }
             _ => self.path(transform * &*outline.border(0.01 / transform.spectral_norm()))?.with(FILL, paint),
@@ -199,7 +199,7 @@ fn clip_path(mask: &Mask, antialias: bool) -> Option<BezPath> {
     let path = match &mask.item.draw {
         Draw::Rect { size, .. } if antialias => size.to_rect().to_path(0.0),
         Draw::Path { outline, antialias: own, .. } if *own == antialias && outline.trace == Trace::NonZero => {
-            BezPath::clone(&outline.path)
+            BezPath::clone(&outline.curves.to_path())
         }
         _ => return None,
     };

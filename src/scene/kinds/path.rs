@@ -25,7 +25,7 @@ impl Shape for Path {
     fn path<'a>(&self, element: &'a Element, _is_filled: bool) -> ShapePath<'a> {
         match element.get(D) {
             Some(Value::Path(value)) => {
-                ShapePath { path: value.curve.path().clone(), value: Some(value), layout_box: None }
+                ShapePath { curves: value.curve.path().clone().into(), value: Some(value), layout_box: None }
             }
             _ => BezPath::new().into(),
         }

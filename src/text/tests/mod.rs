@@ -312,3 +312,19 @@ fn lays_out_cells_of_a_sheet() {
     assert_eq!(text.split(Unit::Letters)[1].layout.cells(), [cell(1, 0.0, 0.0)]);
     assert!(bitmap_layout("a", "abc", &[8.0], 8.0, &STYLE).unwrap_err().to_string().contains("3 chars"));
 }
+
+#[test]
+fn a_silhouette_is_the_border_of_all_the_ink() {
+    // Kerned pairs, a stroke through a letter, a dot within a block, and lines that run into each other.
+    for (text, line_height) in
+        [("AVATo 47 R&B", None), ("o\u{338}x", None), (".\n\u{2588}", Some(0.1)), ("ag\nHk", Some(0.4))]
+    {
+        let layout = layout(text, TextStyle { line_height, ..STYLE });
+        let rule = linesweeper::FillRule::NonZero;
+        let union =
+            linesweeper::binary_op(&layout.path(), &BezPath::new(), rule, linesweeper::BinaryOp::Union).unwrap();
+        let expected: f64 = union.contours().map(|contour| contour.path.perimeter(1e-6)).sum();
+        let length = layout.lettering(kurbo::Vec2::ZERO).silhouette().to_path().perimeter(1e-6);
+        assert!((length / expected - 1.0).abs() < 1e-3, "{text:?}: {length}, not {expected}");
+    }
+}

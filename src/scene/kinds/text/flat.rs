@@ -1,13 +1,12 @@
 //! Text on the stage.
 
 use anyhow::{Result, ensure};
-use kurbo::{Affine, BezPath, Vec2};
-use linesweeper::{BinaryOp, FillRule};
+use kurbo::{Affine, Vec2};
 
 use super::fields::ALONG;
 use super::layout::{self, BitmapFont};
 use super::split;
-use crate::display::{Draw, Item, Source};
+use crate::display::{Curves, Draw, Item, Shared, Source};
 use crate::resources::Sheet;
 use crate::scene::common::{COLOR, FILL, SMOOTH, STROKE};
 use crate::scene::flat::{Drawn, FlatKind, Items, Visit, bounds_item};
@@ -74,26 +73,14 @@ fn cells(
 }
 
 fn outlines(walker: &mut Walker<'_>, styled: Styled<'_>, layout: &Layout, origin: Vec2) -> Result<Geometry> {
+    // Trimming or dashing its stroke makes one path of it.
     walker.scene.resources.budget.admit(layout.outline_bytes())?;
-    let mut path = layout.path();
+    let mut lettering = layout.lettering(origin);
     if styled.get(STROKE).is_some_and(|stroke| *stroke != Value::Flag(false)) {
-        path = silhouette(path);
+        lettering = lettering.silhouette();
     }
-    let mut shape = ShapePath::from(Affine::translate(origin) * path);
-    shape.layout_box = Some(layout.frame + origin);
+    let curves = Curves::Text(Shared::new(lettering));
+    let shape = ShapePath { curves, value: None, layout_box: Some(layout.frame + origin) };
     let paints = Paints::new(styled, styled.get(FILL), false, &mut walker.uses)?;
     Ok(Geometry { item: paints.apply(&shape, styled)?, pivot: None, bytes: shape.byte_size() })
-}
-
-/// Glyphs are built from contours that overlap, above all in variable fonts, and a stroke would show the seams.
-fn silhouette(glyphs: BezPath) -> BezPath {
-    // About 2,000 letters, which take most of a second.
-    const MOST_ELEMENTS: usize = 50_000;
-    if glyphs.elements().len() > MOST_ELEMENTS {
-        return glyphs;
-    }
-    match linesweeper::binary_op(&glyphs, &BezPath::new(), FillRule::NonZero, BinaryOp::Union) {
-        Ok(union) => union.contours().flat_map(|contour| contour.path.iter()).collect(),
-        Err(_) => glyphs,
-    }
 }
