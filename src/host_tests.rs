@@ -73,7 +73,7 @@ fn play(launch: Launch, last_frame: u64) -> Result<Surface> {
         player.seek(frame)?;
         player.draw()?;
     }
-    crate::audio::check(&player.cues(), 0.0..1.0)?;
+    crate::audio::check(&player.cues(0.0..1.0, crate::audio::Hearing::Live)?, 0.0..1.0)?;
     Ok(player.surface().clone())
 }
 

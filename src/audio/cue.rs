@@ -3,11 +3,12 @@
 //! A wave that is cut off clicks, so each cut that a script makes gets a ramp. The file's own ends get none.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::cache::Cache;
 use super::mix::MILLISECOND;
-use super::{SAMPLE_RATE, Sound, Stereo, sample_at};
+use super::{Envelope, SAMPLE_RATE, Sound, Stereo, sample_at};
 
 pub(super) const RAMP: i64 = 5 * MILLISECOND;
 
@@ -28,6 +29,26 @@ pub struct Cue {
     pub start: f64,
     /// The length of one pass, which ends with the file at the latest.
     pub duration: Option<f64>,
+    /// When it comes to be heard, if that is in its middle. It fades in over the next few milliseconds.
+    pub cut_in: Option<f64>,
+    /// Each of these multiplies its volume.
+    pub envelopes: Vec<Envelope>,
+}
+
+/// A cue, with its file's name as the script gave it.
+#[derive(Clone)]
+pub struct NamedCue {
+    pub name: Rc<str>,
+    pub cue: Cue,
+}
+
+/// How far a scene in a clip is run to find its sounds. It starts those between two frames only on the later one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hearing {
+    /// To the frame that shows. Running it further would cost a replay, if another picture is asked for.
+    Live,
+    /// To the frame after that.
+    Complete,
 }
 
 /// One run through the sound, in samples.
@@ -41,6 +62,69 @@ struct Pass {
 }
 
 impl Cue {
+    /// The whole sound, once, at its own level.
+    pub fn new(sound: Arc<Sound>, at: f64) -> Self {
+        Self {
+            sound,
+            at,
+            stop: None,
+            volume: 1.0,
+            pan: 0.0,
+            loops: Some(1),
+            start: 0.0,
+            duration: None,
+            cut_in: None,
+            envelopes: Vec::new(),
+        }
+    }
+
+    /// A cue of a clip's, on the clock of the clip's parent. That is `delay` ahead, and hears the clip only `during`
+    /// those seconds, through `envelope`.
+    pub fn through_clip(&self, delay: f64, during: &Range<f64>, envelope: &Envelope) -> Option<Self> {
+        let begins = sample_at(self.begins() + delay);
+        let has_ended = self.end().is_some_and(|end| sample_at(end + delay) <= sample_at(during.start));
+        if has_ended || begins >= sample_at(during.end) {
+            return None;
+        }
+        let is_cut = begins < sample_at(during.start);
+        let stop = self.stop.map_or(during.end, |stop| during.end.min(stop + delay));
+        let inner_envelopes = self.envelopes.iter().map(|inner| inner.delayed(delay));
+        Some(Self {
+            sound: self.sound.clone(),
+            at: self.at + delay,
+            stop: stop.is_finite().then_some(stop),
+            cut_in: if is_cut { Some(during.start) } else { self.cut_in.map(|cut| cut + delay) },
+            envelopes: inner_envelopes.chain([envelope.clone()]).collect(),
+            ..*self
+        })
+    }
+
+    /// When it is first heard.
+    pub fn begins(&self) -> f64 {
+        self.cut_in.unwrap_or(self.at)
+    }
+
+    /// Whether any of it lies in some seconds of the stage's clock, their ends included.
+    pub fn touches(&self, seconds: &Range<f64>) -> bool {
+        let has_ended = self.end().is_some_and(|end| sample_at(end) < sample_at(seconds.start));
+        !has_ended && sample_at(self.begins()) <= sample_at(seconds.end)
+    }
+
+    /// Its volume when it is first heard.
+    pub fn first_volume(&self) -> f64 {
+        self.volume * self.envelope_level(sample_at(self.begins()))
+    }
+
+    /// Where in the file it is first heard.
+    pub fn first_position(&self) -> f64 {
+        let missed = self.begins() - self.at;
+        if missed > 0.0 { self.start + missed % self.pass_seconds() } else { self.start }
+    }
+
+    fn envelope_level(&self, sample: i64) -> f64 {
+        self.envelopes.iter().map(|envelope| envelope.level(sample)).product()
+    }
+
     /// When it has played out or was cancelled, if ever.
     pub fn end(&self) -> Option<f64> {
         let played_out = self.loops.map(|loops| self.at + self.pass_seconds() * loops as f64);
@@ -61,7 +145,8 @@ impl Cue {
             Some(stop) => stop + RAMP,
             None => i64::MAX,
         };
-        let wanted = first.max(onset)..silent_from.min(first + out.len() as i64);
+        let cut_in = self.cut_in.map(sample_at);
+        let wanted = first.max(cut_in.unwrap_or(onset)).max(onset)..silent_from.min(first + out.len() as i64);
         let gains = [1.0 - self.pan, 1.0 + self.pan].map(|side| (side.clamp(0.0, 1.0) * self.volume) as f32);
         if wanted.is_empty() || pass_length < 1.0 || !gains.iter().all(|gain| gain.is_finite()) {
             return;
@@ -75,7 +160,9 @@ impl Cue {
             let samples = now + pass.shift..wanted.end.min(pass.heard.end) + pass.shift;
             cache.read(&self.sound, samples, |left, right| {
                 for (sum, (left, right)) in out[(now - first) as usize..].iter_mut().zip(left.iter().zip(right)) {
-                    let level = pass.level(now) * ramp(silent_from.saturating_sub(now), RAMP);
+                    let mut level = pass.level(now) * ramp(silent_from.saturating_sub(now), RAMP);
+                    level *= cut_in.map_or(1.0, |cut| ramp(now - cut, RAMP));
+                    level *= self.envelope_level(now) as f32;
                     *sum = [sum[0] + left * gains[0] * level, sum[1] + right * gains[1] * level];
                     now += 1;
                 }

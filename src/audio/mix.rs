@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Cue;
 use super::cache::Cache;
+use super::cue::RAMP;
 use super::limiter::{self, LOOKAHEAD, LOOKBACK};
 
 pub const SAMPLE_RATE: u32 = 48_000;
@@ -19,6 +20,12 @@ pub fn sample_at(seconds: f64) -> i64 {
     /// Beyond any scene, and small enough for sums of samples to stay exact.
     const FAR: f64 = (1_u64 << 50) as f64;
     (seconds * f64::from(SAMPLE_RATE)).round().clamp(-FAR, FAR) as i64
+}
+
+/// The seconds whose cues have a say in the mix of these: the limiter looks both ways, and a stopped sound fades out.
+pub fn seconds_that_matter(seconds: Range<f64>) -> Range<f64> {
+    let rate = f64::from(SAMPLE_RATE);
+    seconds.start - (LOOKBACK as f64 + 2.0 * RAMP as f64) / rate..seconds.end + LOOKAHEAD as f64 / rate
 }
 
 /// Hands a range of the mix to `write`, a block at a time.

@@ -6,6 +6,7 @@ mod decode;
 #[cfg(feature = "window")]
 #[cfg_attr(not(feature = "speaker"), path = "no_device.rs")]
 mod device;
+mod envelope;
 mod limiter;
 mod mix;
 #[cfg(feature = "window")]
@@ -19,10 +20,11 @@ mod sound;
 #[cfg(feature = "window")]
 mod speaker;
 
-pub use cue::Cue;
+pub use cue::{Cue, Hearing, NamedCue};
 pub use decode::{Input, SOUND_EXTENSIONS};
+pub use envelope::{Automation, Envelope};
 pub use limiter::LOOKAHEAD_SECONDS;
-pub use mix::{SAMPLE_RATE, Stereo, check, sample_at, soundtrack};
+pub use mix::{SAMPLE_RATE, Stereo, check, sample_at, seconds_that_matter, soundtrack};
 pub use sound::Sound;
 #[cfg(feature = "window")]
 pub use speaker::Speaker;

@@ -157,7 +157,7 @@ impl<T> Drop for Cached<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Charge;
+    use crate::budget::{Charge, HeapShare};
 
     fn load(place: &Cached<Charge>) -> Arc<Charge> {
         place.get_or_make(100, || place.budget().charge(100)).unwrap()
@@ -191,7 +191,7 @@ mod tests {
         assert_eq!(present(&places), [0, 1, 2], "a refusal drops nothing");
         budget.admit(1000).unwrap();
         assert_eq!(present(&places), [0, 2]);
-        budget.report_script_heap(1050);
+        HeapShare::new(&budget).report(1050);
         assert_eq!(present(&places), [0]);
     }
 

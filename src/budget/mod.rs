@@ -1,7 +1,8 @@
-//! The memory that one scene may use.
+//! The memory that one scene may use, with the scenes that it holds.
 
 mod cache;
 
+use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub struct Budget(Arc<Account>);
 struct Account {
     limit: usize,
     charged: AtomicUsize,
-    /// What the script's own heap holds, as last reported.
+    /// What the heaps of all scripts hold, as last reported.
     script: AtomicUsize,
     refusals: AtomicU64,
     cache: Cache,
@@ -48,14 +49,6 @@ impl Budget {
     /// The part of what is charged that is only cached, and so gives way to anything else.
     pub fn droppable(&self) -> usize {
         self.0.cache.idle_bytes()
-    }
-
-    #[inline]
-    pub fn report_script_heap(&self, bytes: usize) {
-        self.0.script.store(bytes, Relaxed);
-        if self.used() > self.limit() {
-            self.0.cache.release(self.used() - self.limit());
-        }
     }
 
     fn used(&self) -> usize {
@@ -134,6 +127,42 @@ impl Charge {
 impl Drop for Charge {
     fn drop(&mut self) {
         self.budget.0.charged.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// The heap of one script, which counts against a budget until this is dropped. Its own allocator keeps it in bounds.
+#[derive(Debug)]
+pub struct HeapShare {
+    budget: Budget,
+    bytes: Cell<usize>,
+}
+
+impl HeapShare {
+    pub fn new(budget: &Budget) -> Self {
+        Self { budget: budget.clone(), bytes: Cell::new(0) }
+    }
+
+    #[inline]
+    pub fn report(&self, bytes: usize) {
+        let budget = &self.budget;
+        // The scripts of one budget run on one thread.
+        budget.0.script.store(self.other_heaps() + bytes, Relaxed);
+        self.bytes.set(bytes);
+        if budget.used() > budget.limit() {
+            budget.0.cache.release(budget.used() - budget.limit());
+        }
+    }
+
+    /// What the heaps of the budget's other scripts hold.
+    #[inline]
+    pub fn other_heaps(&self) -> usize {
+        self.budget.0.script.load(Relaxed) - self.bytes.get()
+    }
+}
+
+impl Drop for HeapShare {
+    fn drop(&mut self) {
+        self.budget.0.script.fetch_sub(self.bytes.get(), Relaxed);
     }
 }
 

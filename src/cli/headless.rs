@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::Headless;
 use super::outputs::Outputs;
 use super::usage::Usage;
-use crate::audio;
+use crate::audio::{self, Hearing};
 use crate::export::{Exporter, Format, Replaced, Request};
 use crate::player::{Launch, Player, Stats};
 use crate::system::{Stream, say};
@@ -71,6 +71,11 @@ fn start(launch: Launch, run: &Headless) -> Result<(Player, Outputs)> {
     Ok((player, outputs))
 }
 
+fn seconds_of(frames: &Range<u64>, player: &Player) -> Range<f64> {
+    let fps = player.stage().fps;
+    frames.start as f64 / fps..frames.end as f64 / fps
+}
+
 fn inputs(player: &Player) -> Vec<PathBuf> {
     player.launch().watched.paths()
 }
@@ -113,6 +118,7 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) 
     {
         return Err(lack).context(failure);
     }
+    let seconds = seconds_of(&frames, &player);
     let stats = play(&mut player, frames, run, false, |player| {
         if format.needs_pixels() {
             player.draw()?;
@@ -120,15 +126,19 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) 
         }
         Ok(!exporter.is_closed())
     })?;
-    // Timers may start or stop sounds during the last frame, and the limiter looks a little further still.
+    let mut cues = Vec::new();
     if format.has_sound() {
+        // A clip that was not drawn runs only now, and its errors count.
+        player.cues(seconds.clone(), Hearing::Live)?;
+        // Timers may start or stop sounds during the last frame, and the limiter looks a little further still.
         let last = end + (audio::LOOKAHEAD_SECONDS * player.stage().fps).ceil() as u64;
         player.launch_mut().replayed_to = Some(last);
         player.launch_mut().tolerant = true;
         player.seek(last)?;
+        cues = player.cues(seconds, Hearing::Complete)?;
     }
     outputs.spare(&inputs(&player))?;
-    exporter.finish(&player.cues())?;
+    exporter.finish(&cues)?;
     outputs.save_stats(&stats, &inputs(&player))
 }
 
@@ -136,10 +146,9 @@ pub fn check(launch: Launch, run: &Headless) -> Result<()> {
     let (mut player, outputs) = start(launch, run)?;
     let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
     let count = frames.end - frames.start;
-    let fps = player.stage().fps;
-    let seconds = frames.start as f64 / fps..frames.end as f64 / fps;
+    let seconds = seconds_of(&frames, &player);
     let stats = play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
-    audio::check(&player.cues(), seconds)?;
+    audio::check(&player.cues(seconds.clone(), Hearing::Live)?, seconds)?;
     outputs.save_stats(&stats, &inputs(&player))?;
     say(&format!("no errors in {count} frames"));
     Ok(())

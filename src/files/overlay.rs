@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -16,6 +17,7 @@ use super::read::read_regular_file;
 use super::stamp::{Stamp, Written};
 use super::temporary::Scratch;
 use super::{pinned, watched};
+use crate::sync::lock;
 
 /// What a write does with the file's old content.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +33,8 @@ pub enum Access {
 pub struct Overlay {
     pub journal: Journal,
     pub is_replaying: bool,
+    /// For a scene in a clip, that of the scene which holds it. It takes the place of the journal.
+    below: Option<Arc<Mutex<Overlay>>>,
     copies: BTreeMap<PathBuf, Copy>,
     scratch: Scratch,
     /// For each file that this run has written, a count that goes up with every write.
@@ -48,10 +52,23 @@ struct Copy {
 }
 
 impl Overlay {
+    /// One that only ever writes to copies.
+    pub fn over(below: Arc<Mutex<Self>>) -> Self {
+        let mut overlay = Self::default();
+        overlay.below = Some(below);
+        overlay.is_replaying = true;
+        overlay
+    }
+
+    pub fn write_count(&self) -> u64 {
+        self.revisions.values().sum::<u64>() + self.below.as_ref().map_or(0, |below| lock(below).write_count())
+    }
+
     pub fn for_reading(&self, file: &Path) -> Result<PathBuf> {
         match self.copies.get(file) {
             Some(copy) => Ok(copy.path.clone()),
             None if self.revisions.contains_key(file) => Ok(file.to_owned()),
+            None if let Some(below) = &self.below => lock(below).for_reading(file),
             None => self.journal.rewound(file),
         }
     }

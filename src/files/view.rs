@@ -86,6 +86,13 @@ impl Files {
         self
     }
 
+    /// The view of a scene in a clip, which lies in `folder`. It has the same rules, and sees what this one has written.
+    /// Since it may be run any number of times, it alone sees what it writes.
+    pub fn for_clip(&self, folder: &Path) -> Self {
+        let overlay = Arc::new(Mutex::new(Overlay::over(self.overlay.clone())));
+        Self { folder: self.path(folder), overlay, ..self.clone() }
+    }
+
     /// While a scene is replayed, it alone sees what it writes.
     pub fn set_replaying(&self, is_replaying: bool) {
         lock(&self.overlay).is_replaying = is_replaying;
@@ -99,6 +106,16 @@ impl Files {
     /// Where the host keeps what a name stands for.
     fn locate(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         self.host.locate(self.path(name))
+    }
+
+    /// The same with its links followed, which tells whether two names stand for one file.
+    pub fn real(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        real_path(&self.locate(name)?)
+    }
+
+    /// Goes up whenever a file is written that this view sees.
+    pub fn write_count(&self) -> u64 {
+        lock(&self.overlay).write_count()
     }
 
     /// Where the content of a file that may be read is. It is watched from now on, whether or not it exists.

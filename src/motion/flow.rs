@@ -25,6 +25,21 @@ pub struct Stretch {
     pub end: f64,
 }
 
+impl Stretch {
+    /// A rate that is being tweened is taken as steady for this many seconds, at its value in the middle of them.
+    const TWEENED_SECONDS: f64 = 1.0 / 240.0;
+
+    /// `rate_at` is given a time, and returns the rate then.
+    pub fn beginning_at<E>(
+        start: f64,
+        is_tweened: bool,
+        rate_at: impl FnOnce(f64) -> Result<f64, E>,
+    ) -> Result<Self, E> {
+        let rate = rate_at(start + Self::TWEENED_SECONDS / 2.0)?.max(0.0);
+        Ok(Self { rate, end: if is_tweened { start + Self::TWEENED_SECONDS } else { f64::INFINITY } })
+    }
+}
+
 impl Flow {
     pub fn new(start: f64) -> Self {
         Self { start, owed: 0.0, births: 0.0, stretch: None }

@@ -2,15 +2,19 @@
 
 mod ease;
 mod flow;
+mod local_clock;
 mod schedule;
 #[allow(dead_code)]
 mod spring;
 mod time;
+mod timeline;
 mod timing;
 
 pub use ease::{Ease, NAMED_EASES};
 pub use flow::{Flow, Stretch};
+pub use local_clock::LocalClock;
 pub use schedule::Schedule;
 pub use spring::Spring;
 pub use time::{Clock, Time};
+pub use timeline::{PassSpan, Timeline};
 pub use timing::Timing;

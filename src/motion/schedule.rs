@@ -33,6 +33,13 @@ impl<T> Schedule<T> {
         self.heap.pop().map(|Reverse(entry)| (entry.due, entry.task))
     }
 
+    /// The entries that are due by `now`, each with its time, in no order.
+    pub fn due_by(&self, now: Time) -> impl Iterator<Item = (Time, &T)> {
+        let any_is_due = self.heap.peek().is_some_and(|first| first.0.due.is_due_by(now));
+        let entries = self.heap.iter().take(if any_is_due { usize::MAX } else { 0 });
+        entries.filter(move |entry| entry.0.due.is_due_by(now)).map(|Reverse(entry)| (entry.due, &entry.task))
+    }
+
     /// Drops cancelled entries, once the schedule has doubled: else those of long timers would pile up.
     pub fn weed(&mut self, is_live: impl Fn(&T) -> bool) {
         if self.heap.len() > 2 * self.weeded_to + 64 {

@@ -11,7 +11,7 @@ const FRACTION_BITS: u32 = 32;
 const TICK: f64 = (1u64 << FRACTION_BITS) as f64;
 
 /// An instant on the stage's clock, or a length of time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(i128);
 
 impl Time {
@@ -44,8 +44,8 @@ impl Time {
         Self(self.0.saturating_mul(count.into()))
     }
 
-    pub fn max(self, other: Self) -> Self {
-        Self(self.0.max(other.0))
+    pub fn scaled(self, factor: f64) -> Self {
+        if factor == 1.0 { self } else { Self::from_seconds(self.seconds() * factor) }
     }
 }
 

@@ -2,11 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Launch, Player};
+use super::{Launch, Player, Stage};
+use crate::audio::Hearing;
 use crate::script::api::stage_args;
 
-/// A scene whose `duration` is "auto" has to have ended after this many seconds.
-const LONGEST_AUTO_DURATION: f64 = 3600.0;
 /// A scene without a known end gets this many seconds more to read an argument that is in doubt.
 const PATIENCE_FOR_ARGUMENTS: f64 = 60.0;
 
@@ -23,7 +22,7 @@ impl Player {
         let mut copy = Self::start(self.silent_launch())?;
         while copy.known_length().is_none() {
             ensure!(
-                (copy.frame as f64) < LONGEST_AUTO_DURATION * self.stage().fps,
+                (copy.frame as f64) < Stage::LONGEST_AUTO_DURATION * self.stage().fps,
                 "the duration is \"auto\", but timers or tweens are still running after an hour; give a duration"
             );
             copy.step()?;
@@ -34,10 +33,14 @@ impl Player {
     /// Whether a sound is started on this frame or before it.
     pub fn has_sound_by(&self, frame: u64) -> Result<bool> {
         let mut copy = Self::start(Launch { tolerant: true, ..self.silent_launch() })?;
-        while copy.cues().is_empty() && copy.frame < frame {
-            copy.step()?;
+        // Each look goes through all the clips so far, so the looks get further apart.
+        while copy.cues(0.0..f64::INFINITY, Hearing::Live)?.is_empty() {
+            if copy.frame >= frame {
+                return Ok(false);
+            }
+            copy.seek(frame.min(2 * copy.frame + 1))?;
         }
-        Ok(!copy.cues().is_empty())
+        Ok(true)
     }
 
     /// Fails if the scene has read an absent argument, and a near miss of it is given that it will never read.

@@ -4,6 +4,7 @@ mod launch;
 mod lookahead;
 mod stats;
 
+use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ pub use crate::script::{Interrupter, Plain, Settings, Stage};
 pub use launch::{Launch, SceneSource};
 pub use stats::Stats;
 
-use crate::audio::Cue;
+use crate::audio::{Cue, Hearing, seconds_that_matter};
 use crate::files::Journal;
 use crate::input::{Event, Recording};
 use crate::pixels::{Area, Surface, check_size};
@@ -187,9 +188,10 @@ impl Player {
         stats.add(self.frame_time.max(self.script_time), self.vm.lua_calls(), self.pixels_redrawn);
     }
 
-    /// Every sound that has been started.
-    pub fn cues(&self) -> Vec<Cue> {
-        self.vm.cues()
+    /// The sounds, of those that have been started, that the mix of some seconds needs.
+    pub fn cues(&self, seconds: Range<f64>, hearing: Hearing) -> Result<Vec<Cue>> {
+        let sounds = self.vm.sounds(seconds_that_matter(seconds), hearing)?;
+        Ok(sounds.into_iter().map(|sound| sound.cue).collect())
     }
 
     /// The errors that a tolerant run has met since this was last called.

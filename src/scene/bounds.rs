@@ -54,7 +54,7 @@ impl Scene {
         let outer = self.flat_state(walker, id)?;
         let outer = walker.with_attributes(subject.element, &outer, &mut Vec::new())?;
         let visit = Visit::new(subject, &outer);
-        let own_space = visit.kind()?.own_space(walker, visit)?;
+        let own_space = walker.showing_clips(false, |walker| visit.kind()?.own_space(walker, visit))?;
         Ok((own_space, outer))
     }
 
@@ -63,12 +63,16 @@ impl Scene {
         Ok(self.flat_space(&mut Walker::new(self), id)?.0)
     }
 
-    /// A node on the stage as it is drawn, even if it is not visible.
+    /// A node on the stage as it is drawn, even if it is not visible. Clips give only their bounds.
     pub(super) fn flat_items(&self, id: NodeId) -> Result<Vec<Item>> {
+        self.walk_node(id, false)
+    }
+
+    fn walk_node(&self, id: NodeId, shows_clips: bool) -> Result<Vec<Item>> {
         let mut walker = Walker::new(self);
         let mut items = Vec::new();
         let state = self.flat_state(&mut walker, id)?;
-        walker.element(self.subject(id)?, &state, &mut items)?;
+        walker.showing_clips(shows_clips, |walker| walker.element(self.subject(id)?, &state, &mut items))?;
         walker.finish()?;
         Ok(items)
     }
@@ -158,7 +162,7 @@ impl Scene {
         let outer = self.flat_state(&mut walker, id)?;
         let outer = walker.with_attributes(&element, &outer, &mut Vec::new())?;
         let visit = Visit { subject: Subject { element: &element, ..subject }, outer: &outer, space: Flat::IDENTITY };
-        let drawn = visit.kind()?.draw(&mut walker, visit)?;
+        let drawn = walker.showing_clips(false, |walker| visit.kind()?.draw(walker, visit))?;
         walker.finish()?;
         Ok(extent(drawn.items.as_slice(), Affine::IDENTITY, Strokes::Counted).unwrap_or_default().size())
     }
@@ -166,7 +170,7 @@ impl Scene {
     /// A node as it is on the stage, and the pixels that it touches.
     pub fn snapshot(&self, id: NodeId) -> Result<(Vec<Item>, Area)> {
         ensure!(self.world_of(id).is_none(), "a node in a world has no picture of its own; take one of the world");
-        let items = self.flat_items(id)?;
+        let items = self.walk_node(id, true)?;
         // A bound that is a whole number but for rounding does not take in one more pixel.
         let exact =
             extent(&items, Affine::IDENTITY, Strokes::Counted).map(|rect| Area::around(rect.inflate(-1e-3, -1e-3)));

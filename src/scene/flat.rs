@@ -126,9 +126,19 @@ impl Space for Flat {
     fn draw(walker: &mut Walker<'_>, subject: Subject<'_>, state: &State<Self>, out: &mut Vec<Item>) -> Result<()> {
         let element = subject.element;
         let visit = Visit::new(subject, state);
-        let Drawn { items, own_space } = visit.kind()?.draw(walker, visit)?;
-        let effects = if has_effects(element) { effects(walker, element, state, own_space)? } else { None };
+        let kind = visit.kind()?;
         let opacity = element.maybe_number(OPACITY).map_or(255, |opacity| (opacity * 255.0 + 0.5) as u8);
+        let Drawn { items, own_space } = if opacity == 0 {
+            walker.showing_clips(false, |walker| kind.draw(walker, visit))?
+        } else {
+            kind.draw(walker, visit)?
+        };
+        let effects = if has_effects(element) {
+            // A hit test needs the picture of a mask.
+            walker.showing_clips(true, |walker| effects(walker, element, state, own_space))?
+        } else {
+            None
+        };
         let blend = if matches!(items, Items::Blended(_)) { Blend::Over } else { blend_mode(element) };
         let item = out.push_mut(match (items, effects) {
             (Items::One(item), None) => item,

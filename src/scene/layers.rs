@@ -7,7 +7,7 @@ use super::common::NAME;
 use super::flat::Flat;
 use super::kinds::{camera, group, stage};
 use super::walk::{State, Walker};
-use super::{Element, Fault, NodeId, Place, Scene, Value};
+use super::{Element, NodeId, Place, Scene, Value};
 use crate::display::Item;
 use crate::pixels::Color;
 
@@ -63,12 +63,13 @@ impl Fixtures {
 
 impl Scene {
     /// The frame's items, `scale` times the stage's size, and the first fault that left something out of them.
-    pub fn items(&self, scale: f64) -> (Vec<Item>, Result<(), Fault>) {
+    /// They will be magnified by `later_zoom` afterwards.
+    pub fn items(&self, scale: f64, later_zoom: f64) -> (Vec<Item>, Result<()>) {
         let mut walker = Walker::new(self);
         let mut items = Vec::new();
         let mut state = State::new(Flat::IDENTITY);
         for layer in self.fixed.in_drawing_order() {
-            state.space = Flat::new(Affine::scale(scale) * self.view_of(layer));
+            state.space = Flat { transform: Affine::scale(scale) * self.view_of(layer), later_zoom };
             walker.node(layer, &state, &mut items);
         }
         (items, walker.finish())

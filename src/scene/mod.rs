@@ -16,7 +16,9 @@ mod layers;
 mod lists;
 mod names;
 mod node;
+mod preview;
 mod tree;
+mod tween_steps;
 mod tweens;
 
 // The walk that turns it into items, and its caches.
@@ -30,7 +32,9 @@ mod transform;
 mod walk;
 
 // What several kinds share.
+pub mod clip;
 mod container;
+pub mod fit;
 mod meshes;
 mod painting;
 mod pictures;
@@ -59,6 +63,7 @@ pub use layers::LAYERS;
 pub use lists::{Command, Commands, ListId, Move};
 pub use node::{Node, NodeId};
 pub use place::{Fault, Place};
+pub use preview::{PendingEvent, TweenEvent, Undo};
 pub use tree::Scene;
 pub use tweens::{Goal, Key, Motion, Target, Track, Tween, TweenId, Tweens};
 pub use value::{PathValue, Value};

@@ -1,7 +1,7 @@
 //! What the kinds that show a picture have in common.
 
 use anyhow::Result;
-use kurbo::{Affine, Size};
+use kurbo::Size;
 
 use super::{Element, Field, Value};
 use crate::display::Source;
@@ -27,19 +27,13 @@ pub fn source(picture: &Picture, area: Area, uses: &mut Uses) -> Result<Source> 
 }
 
 /// The size at which an element shows a picture whose own size is `natural`.
-fn shown_size(element: &Element, natural: Size) -> Size {
+pub fn shown_size(element: &Element, natural: Size) -> Size {
     match (element.maybe_number(W), element.maybe_number(H)) {
         (Some(w), Some(h)) => Size::new(w, h),
         (Some(w), None) => Size::new(w, natural.height * w.abs() / natural.width),
         (None, Some(h)) => Size::new(natural.width * h.abs() / natural.height, h),
         (None, None) => natural,
     }
-}
-
-/// From the picture's pixels to the element's own space.
-pub fn stretch(element: &Element, natural: Size) -> Affine {
-    let shown = shown_size(element, natural);
-    Affine::scale_non_uniform(shown.width / natural.width, shown.height / natural.height)
 }
 
 /// What `w` or `h` reads as while it is not set.

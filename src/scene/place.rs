@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::diagnostic::Diagnostic;
 use crate::resources::Locate;
 
 /// A line of a script, by the number that its file was given. Line 0 is none.
@@ -12,6 +13,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Gives an error this place, unless it has one. That of a scene in a clip has its own file and line.
+    pub fn locate(self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<Diagnostic>() { error } else { Fault::at(self, error).into() }
+    }
+
     /// Gives this place to the errors of a picture that is made later.
     pub fn locator(self) -> Locate {
         Arc::new(move |error| Fault { place: self, cause: format!("{error:#}") }.into())

@@ -82,6 +82,11 @@ impl Scene {
         }
     }
 
+    /// In seconds.
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
     pub fn set_time(&mut self, seconds: f64) {
         if self.now != seconds {
             self.now = seconds;

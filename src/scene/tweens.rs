@@ -119,9 +119,16 @@ impl<Stored> Track<Stored> {
         matches!(self.key, Key::Field(field) if field.is_stepped)
     }
 
-    fn is_scripted(&self) -> bool {
-        let is_custom = |(_, _, ease): &(f64, Value, Ease<Stored>)| matches!(ease, Ease::Custom(_));
-        !matches!(self.key, Key::Field(_)) || matches!(&self.goal, Goal::Keys(keys) if keys.iter().any(is_custom))
+    fn field(&self) -> Option<Field> {
+        if let Key::Field(field) = self.key { Some(field) } else { None }
+    }
+
+    fn has_custom_ease(&self) -> bool {
+        match &self.goal {
+            Goal::Keys(keys) => keys.iter().any(|(_, _, ease)| matches!(ease, Ease::Custom(_))),
+            Goal::Segments(segments) => segments.iter().any(|segment| matches!(segment.ease, Ease::Custom(_))),
+            Goal::To(_) | Goal::From(_) | Goal::Between(_) => false,
+        }
     }
 }
 
@@ -169,6 +176,20 @@ impl<Stored> Tween<Stored> {
         self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))
     }
 
+    pub fn node(&self) -> Option<NodeId> {
+        if let Target::Node(node) = self.target { Some(node) } else { None }
+    }
+
+    /// The fields of its node that it moves.
+    pub fn fields(&self) -> impl Iterator<Item = Field> {
+        self.tracks.iter().filter_map(Track::field)
+    }
+
+    /// Whether its ease, or that of a key, is a function of the script's.
+    pub fn has_custom_ease(&self) -> bool {
+        matches!(self.motion.ease, Ease::Custom(_)) || self.tracks.iter().any(Track::has_custom_ease)
+    }
+
     pub fn copy(&self) -> Self {
         Self { table: self.table.clone(), motion: self.motion.clone(), tracks: self.tracks.clone(), ..*self }
     }
@@ -200,12 +221,23 @@ impl<Stored> Tween<Stored> {
     // Inlined into the loop over all tweens, it copies each value through the stack, and is slower.
     #[inline(never)]
     fn apply(&self, now: f64, scene: &mut Scene) -> Result<()> {
+        self.apply_tracks(now, scene, |track| !track.is_stepped())
+    }
+
+    /// Sets the chosen fields of its node. A custom ease is taken as linear.
+    #[inline]
+    pub(super) fn apply_tracks(
+        &self,
+        now: f64,
+        scene: &mut Scene,
+        is_chosen: impl Fn(&Track<Stored>) -> bool,
+    ) -> Result<()> {
         let Target::Node(node) = self.target else { return Ok(()) };
         let no_custom = &mut |_: &Stored, share| Ok(share);
         let share = self.share(now, no_custom)?;
         for track in &self.tracks {
             if let Key::Field(field) = track.key
-                && !track.is_stepped()
+                && is_chosen(track)
             {
                 let value = track.at(share, no_custom)?;
                 scene.set(node, field, value).map_err(|error| Fault::at(self.motion.place, error))?;
@@ -268,6 +300,10 @@ impl<Stored> Tweens<Stored> {
         !self.running_on_nodes.is_empty() && self.running_on_nodes.contains_key(&node)
     }
 
+    pub fn moving_nodes(&self) -> Vec<NodeId> {
+        self.running_on_nodes.keys().copied().collect()
+    }
+
     pub fn running_on(&self, node: NodeId) -> &[TweenId] {
         self.running_on_nodes.get(&node).map_or(&[], SmallVec::as_slice)
     }
@@ -297,12 +333,28 @@ impl<Stored> Tweens<Stored> {
         id
     }
 
+    /// Adds a copy of one of the tweens in `original`, waiting or running as that is, which moves only fields of `node`.
+    pub(super) fn add_copy(&mut self, original: &Self, id: TweenId, node: NodeId) -> Option<TweenId> {
+        let (tween, status) = original.all.get(id)?;
+        let mut copy = Tween { target: Target::Node(node), ..tween.copy() };
+        copy.tracks.retain(|track| track.field().is_some());
+        if copy.tracks.is_empty() {
+            return None;
+        }
+        if *status == Status::Waiting {
+            return Some(self.add(copy));
+        }
+        let id = self.all.insert((copy, *status));
+        self.running_on_nodes.entry(node).or_default().push(id);
+        Some(id)
+    }
+
     /// Starts a waiting tween, with the start value of each of its tracks. Returns the tweens that it leaves idle.
     pub fn start(&mut self, id: TweenId, starts: Vec<(Key, Option<Value>)>) -> Result<Vec<TweenId>> {
         let Some((tween, _)) = self.all.get_mut(id).filter(|(tween, _)| !tween.tracks.is_empty()) else {
             return Ok(Vec::new());
         };
-        let is_scripted = matches!(tween.motion.ease, Ease::Custom(_)) || tween.tracks.iter().any(Track::is_scripted);
+        let is_scripted = tween.has_custom_ease() || tween.tracks.iter().any(|track| track.field().is_none());
         let mut starts = starts.into_iter();
         for track in &mut tween.tracks {
             track.start_from(starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start))?;

@@ -115,7 +115,9 @@ pub struct Walker<'a> {
     unused: usize,
     /// The memory that the walk is known to be allowed.
     room: usize,
-    first_fault: Option<Fault>,
+    first_fault: Option<anyhow::Error>,
+    /// Whether the pictures of clips are needed. Getting one may take a run of a whole scene.
+    shows_clips: bool,
     depth: usize,
     open_lists: Vec<ListId>,
 }
@@ -133,13 +135,30 @@ impl<'a> Walker<'a> {
             // The script's garbage may fill all the rest for a moment, and must not stop an ordinary frame.
             room: budget.unused().max(budget.limit() / 16),
             first_fault: None,
+            shows_clips: true,
             depth: 0,
             open_lists: Vec::new(),
         }
     }
 
-    pub fn finish(self) -> Result<(), Fault> {
+    pub fn finish(self) -> Result<()> {
         self.first_fault.map_or(Ok(()), Err)
+    }
+
+    /// Runs a part of the walk in which clips give their pictures or, with `false`, only their bounds.
+    pub fn showing_clips<T>(&mut self, shows_clips: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.shows_clips, shows_clips);
+        let outcome = walk(self);
+        self.shows_clips = before;
+        outcome
+    }
+
+    /// Whether a clip is to give only its bounds. That counts as an omission, so that no cache keeps it.
+    pub fn leaves_clip_blank(&self) -> bool {
+        if !self.shows_clips {
+            self.omissions.update(|count| count + 1);
+        }
+        !self.shows_clips
     }
 
     /// Notes that something is missing, and is left out. Whoever began the walk has to [`Scene::take_omissions`].
@@ -220,7 +239,7 @@ impl<'a> Walker<'a> {
             self.open_lists.truncate(open_lists);
             self.cost.bytes = bytes;
             self.faults += 1;
-            self.first_fault.get_or_insert_with(|| Fault::at(node.element.place, error));
+            self.first_fault.get_or_insert_with(|| node.element.place.locate(error));
         }
     }
 
@@ -242,7 +261,7 @@ impl<'a> Walker<'a> {
             }
             S::draw(self, subject, state, out)
         };
-        draw().map_err(|error| Fault::at(element.place, error).into())
+        draw().map_err(|error| element.place.locate(error))
     }
 
     /// The state after an element's `attributes` have run.

@@ -14,9 +14,6 @@ use crate::scene::kinds::particles::{self, RATE};
 use crate::scene::{Key, NodeId, Target};
 use crate::script::Cx;
 
-/// A `rate` that is being tweened is taken as steady for this many seconds, at its value in the middle of them.
-const RATE_STEP: f64 = 1.0 / 240.0;
-
 #[derive(Default)]
 pub struct Emission {
     /// The time that all emitters were last brought up to.
@@ -90,9 +87,10 @@ fn emit_due(cx: Cx<'_>, id: NodeId, flow: &mut Flow) -> Result<()> {
 
 fn stretch_from(cx: Cx<'_>, id: NodeId, start: f64) -> Result<Stretch> {
     let is_tweened = cx.rt.tweens.borrow().holder(Target::Node(id), &Key::Field(RATE)).is_some();
-    if is_tweened {
-        tweening::apply_to_node_at(cx, id, start + RATE_STEP / 2.0)?;
-    }
-    let rate = cx.rt.scene.borrow().node(id).map_or(0.0, |node| node.element.number(RATE));
-    Ok(Stretch { rate: rate.max(0.0), end: if is_tweened { start + RATE_STEP } else { f64::INFINITY } })
+    Stretch::beginning_at(start, is_tweened, |time| {
+        if is_tweened {
+            tweening::apply_to_node_at(cx, id, time)?;
+        }
+        Ok(cx.rt.scene.borrow().node(id).map_or(0.0, |node| node.element.number(RATE)))
+    })
 }

@@ -105,3 +105,8 @@ pub fn places(cx: Cx<'_>) -> impl Iterator<Item = Place> {
 pub fn place(cx: Cx<'_>) -> Place {
     places(cx).next().unwrap_or_default()
 }
+
+/// An error without a cause at the lines that are running, for what may fail later.
+pub fn here(cx: Cx<'_>) -> Option<Diagnostic> {
+    cx.rt.sources.borrow().locate(places(cx).collect(), String::new()).downcast().ok()
+}

@@ -8,11 +8,11 @@ use mlua::{Function, IntoLuaMulti, MultiValue, Thread, Value as Lua};
 use super::api::{Handle, input};
 use super::jobs::{Action, JobId, Task, Work};
 use super::primitives::reruns;
-use super::{Cx, args, calls, emitting, jobs, nodes, notices, recorder, tweening, weak};
+use super::{Cx, args, calls, clips, emitting, jobs, nodes, notices, recorder, tweening, weak};
 use crate::input::Recording;
 use crate::motion::{Clock, Time};
 use crate::scene::kinds::particles;
-use crate::scene::{Value, common};
+use crate::scene::{NodeId, Value, common};
 
 /// How many more timers than there were at its start one frame may run.
 const MOST_EXTRA_TASKS: usize = 200_000;
@@ -33,6 +33,7 @@ pub fn run(cx: Cx<'_>, frame: u64, recording: &Recording) -> Result<()> {
     clock.go_to_frame(fps);
     if !cx.rt.is_loading.replace(false) {
         cx.rt.calls.begin_frame();
+        cx.rt.nesting.begin_frame();
     }
     cx.lua.expire_registry_values();
     weak::clear_tables(cx, frame)?;
@@ -106,6 +107,13 @@ pub fn run_callback(cx: Cx<'_>, function: &Function, arguments: impl IntoLuaMult
     recorder::for_this_frame(cx, || calls::call(cx, function, arguments))
 }
 
+/// Calls the `on_done` of a node that has played to its end.
+pub fn run_on_done(cx: Cx<'_>, node: NodeId) -> Result<()> {
+    let proxy = nodes::proxy(cx, node)?;
+    let on_done: Option<Function> = nodes::lua_fields(cx, &proxy)?.raw_get(common::ON_DONE.name)?;
+    on_done.map_or(Ok(()), |on_done| run_callback(cx, &on_done, proxy))
+}
+
 fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
     let mut jobs = cx.rt.jobs.borrow_mut();
     match jobs.work_mut(id) {
@@ -146,9 +154,11 @@ fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
         Some(&mut Work::NodeEnd(node)) => {
             drop(jobs);
             jobs::cancel(cx, id)?;
-            let proxy = nodes::proxy(cx, node)?;
-            let on_done: Option<Function> = nodes::lua_fields(cx, &proxy)?.raw_get(common::ON_DONE.name)?;
-            on_done.map_or(Ok(()), |on_done| run_callback(cx, &on_done, proxy))
+            run_on_done(cx, node)
+        }
+        Some(&mut Work::ClipEnd(node)) => {
+            drop(jobs);
+            clips::run_end(cx, node, id)
         }
         _ => {
             drop(jobs);

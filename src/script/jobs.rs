@@ -13,7 +13,7 @@ use super::{Cx, emitting, errors, nodes, notices, tweening};
 use crate::diagnostic::Diagnostic;
 use crate::motion::{Clock, Schedule, Time};
 use crate::resources::{Budget, Charge, Picture};
-use crate::scene::{Fault, NodeId, Place, TweenId};
+use crate::scene::{Fault, NodeId, PendingEvent, Place, TweenEvent, TweenId};
 
 /// About what a job or a tween takes, with its place in the schedule.
 const JOB_BYTES: usize = 250;
@@ -52,6 +52,7 @@ pub enum Work {
     Sound(usize),
     /// Waits for a node that plays, such as a sprite, to end.
     NodeEnd(NodeId),
+    ClipEnd(NodeId),
 }
 
 /// Comes due `count + 1` intervals after `start`.
@@ -177,6 +178,25 @@ impl Jobs {
         self.plan(id, due, Task::Run(id));
     }
 
+    /// Says whether a job that has not ended is on its way to an end, which a duration of "auto" waits for.
+    pub fn set_finite(&mut self, id: JobId, is_finite: bool) {
+        if let Some(job) = self.all.get_mut(id) {
+            self.finite = self.finite - usize::from(job.is_finite) + usize::from(is_finite);
+            job.is_finite = is_finite;
+        }
+    }
+
+    /// What will come due for tweens by a time.
+    pub fn tween_events(&self, time: Time) -> Vec<PendingEvent> {
+        let pending = |(due, task): (Time, &Task)| match *task {
+            Task::Run(_) => None,
+            Task::Begin(tween) => Some(PendingEvent { due, event: TweenEvent::Begin, tween }),
+            Task::Step(tween) => Some(PendingEvent { due, event: TweenEvent::Step, tween }),
+            Task::End(tween) => Some(PendingEvent { due, event: TweenEvent::End, tween }),
+        };
+        self.schedule.due_by(time).filter_map(pending).collect()
+    }
+
     pub fn pop_due(&mut self, now: Time) -> Option<(Time, Task)> {
         self.schedule.pop_due(now)
     }
@@ -293,9 +313,9 @@ pub fn cancel(cx: Cx<'_>, id: JobId) -> Result<()> {
     };
     targets.into_iter().try_for_each(|target| emitting::before_change(cx, target))?;
     match end(cx, id) {
-        Some(Work::Tween { parts, .. }) => parts.into_iter().for_each(|part| tweening::halt(cx, part)),
+        Some(Work::Tween { parts, .. }) => parts.into_iter().try_for_each(|part| tweening::halt(cx, part))?,
         Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| nodes::remove(cx, group))?,
-        Some(Work::Sound(index)) => cx.rt.sounds.borrow_mut().stop(index, cx.now()),
+        Some(Work::Sound(index)) => cx.rt.soundtrack.borrow_mut().stop(index, cx.now()),
         Some(Work::NodeEnd(node)) => _ = cx.rt.jobs.borrow_mut().node_ends.remove(&node),
         _ => {}
     }

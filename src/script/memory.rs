@@ -5,20 +5,30 @@ use std::cell::Cell;
 use anyhow::Result;
 
 use super::lua_ffi::Heap;
-use super::{Cx, while_loading};
-use crate::budget::{Budget, Charge};
+use super::{Cx, clips, while_loading};
+use crate::budget::{Budget, Charge, HeapShare};
 
-/// How many bytes were charged at the last times that the VM was attended to.
-#[derive(Default)]
+/// How many bytes were taken at the last times that the VM was attended to.
 pub struct MemoryMarks {
+    heap: HeapShare,
     at_heap_limit: Cell<usize>,
     at_collection: Cell<usize>,
 }
 
 impl MemoryMarks {
+    pub fn new(budget: &Budget) -> Self {
+        Self { heap: HeapShare::new(budget), at_heap_limit: Cell::new(0), at_collection: Cell::new(0) }
+    }
+
+    /// What is charged, with the heaps of the other scenes that share the budget.
+    #[inline]
+    fn beside_heap(&self, budget: &Budget) -> usize {
+        budget.charged() + self.heap.other_heaps()
+    }
+
     #[inline]
     fn is_heap_limit_stale(&self, budget: &Budget) -> bool {
-        budget.charged().abs_diff(self.at_heap_limit.get()) > budget.limit() / 256
+        self.beside_heap(budget).abs_diff(self.at_heap_limit.get()) > budget.limit() / 256
     }
 
     /// The collector cannot see what a small handle holds, such as an image, so it has to be run as charges grow.
@@ -40,7 +50,7 @@ pub fn balance(cx: Cx<'_>) -> Result<()> {
         }
         limit_heap(cx);
     }
-    budget.report_script_heap(heap_size(cx));
+    cx.rt.memory.heap.report(heap_size(cx));
     Ok(())
 }
 
@@ -55,11 +65,12 @@ pub fn set_heap_limit(cx: Cx<'_>, bytes: usize) {
     Heap::of(cx.lua).limit.set(bytes);
 }
 
-/// Lets the VM's heap take what the charges leave.
+/// Lets the VM's heap take what the charges and the other heaps leave.
 pub fn limit_heap(cx: Cx<'_>) {
     let budget = &cx.rt.resources.budget;
-    cx.rt.memory.at_heap_limit.set(budget.charged());
-    set_heap_limit(cx, budget.limit().saturating_sub(budget.charged().saturating_sub(budget.droppable())));
+    let taken = cx.rt.memory.beside_heap(budget);
+    cx.rt.memory.at_heap_limit.set(taken);
+    set_heap_limit(cx, budget.limit().saturating_sub(taken.saturating_sub(budget.droppable())));
 }
 
 pub fn collect_garbage(cx: Cx<'_>) -> Result<()> {
@@ -70,7 +81,7 @@ pub fn collect_garbage(cx: Cx<'_>) -> Result<()> {
         cx.rt.resources.drop_unused();
     }
     cx.rt.memory.at_collection.set(budget.charged());
-    budget.report_script_heap(heap_size(cx));
+    cx.rt.memory.heap.report(heap_size(cx));
     limit_heap(cx);
     Ok(())
 }
@@ -87,6 +98,7 @@ pub fn with_room<T>(cx: Cx<'_>, mut attempt: impl FnMut() -> T) -> Result<T> {
     if let Ok(mut scene) = cx.rt.scene.try_borrow_mut() {
         scene.clear_caches();
     }
+    clips::free_memory(cx);
     collect_garbage(cx)?;
     cx.rt.resources.drop_unused();
     Ok(attempt())

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod args;
 pub mod calls;
+mod clips;
 pub mod convert;
 mod emitting;
 pub mod errors;
@@ -21,6 +22,7 @@ mod primitives;
 pub mod recorder;
 mod runtime;
 mod settings;
+mod soundtrack;
 mod sources;
 mod tweening;
 mod vm;

@@ -12,7 +12,7 @@ use super::convert::ParsedElement;
 use super::lua_ffi::node_key;
 use super::primitives::reruns;
 use super::runtime::Runtime;
-use super::{Cx, args, convert, emitting, jobs, kinds, tweening};
+use super::{Cx, args, clips, convert, emitting, jobs, kinds, tweening};
 use crate::scene::kinds::primitive;
 use crate::scene::{Field, Invalidates, Key, Kind, NodeId, Target, Type, Value, common};
 
@@ -129,6 +129,10 @@ pub fn add(cx: Cx<'_>, parent: NodeId, parsed: ParsedElement) -> Result<Table> {
     for (field, value) in parsed.scripted {
         lua_fields(cx, &proxy)?.raw_set(field.name, value)?;
     }
+    if let Err(error) = kinds::binding(kind_of(cx, id)?).created(cx, id, &proxy) {
+        remove(cx, id)?;
+        return Err(error);
+    }
     jobs::await_end(cx, id)?;
     Ok(proxy)
 }
@@ -159,7 +163,7 @@ pub fn assign(cx: Cx<'_>, id: NodeId, field: Field, given: &Lua) -> Result<()> {
         lua_fields(cx, &proxy(cx, id)?)?.raw_set(field.name, given)?;
         return follow_change(cx, id, field);
     }
-    kinds::binding(kind).assign(cx, id, &|| {
+    kinds::binding(kind).assign(cx, id, field, &|| {
         set_field(cx, id, field, value.clone())?;
         tweening::take_over(cx, Target::Node(id), &[Key::Field(field)]);
         Ok(())
@@ -204,6 +208,7 @@ pub fn forget(cx: Cx<'_>, removed: &[NodeId]) -> Result<()> {
     for &id in removed {
         cx.rt.proxies.borrow_mut().0.remove(id);
         cx.rt.primitives.borrow_mut().forget(id);
+        clips::forget(cx, id);
         tweening::drop_all_of(cx, id);
         jobs::cancel_owned_by(cx, id)?;
     }

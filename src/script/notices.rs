@@ -42,6 +42,15 @@ impl Notices {
         }
     }
 
+    /// Keeps an error that has its place, where the scene is to go on in spite of it. Elsewhere it is returned.
+    pub fn keep_if_tolerant(&self, result: Result<()>) -> Result<()> {
+        match result {
+            Err(error) if self.is_tolerant() => self.keep_error(error),
+            other => return other,
+        }
+        Ok(())
+    }
+
     pub fn take_errors(&self) -> Vec<anyhow::Error> {
         self.errors.take()
     }

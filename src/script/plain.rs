@@ -1,15 +1,15 @@
 //! Data that can be carried from one VM to another.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use mlua::{Lua, Value};
 
 /// Numbers, strings, booleans, and tables of them. The tables are kept in a list, so they may be shared or cyclic.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plain {
     tables: Vec<Vec<(Datum, Datum)>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Datum {
     Flag(bool),
     Integer(i64),
@@ -21,6 +21,24 @@ enum Datum {
 impl Plain {
     /// What is not plain, such as a function or a node, is left out.
     pub(super) fn of(table: mlua::Table) -> Result<Self> {
+        Self::read(table, "stage.keep", || Ok(()))
+    }
+
+    /// What is not plain is an error.
+    pub(super) fn of_all(table: mlua::Table) -> Result<Self> {
+        Self::read(table, "it", || {
+            bail!("only plain data can be given: numbers, strings, booleans, and tables of them")
+        })
+    }
+
+    pub(super) fn byte_size(&self) -> usize {
+        let text_bytes = |datum: &Datum| if let Datum::Bytes(bytes) = datum { bytes.len() } else { 0 };
+        let entry_bytes = |entry: &(Datum, Datum)| size_of_val(entry) + text_bytes(&entry.0) + text_bytes(&entry.1);
+        size_of_val(&self.tables[..]) + self.tables.iter().flatten().map(entry_bytes).sum::<usize>()
+    }
+
+    /// `name` is what a message calls the table, and `leave_out` is called for each entry that is not plain.
+    fn read(table: mlua::Table, name: &str, leave_out: impl Fn() -> Result<()>) -> Result<Self> {
         const MOST_TABLES: usize = 500_000;
         let mut places = rustc_hash::FxHashMap::from_iter([(table.to_pointer(), 0)]);
         let mut waiting = std::collections::VecDeque::from([table]);
@@ -28,7 +46,7 @@ impl Plain {
         while let Some(table) = waiting.pop_front() {
             let mut entries = Vec::new();
             for entry in super::lua_ffi::entries_in_order(&table)? {
-                ensure!(places.len() <= MOST_TABLES, "stage.keep holds more than {MOST_TABLES} tables");
+                ensure!(places.len() <= MOST_TABLES, "{name} holds more than {MOST_TABLES} tables");
                 let (key, value) = entry?;
                 let [key, value] = [key, value].map(|value| match value {
                     Value::Boolean(flag) => Some(Datum::Flag(flag)),
@@ -45,7 +63,10 @@ impl Plain {
                     }
                     _ => None,
                 });
-                entries.extend(key.zip(value));
+                match key.zip(value) {
+                    Some(entry) => entries.push(entry),
+                    None => leave_out()?,
+                }
             }
             tables.push(entries);
         }

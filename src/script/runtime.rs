@@ -6,8 +6,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use mlua::{FromLua, IntoLua, Lua, RegistryKey, Table};
 
-use super::api::Sounds;
 use super::calls::CallCounts;
+use super::clips::{Clips, Nesting};
 use super::emitting::Emission;
 use super::extensions::Extensions;
 use super::frame::Phase;
@@ -17,6 +17,7 @@ use super::nodes::Proxies;
 use super::notices::Notices;
 use super::primitives::{Primitives, Reruns};
 use super::recorder::Recorder;
+use super::soundtrack::Soundtrack;
 use super::sources::Sources;
 use super::tweening::AppliedTimes;
 use super::{Interrupter, Settings, Stage};
@@ -47,14 +48,17 @@ pub struct Runtime {
     pub applied_times: AppliedTimes,
     pub emission: Emission,
     pub recorder: RefCell<Recorder>,
-    pub sources: RefCell<Sources>,
+    /// This and `notices` are shared with the scenes in its clips.
+    pub sources: Rc<RefCell<Sources>>,
     pub input: RefCell<InputState>,
-    pub sounds: RefCell<Sounds>,
+    pub soundtrack: Rc<RefCell<Soundtrack>>,
+    pub clips: RefCell<Clips>,
+    pub nesting: Nesting,
     pub proxies: RefCell<Proxies>,
     pub primitives: RefCell<Primitives>,
     pub reruns: RefCell<Reruns>,
     pub extensions: Extensions,
-    pub notices: Notices,
+    pub notices: Rc<Notices>,
     pub calls: CallCounts,
     pub memory: MemoryMarks,
     /// The table that Rust shares with the runtime's own Lua code, in `lua/`. No script can reach it.

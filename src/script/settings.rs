@@ -42,6 +42,8 @@ pub struct Stage {
 
 impl Stage {
     pub const FPS_RANGE: (f64, f64) = (0.01, 1000.0);
+    /// A scene whose `duration` is "auto" has to have ended after this many seconds.
+    pub const LONGEST_AUTO_DURATION: f64 = 3600.0;
 
     /// The rate that a number stands for: NTSC's rates, such as 30000/1001, go by their rounded names.
     pub fn exact_fps(fps: f64) -> f64 {

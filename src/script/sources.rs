@@ -1,5 +1,7 @@
 //! The scripts that were loaded, and from them the place of an error.
 
+use std::rc::Rc;
+
 use anyhow::anyhow;
 use rustc_hash::FxHashMap;
 
@@ -16,6 +18,8 @@ pub struct Sources {
     first_frames: FxHashMap<String, u64>,
     /// Tables in the text that look like colours of 0-1, with where each is.
     dim_colors: Vec<(Vec<f64>, Place)>,
+    /// While a scene in a clip runs, the lines that made that clip and those around it, each as `file:line`.
+    outer_callers: Rc<[String]>,
 }
 
 struct Script {
@@ -52,6 +56,10 @@ impl Sources {
         self.dim_colors.iter().find(|(literal, _)| literal == numbers).map(|(_, place)| *place)
     }
 
+    pub fn replace_outer_callers(&mut self, callers: Rc<[String]>) -> Rc<[String]> {
+        std::mem::replace(&mut self.outer_callers, callers)
+    }
+
     pub fn number_of(&self, name: &str) -> Option<u32> {
         self.numbers.get(name).copied()
     }
@@ -76,13 +84,14 @@ impl Sources {
         let Some((place, callers)) = places.split_first() else { return anyhow!(cause) };
         let script = &self.scripts[place.file as usize];
         let source_line = script.text.lines().nth(place.line as usize - 1).map(|line| excerpt(line.trim()));
+        let callers = callers.iter().take(MOST_CALLERS).map(|&caller| self.describe(caller));
         anyhow::Error::new(Diagnostic {
             file: script.name.clone(),
             line: place.line,
             cause,
             frame: None,
             source_line: source_line.filter(|line| !line.is_empty()),
-            callers: callers.iter().take(MOST_CALLERS).map(|&caller| self.describe(caller)).collect(),
+            callers: callers.chain(self.outer_callers.iter().cloned()).collect(),
         })
     }
 

@@ -13,11 +13,7 @@ use smallvec::SmallVec;
 
 use super::jobs::{JobId, Task, Work};
 use super::{Cx, args, calls, convert, emitting, frame, jobs, nodes, primitives, recorder};
-use crate::motion::Time;
 use crate::scene::{Goal, Key, NodeId, Target, Track, Tween, TweenId, Value};
-
-/// The seconds between the steps of a track that [`Track::is_stepped`]. The usual frame rates fall on them.
-const STEP_SECONDS: f64 = 1.0 / 120.0;
 
 /// When all tweens of each sort were last applied.
 #[derive(Default)]
@@ -136,14 +132,15 @@ pub fn begin(cx: Cx<'_>, id: TweenId) -> Result<()> {
 
 /// Moves the tracks that go in steps, if the tween has any, and plans their next step.
 pub fn step(cx: Cx<'_>, id: TweenId) -> Result<()> {
-    let Some(job) = job_of(cx, id).filter(|_| has_steps(cx, id)) else { return Ok(()) };
-    let next = cx.rt.clock.get().now() + Time::from_seconds(STEP_SECONDS);
+    let now = cx.rt.clock.get().now();
+    let next = cx.rt.tweens.borrow().get(id).filter(|tween| tween.has_steps()).map(|tween| tween.next_step(now));
+    let Some((job, next)) = job_of(cx, id).zip(next) else { return Ok(()) };
     cx.rt.jobs.borrow_mut().plan(job, next, Task::Step(id));
     write_tracks(cx, id, cx.now(), Track::is_stepped)
 }
 
 fn has_steps(cx: Cx<'_>, id: TweenId) -> bool {
-    cx.rt.tweens.borrow().get(id).is_some_and(|tween| tween.tracks.iter().any(Track::is_stepped))
+    cx.rt.tweens.borrow().get(id).is_some_and(Tween::has_steps)
 }
 
 /// Applies the tweens that the start values of this one depend on.
@@ -200,10 +197,14 @@ pub fn drop_all_of(cx: Cx<'_>, node: NodeId) {
 }
 
 /// Stops a tween where it is now.
-pub fn halt(cx: Cx<'_>, id: TweenId) {
+pub fn halt(cx: Cx<'_>, id: TweenId) -> Result<()> {
     // One that is being cancelled because it failed would only fail again.
     _ = cx.rt.tweens.borrow().apply(id, cx.now(), &mut cx.rt.scene.borrow_mut());
+    let stepped = |tween: &Tween<RegistryKey>| tween.fields().find(|field| field.is_stepped).zip(tween.node());
+    let stepped = cx.rt.tweens.borrow().get(id).and_then(stepped);
     cx.rt.tweens.borrow_mut().remove(id);
+    // A clip has been following the step that was under way.
+    stepped.map_or(Ok(()), |(field, node)| nodes::follow_change(cx, node, field))
 }
 
 /// Takes fields from the tweens that have them.
@@ -237,7 +238,7 @@ fn write_tracks(cx: Cx<'_>, id: TweenId, now: f64, is_chosen: fn(&Track<Registry
     Ok(())
 }
 
-fn call_ease(cx: Cx<'_>, ease: &RegistryKey, share: f64) -> Result<f64> {
+pub fn call_ease(cx: Cx<'_>, ease: &RegistryKey, share: f64) -> Result<f64> {
     let eased = recorder::for_this_frame(cx, || calls::call::<Lua>(cx, &cx.retrieve(ease)?, share))?;
     args::within(-1e6, 1e6)(&eased).context("what the ease returns")
 }

@@ -1,34 +1,86 @@
 //! A scene's VM, as the player sees it.
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
 use mlua::{Function, Lua};
 
+use super::clips::{self, Nesting, SceneFile};
 use super::extensions::Extensions;
 use super::jobs::Jobs;
+use super::memory::MemoryMarks;
+use super::notices::Notices;
 use super::runtime::Runtime;
+use super::sources::Sources;
 use super::{
     Cx, Interrupter, Plain, Settings, Stage, api, calls, errors, frame, lua_ffi, memory, notices, recorder, tweening,
 };
-use crate::audio::Cue;
+use crate::audio::{Hearing, NamedCue};
 use crate::display::{Item, Textures};
 use crate::files::Files;
 use crate::input::Recording;
+use crate::motion::Time;
 use crate::pixels::{Area, Color};
 use crate::resources::{Budget, Resources};
-use crate::scene::{Scene, Value, common};
+use crate::scene::{Scene, Undo, Value, common};
 
 pub struct Vm {
     lua: Lua,
     rt: Rc<Runtime>,
 }
 
+/// What a scene in a clip has from the scene that holds it.
+#[derive(Clone)]
+pub(super) struct Inherited {
+    pub budget: Budget,
+    pub sources: Rc<RefCell<Sources>>,
+    pub notices: Rc<Notices>,
+    pub nesting: Nesting,
+}
+
+impl Inherited {
+    pub fn from_holder(cx: Cx<'_>) -> Self {
+        Self {
+            budget: cx.rt.resources.budget.clone(),
+            sources: cx.rt.sources.clone(),
+            notices: cx.rt.notices.clone(),
+            nesting: cx.rt.nesting.inner(),
+        }
+    }
+}
+
 impl Vm {
     pub fn new(files: Files, settings: Settings, interrupter: Interrupter, keep: Option<&Plain>) -> Result<Self> {
-        let resources = Rc::new(Resources::new(files, Budget::new(settings.memory)));
+        let budget = Budget::new(settings.memory);
+        let own = Inherited { budget, sources: Rc::default(), notices: Rc::default(), nesting: Nesting::default() };
+        Self::assemble(files, settings, interrupter, own, keep)
+    }
+
+    /// A VM for a scene in a clip, whose `stage.args` are `args`.
+    pub(super) fn inner(
+        files: Files,
+        settings: Settings,
+        interrupter: Interrupter,
+        inherited: Inherited,
+        args: &Plain,
+    ) -> Result<Self> {
+        let vm = Self::assemble(files, settings, interrupter, inherited, None)?;
+        vm.rt.internals.raw_set("args", args.to_table(&vm.lua)?)?;
+        Ok(vm)
+    }
+
+    fn assemble(
+        files: Files,
+        settings: Settings,
+        interrupter: Interrupter,
+        inherited: Inherited,
+        keep: Option<&Plain>,
+    ) -> Result<Self> {
+        let Inherited { budget, sources, notices, nesting } = inherited;
+        let resources = Rc::new(Resources::new(files, budget));
         let lua = lua_ffi::new_vm();
         let rt = Rc::new(Runtime {
             scene: RefCell::new(Scene::new(resources.clone())?),
@@ -37,6 +89,10 @@ impl Vm {
             is_loading: Cell::new(true),
             internals: lua.create_table()?,
             extensions: Extensions::new(&lua)?,
+            memory: MemoryMarks::new(&resources.budget),
+            sources,
+            notices,
+            nesting,
             settings,
             interrupter,
             resources,
@@ -48,15 +104,13 @@ impl Vm {
             applied_times: Default::default(),
             emission: Default::default(),
             recorder: Default::default(),
-            sources: Default::default(),
             input: Default::default(),
-            sounds: Default::default(),
+            soundtrack: Default::default(),
+            clips: Default::default(),
             proxies: Default::default(),
             primitives: Default::default(),
             reruns: Default::default(),
-            notices: Default::default(),
             calls: Default::default(),
-            memory: Default::default(),
         });
         let vm = Self { lua, rt };
         api::install(vm.cx(), keep.unwrap_or(&Plain::default()).to_table(&vm.lua)?)?;
@@ -70,8 +124,15 @@ impl Vm {
 
     /// A frame that is replayed prints and saves nothing.
     pub fn set_replaying(&self, is_replaying: bool) {
-        self.rt.is_replaying.set(is_replaying);
+        self.set_silent(is_replaying);
         self.rt.resources.files.set_replaying(is_replaying);
+    }
+
+    /// Whether it prints nothing, since what it runs has been seen before.
+    pub(super) fn set_silent(&self, is_silent: bool) {
+        if self.rt.is_replaying.replace(is_silent) && !is_silent {
+            clips::note_replayed(self.cx());
+        }
     }
 
     /// Whether an error in a callback only ends that callback, and is kept for [`Self::take_errors`].
@@ -80,7 +141,9 @@ impl Vm {
     }
 
     pub fn run_file(&self, name: &Path) -> Result<()> {
-        self.run_top_level(&calls::load_file(self.cx(), name)?)
+        let script = calls::load_file(self.cx(), name)?;
+        self.rt.nesting.enter(SceneFile::of(&self.rt.resources, name)?);
+        self.run_top_level(&script)
     }
 
     pub fn run_text(&self, name: &str, code: &str) -> Result<()> {
@@ -100,11 +163,32 @@ impl Vm {
 
     /// The frame's items, and its background.
     pub fn items(&self, scale: f64) -> Result<(Vec<Item>, Color)> {
-        tweening::apply_native(self.cx()).map_err(|error| errors::explain(self.cx(), error))?;
-        let (items, outcome) = memory::with_room(self.cx(), || self.rt.scene.borrow().items(scale))?;
-        notices::report_omissions(self.cx())?;
-        notices::tolerate(self.cx(), outcome.map_err(Into::into))?;
-        Ok((items, self.rt.scene.borrow().background()))
+        self.items_at(None, scale, 1.0)
+    }
+
+    /// The same, or those of a `later` time before the next frame. Asking for that runs no Lua, and changes no frame.
+    /// They will be magnified by `later_zoom` afterwards.
+    pub fn items_at(&self, later: Option<f64>, scale: f64, later_zoom: f64) -> Result<(Vec<Item>, Color)> {
+        let cx = self.cx();
+        tweening::apply_native(cx).map_err(|error| errors::explain(cx, error))?;
+        let walk = || {
+            let preview = later.map(|time| self.begin_preview(time)).transpose()?;
+            let scene = self.rt.scene.borrow();
+            let seen = (scene.items(scale, later_zoom), scene.background());
+            drop(scene);
+            preview.map_or(Ok(()), |preview| preview.apply(&mut self.rt.scene.borrow_mut()))?;
+            Ok(seen)
+        };
+        let ((items, outcome), background) =
+            memory::with_room(cx, walk)?.map_err(|error| errors::explain(cx, error))?;
+        notices::report_omissions(cx)?;
+        notices::tolerate(cx, outcome)?;
+        Ok((items, background))
+    }
+
+    fn begin_preview(&self, time: f64) -> Result<Undo> {
+        let pending = self.rt.jobs.borrow().tween_events(Time::from_seconds(time));
+        self.rt.scene.borrow_mut().preview(time, &self.rt.tweens.borrow(), &pending)
     }
 
     /// The deferred pictures that a frame shows, to be held while it is drawn. The window goes on without a faulty one.
@@ -116,8 +200,13 @@ impl Vm {
 
     /// Finds the faults that [`Self::load_textures`] would, and those of pictures that were named but are never drawn.
     pub fn check_textures(&self, items: &mut Vec<Item>, area: Area) -> Result<()> {
-        let check = || self.rt.resources.check_pictures().and_then(|()| Textures::check(items, area));
+        let check = || self.check_named_pictures().and_then(|()| Textures::check(items, area));
         notices::tolerate(self.cx(), memory::with_room(self.cx(), check)?)
+    }
+
+    pub(super) fn check_named_pictures(&self) -> Result<()> {
+        self.rt.resources.check_pictures().map_err(|error| errors::explain(self.cx(), error))?;
+        clips::check(self.cx())
     }
 
     pub fn stage(&self) -> Stage {
@@ -133,18 +222,14 @@ impl Vm {
         Plain::of(self.cx().internal("keep")?)
     }
 
-    /// How often the current frame has entered Lua.
+    /// How often the current frame has entered Lua, that of the scenes in its clips included.
     pub fn lua_calls(&self) -> u64 {
-        self.rt.calls.in_frame()
+        self.rt.calls.in_frame() + self.rt.nesting.inner_calls()
     }
 
-    /// Every sound that has been started, with the name of its file.
-    pub fn sounds(&self) -> Vec<(String, Cue)> {
-        self.rt.sounds.borrow().started().to_vec()
-    }
-
-    pub fn cues(&self) -> Vec<Cue> {
-        self.rt.sounds.borrow().started().iter().map(|(_, cue)| cue.clone()).collect()
+    /// The sounds that lie in some seconds, as far as those are past. Clips are run to find theirs.
+    pub fn sounds(&self, seconds: Range<f64>, hearing: Hearing) -> Result<Vec<NamedCue>> {
+        self.rt.soundtrack.borrow().cues(seconds.start..seconds.end.min(self.cx().now()), hearing)
     }
 
     pub fn take_errors(&self) -> Vec<anyhow::Error> {

@@ -9,6 +9,7 @@ use mlua::{IntoLua, Value as Lua};
 
 use super::bridge;
 use super::played::{Played, Playing};
+use crate::audio::{Hearing, NamedCue};
 use crate::input::{self, Event};
 use crate::pixels::{self, Color};
 use crate::player::{Launch, Player, SceneSource, Stage, Stats};
@@ -111,15 +112,24 @@ fn add_looking(methods: &Members<'_>) -> Result<()> {
     })?;
     methods.add("stats", |cx, a| json_to_lua(cx, &a.this::<Played>()?.0.borrow().stats.to_json()))?;
     methods.add("sounds", |cx, a| {
-        let sounds = a.this::<Played>()?.0.borrow().player.vm().sounds();
-        convert::list_of(cx, sounds.into_iter().map(|(file, cue)| {
-            let loops = cue.loops.map_or(serde_json::json!(true), Into::into);
-            let (time, volume, pan, start, stop) = (cue.at, cue.volume, cue.pan, cue.start, cue.end());
-            json_to_lua(cx, &serde_json::json!({ "file": file, "time": time, "volume": volume, "pan": pan, "loops": loops, "start": start, "stop": stop }))
-        }))
+        let heard = |playing: &mut Playing| playing.player.vm().sounds(0.0..f64::INFINITY, Hearing::Complete);
+        let sounds = a.this::<Played>()?.with(heard)?;
+        convert::list_of(cx, sounds.iter().map(|sound| json_to_lua(cx, &describe_sound(sound))))
     })?;
     methods.add("find", |cx, a| bridge::find(cx, &a.this()?, &a.read(1, "path", args::text)?))?;
     methods.add("global", |cx, a| bridge::global(cx, &a.this()?, &a.read(1, "name", args::text)?))
+}
+
+fn describe_sound(NamedCue { name, cue }: &NamedCue) -> serde_json::Value {
+    serde_json::json!({
+        "file": &**name,
+        "time": cue.begins(),
+        "volume": cue.first_volume(),
+        "pan": cue.pan,
+        "loops": cue.loops.map_or(serde_json::json!(true), Into::into),
+        "start": cue.first_position(),
+        "stop": cue.end(),
+    })
 }
 
 fn add_input(methods: &Members<'_>) -> Result<()> {

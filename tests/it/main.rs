@@ -1,5 +1,6 @@
 //! The `moonreel` command, used as people use it.
 
+mod clips;
 mod command;
 mod data;
 #[cfg(not(feature = "window"))]

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::project::{MOONREEL, Project, Ran};
 
 /// A mono WAV file of 16 bits at 48 kHz.
-fn tone(hertz: f64, level: f64, seconds: usize) -> Vec<u8> {
+pub fn tone(hertz: f64, level: f64, seconds: usize) -> Vec<u8> {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: 48_000,
@@ -23,12 +23,12 @@ fn tone(hertz: f64, level: f64, seconds: usize) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn samples(file: &[u8]) -> Vec<i16> {
+pub fn samples(file: &[u8]) -> Vec<i16> {
     hound::WavReader::new(file).unwrap().samples().map(Result::unwrap).collect()
 }
 
 /// The left channel of an export.
-fn rendered(project: &Project, options: &str) -> Vec<i16> {
+pub fn rendered(project: &Project, options: &str) -> Vec<i16> {
     project.run(format!("render scene.lua -o out.wav {options}").trim()).passes();
     samples(&project.read("out.wav")).into_iter().step_by(2).collect()
 }

@@ -103,3 +103,33 @@ fn parts_join_to_the_whole_whatever_the_numbers() {
     }
     assert!(heard > 200);
 }
+
+#[test]
+fn a_clip_cuts_a_cue_with_ramps_and_delays_it() {
+    let full = Automation::new(0.0, 1.0).envelope(0.0..1.0).unwrap();
+    let samples: Vec<f32> = (0..4000).map(|index| index as f32 / 8000.0).collect();
+    let inner = cue(samples.clone());
+    let heard = inner.through_clip(seconds(100), &(seconds(600)..seconds(2000)), &full).unwrap();
+    let level = |index: usize| ((index as f32 - 600.0).min(2240.0 - index as f32) / 240.0).clamp(0.0, 1.0);
+    let expected: Vec<f32> = (0..3000_usize).map(|index| level(index) * samples[index.saturating_sub(100)]).collect();
+    assert!(worst_error(&mixed_left(&[heard], 3000), &expected) < 1e-6);
+    assert_eq!(inner.through_clip(1.0, &(0.0..1.0), &full), None);
+    assert_eq!(inner.through_clip(0.0, &(seconds(4000)..1.0), &full), None);
+}
+
+#[test]
+fn a_change_of_volume_is_smooth_and_leaves_the_samples_before_it_alone() {
+    let mut volume = Automation::new(0.0, 1.0);
+    let mix = |volume: &Automation| {
+        let heard = cue(vec![0.5; 3000]).through_clip(0.0, &(0.0..1.0), &volume.envelope(0.0..1.0).unwrap());
+        mixed_left(&[heard.unwrap()], 3000)
+    };
+    volume.ramp(0.0..seconds(2000), 0.0);
+    let faded = mix(&volume);
+    assert!((faded[500] - 0.375).abs() < 1e-6 && faded[2000] == 0.0);
+    assert_eq!(volume.envelope(seconds(2001)..1.0), None);
+    volume.ramp(seconds(1000)..seconds(1000), 1.0);
+    let raised = mix(&volume);
+    assert_eq!(raised[..1000], faded[..1000]);
+    assert!(steepest(&raised) < 0.26 / RAMP as f32 && raised[1241] == 0.5);
+}

@@ -59,7 +59,7 @@ fn refusal(bytes: &[u8]) -> String {
 
 fn cue(samples: Vec<f32>) -> Cue {
     let sound = Arc::new(Sound::from_channels(vec![samples], SAMPLE_RATE));
-    Cue { sound, at: 0.0, stop: None, volume: 1.0, pan: 0.0, loops: Some(1), start: 0.0, duration: None }
+    Cue::new(sound, 0.0)
 }
 
 fn mixed(cues: &[Cue], first: i64, length: usize) -> Vec<Stereo> {

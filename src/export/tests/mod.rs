@@ -51,7 +51,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn beep(at: f64) -> Cue {
     let samples = (0..12_000).map(|index| if index / 60 % 2 == 0 { 0.5 } else { -0.5 }).collect();
     let sound = Arc::new(Sound::from_channels(vec![samples], 48_000));
-    Cue { sound, at, stop: None, volume: 1.0, pan: 0.0, loops: Some(1), start: 0.0, duration: None }
+    Cue::new(sound, at)
 }
 
 #[test]

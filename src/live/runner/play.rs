@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::state::Runner;
+use crate::audio::Hearing;
 use crate::input::Event;
 use crate::live::playback::{Playback, Purpose};
 use crate::sync::lock;
@@ -86,7 +87,7 @@ impl Active<'_> {
         self.runner.shared.lock().reload_keeping(keep.ok());
     }
 
-    fn wait_in_silence(&self) {
+    fn wait_in_silence(&mut self) {
         self.update_speaker(false);
         // The playback was unlocked meanwhile, so there may be something to do again.
         let playback = self.runner.shared.lock();
@@ -135,11 +136,17 @@ impl Active<'_> {
         self.needs_counting = false;
     }
 
-    fn update_speaker(&self, is_playing: bool) {
+    fn update_speaker(&mut self, is_playing: bool) {
+        /// The device plays a little behind the stage.
+        const RECENT_SECONDS: f64 = 0.5;
         let player = &self.runner.player;
         let time = player.frame() as f64 / player.stage().fps;
+        let cues = player.cues(time - RECENT_SECONDS..time, Hearing::Live).unwrap_or_else(|error| {
+            self.runner.keep_errors(Some(error));
+            Vec::new()
+        });
         let mut speaker = lock(&self.runner.shared.speaker);
-        if let Some(notice) = speaker.follow(&player.cues(), time, is_playing) {
+        if let Some(notice) = speaker.follow(&cues, time, is_playing) {
             say(&notice);
         }
     }

@@ -4,6 +4,7 @@ use kurbo::Affine;
 use crate::display::{Draw, Item};
 use crate::pixels::Area;
 use crate::resources::Picture;
+use crate::scene::fit::{FIT, Fitting};
 use crate::scene::flat::{Drawn, FlatKind, Visit};
 use crate::scene::pictures::{self, H, TINT, W};
 use crate::scene::walk::Walker;
@@ -13,7 +14,7 @@ pub static KIND: Kind = Kind {
     name: "image",
     help: "A picture; (x, y) is its top left corner.",
     main: &[IMAGE],
-    own: &[IMAGE, W, H, REGION, TINT],
+    own: &[IMAGE, W, H, FIT, REGION, TINT],
     shared: &common::FLAT_TABLES,
     class: Class::Flat(&Image),
     hooks: &Image,
@@ -50,7 +51,8 @@ impl FlatKind for Image {
             }
             let source = pictures::source(picture, area, &mut walker.uses)?;
             let draw = Draw::Image { source, tint: element.color(TINT), smooth: visit.styled().flag(common::SMOOTH) };
-            Ok(Item::new(0, pictures::stretch(element, area.to_rect().size()), draw).into())
+            let fitting = Fitting::of(element, area.to_rect().size());
+            Ok(fitting.framed(Item::new(0, fitting.transform, draw), Affine::IDENTITY).into())
         })
     }
 }

@@ -22,6 +22,7 @@ pub mod polygon;
 pub mod primitive;
 pub mod rect;
 pub mod rod;
+pub mod scene;
 pub mod spiral;
 pub mod sprite;
 pub mod stage;
@@ -49,6 +50,7 @@ pub static DRAWABLE: &[&Kind] = &[
     &group::KIND,
     &batch::KIND,
     &particles::KIND,
+    &scene::KIND,
     &world::KIND,
     &cuboid::KIND,
     &ball::KIND,

@@ -2,6 +2,7 @@ use anyhow::{Result, bail};
 use kurbo::Affine;
 
 use crate::display::Item;
+use crate::scene::fit::{FIT, Fitting};
 use crate::scene::flat::{Drawn, FlatKind, Visit, bounds_item};
 use crate::scene::pictures::{self, H, W};
 use crate::scene::walk::Walker;
@@ -11,7 +12,7 @@ pub static KIND: Kind = Kind {
     name: "svg",
     help: "A static SVG picture; (x, y) is its top left corner.",
     main: &[FILE],
-    own: &[FILE, W, H],
+    own: &[FILE, W, H, FIT],
     shared: &common::FLAT_TABLES,
     class: Class::Flat(&Svg),
     hooks: &Svg,
@@ -39,7 +40,8 @@ impl FlatKind for Svg {
             let Some(Value::Svg(svg)) = element.get(FILE) else { bail!("svg needs 'file'") };
             let picture =
                 Item::group(0, Affine::IDENTITY, vec![bounds_item(svg.size.to_rect()), svg.item.clone()], None);
-            Ok(picture.transformed(pictures::stretch(element, svg.size)).into())
+            let fitting = Fitting::of(element, svg.size);
+            Ok(fitting.framed(picture.transformed(fitting.transform), Affine::IDENTITY).into())
         })
     }
 }

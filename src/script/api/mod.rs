@@ -27,7 +27,6 @@ pub use image::{Image, channels};
 pub use members::Members;
 pub use path::Path;
 pub use sheet::SheetObject;
-pub use sound::Sounds;
 pub use timer::Handle;
 
 use super::{Cx, calls, lua_ffi, weak};

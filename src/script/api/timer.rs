@@ -11,7 +11,7 @@ use crate::motion::Time;
 use crate::scene::{Element, NodeId, kinds};
 use crate::script::extensions::Family;
 use crate::script::jobs::{Action, During, JobId, Repeat, Work};
-use crate::script::{Args, Cx, Options, args, calls, errors, extensions, frame, jobs, nodes};
+use crate::script::{Args, Cx, Options, args, calls, clips, errors, extensions, frame, jobs, nodes};
 
 #[derive(Clone)]
 pub struct Handle {
@@ -118,21 +118,30 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             cx.internal::<Table>("routines")?.contains_key(cx.lua.current_thread())?,
             "it only works inside timer.run"
         );
-        let handle = |value: &Lua| {
-            args::object::<Handle>(value)
-                .map(|_| value.clone())
-                .ok_or_else(|| args::expected("seconds, or handles", value))
-        };
+        let handle = |value: &Lua| awaited_handle(cx, value);
         match a.get(0) {
             Lua::Integer(_) | Lua::Number(_) => {
                 a.read(0, "seconds", args::seconds).map(|_| a.0.into_iter().take(1).collect())
             }
-            Lua::Table(_) => args::list(a.get(0), handle).map(mlua::MultiValue::from),
+            list @ Lua::Table(_) if nodes::node_in(list).is_none() => {
+                args::list(list, handle).map(mlua::MultiValue::from)
+            }
             _ => a.0.iter().map(handle).collect(),
         }
     })?;
     timer.table.raw_set("wait", cx.internal::<Function>("yielding")?.call::<Function>(awaited)?)?;
     timer.publish()
+}
+
+/// The handle to wait for: the value itself, or that of a clip's end. A node that has been removed is not waited for.
+fn awaited_handle(cx: Cx<'_>, value: &Lua) -> Result<Lua> {
+    let job = match nodes::node_in(value) {
+        Some(node) if !cx.rt.scene.borrow().contains(node) => Some(JobId::default()),
+        Some(node) => clips::end_job(cx, node),
+        None if args::object::<Handle>(value).is_some() => return Ok(value.clone()),
+        None => None,
+    };
+    handle(cx, job.ok_or_else(|| args::expected("seconds, or handles or clips", value))?)
 }
 
 fn during(cx: Cx<'_>, a: &Args, call: Function, effect: Option<&Lua>) -> Result<Lua> {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod particles;
+mod scene;
 mod surface;
 mod text;
 mod world;
@@ -17,6 +18,7 @@ use crate::scene::{Field, Kind, NodeId, kinds};
 static BINDINGS: &[(&Kind, &dyn Binding)] = &[
     (&kinds::batch::KIND, &batch::Batch),
     (&kinds::particles::KIND, &particles::Particles),
+    (&kinds::scene::KIND, &scene::Scene),
     (&kinds::surface::KIND, &surface::Surface),
     (&kinds::text::KIND, &text::Text),
     (&kinds::world::KIND, &world::World),
@@ -37,13 +39,18 @@ pub trait Binding: Sync {
         Ok(())
     }
 
+    /// Runs once a node has been added, with all its fields. An error removes it.
+    fn created(&self, _cx: Cx<'_>, _id: NodeId, _proxy: &Table) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether every assignment has to go through [`Self::assign`], even that of a plain number.
     fn watches_assignments(&self) -> bool {
         false
     }
 
     /// Runs a script's assignment to a field, which `write` carries out.
-    fn assign(&self, _cx: Cx<'_>, _id: NodeId, write: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn assign(&self, _cx: Cx<'_>, _id: NodeId, _field: Field, write: &dyn Fn() -> Result<()>) -> Result<()> {
         write()
     }
 

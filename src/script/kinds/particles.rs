@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Binding;
 use crate::scene::kinds::particles;
-use crate::scene::{NodeId, Target, Value};
+use crate::scene::{Field, NodeId, Target, Value};
 use crate::script::api::Members;
 use crate::script::{Cx, args, emitting, nodes, tweening};
 
@@ -25,7 +25,7 @@ impl Binding for Particles {
         true
     }
 
-    fn assign(&self, cx: Cx<'_>, id: NodeId, write: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn assign(&self, cx: Cx<'_>, id: NodeId, _field: Field, write: &dyn Fn() -> Result<()>) -> Result<()> {
         emitting::change(cx, id, write)
     }
 }

@@ -108,3 +108,34 @@ pub fn spread_births(scene: &mut Scene, id: NodeId, before: Vec2, seconds: f64) 
         particle.origin += jump * ((particle.born - since) / seconds);
     }
 }
+
+/// How far a source had come, so that later births can be taken back.
+pub struct EmitterMark {
+    id: NodeId,
+    living: usize,
+    births: u64,
+    flow: Flow,
+}
+
+impl EmitterMark {
+    pub fn of_all(scene: &Scene) -> Vec<Self> {
+        let mark = |id| {
+            let Emitter { particles, births, flow, .. } = scene.nodes[id].state()?;
+            Some(Self { id, living: particles.len(), births: *births, flow: *flow })
+        };
+        emitters(scene).into_iter().filter_map(mark).collect()
+    }
+
+    /// No particle may have been dropped since the mark was made.
+    pub fn go_back(self, scene: &mut Scene) -> Result<()> {
+        let Some((emitter, _)) = emitter(scene, self.id) else { return Ok(()) };
+        emitter.flow = self.flow;
+        if emitter.births != self.births {
+            emitter.births = self.births;
+            emitter.particles.truncate(self.living);
+            emitter.charge.resize(self.living * PARTICLE_BYTES)?;
+            scene.invalidate(self.id);
+        }
+        Ok(())
+    }
+}

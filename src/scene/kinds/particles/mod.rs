@@ -5,7 +5,7 @@ mod particle;
 
 use anyhow::Result;
 
-pub use self::emitter::{burst, drop_dead, emit, emitters, flow, position, spread_births};
+pub use self::emitter::{EmitterMark, burst, drop_dead, emit, emitters, flow, position, spread_births};
 pub use self::fields::RATE;
 use crate::scene::{Class, Hooks, Kind, NodeId, Scene, common};
 

@@ -1,0 +1,59 @@
+//! Moves a clip's picture from its own space to the target.
+//!
+//! Groups are equal only if they share their data, and moving one copies it. So each part that is as it was in the last
+//! picture takes the copy that was made then, and is not drawn again.
+
+use anyhow::{Result, ensure};
+use kurbo::Affine;
+
+use crate::display::{Draw, Item};
+use crate::scene::item_size::{item_count, item_depth};
+use crate::scene::walk::MAX_DEPTH;
+
+/// A picture, and what it became under a transform.
+pub(super) struct Placed {
+    picture: Item,
+    transform: Affine,
+    pub item: Item,
+    pub item_count: usize,
+}
+
+impl Placed {
+    pub fn new(picture: Item, transform: Affine, last: Option<Self>) -> Result<Self> {
+        let item = match last.filter(|last| last.transform == transform) {
+            Some(last) if last.picture == picture => return Ok(last),
+            Some(last) => place(&picture, transform, &last.picture, &last.item),
+            None => picture.transformed(transform),
+        };
+        ensure!(item_depth(&item) <= 2 * MAX_DEPTH, "clips and their groups are nested more than {MAX_DEPTH} deep");
+        Ok(Self { picture, transform, item_count: item_count(&item), item })
+    }
+}
+
+/// The same as `item.transformed(transform)`, given what a `former` item became.
+fn place(item: &Item, transform: Affine, former: &Item, former_placed: &Item) -> Item {
+    let (Draw::Group(group), Draw::Group(old), Draw::Group(old_placed)) =
+        (&item.draw, &former.draw, &former_placed.draw)
+    else {
+        return item.transformed(transform);
+    };
+    if group == old && item.transform == former.transform {
+        return Item { id: item.id, opacity: item.opacity, blend: item.blend, ..former_placed.clone() };
+    }
+    if group.effects != old.effects {
+        return item.transformed(transform);
+    }
+    let mut old_members = old.items.iter().zip(&old_placed.items);
+    let place_member = |member: &Item| {
+        // Members keep their order, so a partner is looked for only a little way ahead.
+        const LOOKAHEAD: usize = 8;
+        let distance = old_members.clone().take(LOOKAHEAD).position(|(former, _)| former.id == member.id);
+        match distance.and_then(|distance| old_members.nth(distance)) {
+            Some((former, former_placed)) => place(member, transform, former, former_placed),
+            None => member.transformed(transform),
+        }
+    };
+    let members = group.items.iter().map(place_member).collect();
+    let placed = Item::group(item.id, transform * item.transform, members, old_placed.effects.clone());
+    Item { opacity: item.opacity, blend: item.blend, ..placed }
+}

@@ -1,0 +1,142 @@
+//! One run of a scene that a clip plays.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use kurbo::{Affine, Size};
+
+use super::nesting::{Running, SceneHeader};
+use crate::budget::Charged;
+use crate::diagnostic::Diagnostic;
+use crate::display::{Draw, Item};
+use crate::files::Files;
+use crate::input::Recording;
+use crate::scene::fit::cropped;
+use crate::script::api::system;
+use crate::script::vm::Inherited;
+use crate::script::{Cx, Interrupter, Plain, Settings, Stage, Vm, errors, memory};
+
+/// All that a run starts from. It outlives the scene that holds the clip, whose sound may be asked for afterwards.
+pub struct InnerLaunch {
+    /// The holder's.
+    files: Files,
+    name: PathBuf,
+    pub args: Rc<Charged<Plain>>,
+    settings: Settings,
+    interrupter: Interrupter,
+    pub inherited: Inherited,
+    /// The line that made the clip.
+    named_at: Option<Diagnostic>,
+    /// That line and those that led to it, which follow the scene's own in its errors.
+    callers: Rc<[String]>,
+}
+
+impl InnerLaunch {
+    pub fn new(cx: Cx<'_>, name: &Path, args: Rc<Charged<Plain>>) -> Self {
+        let named_at = errors::here(cx);
+        let lines =
+            named_at.iter().flat_map(|at| [format!("{}:{}", at.file, at.line)].into_iter().chain(at.callers.clone()));
+        Self {
+            files: cx.rt.resources.files.clone(),
+            name: name.to_owned(),
+            args,
+            settings: Settings { args: Vec::new(), fps: None, duration: None, ..cx.rt.settings.clone() },
+            interrupter: cx.rt.interrupter.clone(),
+            inherited: Inherited::from_holder(cx),
+            callers: lines.collect(),
+            named_at,
+        }
+    }
+
+    /// Runs `work`, which runs the scene. Its errors name the scene's line, if it has one, and then the clip's.
+    pub fn within<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outer_callers = self.inherited.sources.borrow_mut().replace_outer_callers(self.callers.clone());
+        let outcome = work();
+        self.inherited.sources.borrow_mut().replace_outer_callers(outer_callers);
+        outcome.map_err(|error| match &self.named_at {
+            Some(place) if !error.is::<Diagnostic>() => {
+                Diagnostic { cause: format!("{error:#}"), ..place.clone() }.into()
+            }
+            _ => error,
+        })
+    }
+
+    /// Runs the scene's top level and frame 0.
+    pub fn start(&self, is_silent: bool) -> Result<InnerScene> {
+        let running = self.inherited.nesting.count_running()?;
+        let files = self.files.for_clip(self.name.parent().unwrap_or(Path::new("")));
+        let vm = Vm::inner(files, self.settings.clone(), self.interrupter.clone(), self.inherited.clone(), &self.args)?;
+        vm.set_silent(is_silent);
+        vm.run_file(Path::new(self.name.file_name().unwrap_or_default()))?;
+        let scene = InnerScene { vm, frame: 0, _running: running };
+        scene.run_frame()?;
+        Ok(scene)
+    }
+
+    /// The header of a scene that has just been started.
+    pub fn header(&self, scene: &InnerScene) -> Result<SceneHeader> {
+        let stage = scene.vm.stage();
+        let mut duration = scene.vm.duration();
+        if stage.ends_by_itself && duration.is_none() {
+            let mut copy = self.start(true)?;
+            while copy.vm.duration().is_none() {
+                ensure!(
+                    (copy.frame as f64) < Stage::LONGEST_AUTO_DURATION * stage.fps,
+                    "the duration of {} is \"auto\", but timers or tweens are still running after an hour",
+                    self.files.path(&self.name).display()
+                );
+                copy.step(true)?;
+            }
+            duration = copy.vm.duration();
+        }
+        // A scene has at least one frame.
+        let duration = duration.map(|seconds| seconds.max(stage.fps.recip()));
+        Ok(SceneHeader { size: Size::new(stage.width.into(), stage.height.into()), fps: stage.fps, duration })
+    }
+}
+
+pub struct InnerScene {
+    pub vm: Vm,
+    pub frame: u64,
+    _running: Running,
+}
+
+impl InnerScene {
+    /// Runs the next frame. A silent one prints nothing.
+    pub fn step(&mut self, is_silent: bool) -> Result<()> {
+        self.frame += 1;
+        self.vm.set_silent(is_silent);
+        self.run_frame()
+    }
+
+    fn run_frame(&self) -> Result<()> {
+        let cx = self.vm.cx();
+        self.vm.run_frame(self.frame, &Recording::default())?;
+        system::flush_files(cx)?;
+        cx.rt.nesting.count_inner_calls(cx.rt.calls.in_frame());
+        // The other scenes have to know what this one's heap has come to.
+        memory::balance(cx)
+    }
+
+    /// The scene over its background and within its stage, as it is on this frame or at a `later` time.
+    pub fn picture(&self, later: Option<f64>, zoom: f64, size: Size) -> Result<Item> {
+        let (mut items, color) = self.vm.items_at(later, 1.0, zoom)?;
+        // It reaches past the stage, or an edge between two pixels would be faded twice. A clear one gives the bounds.
+        let backdrop = size.to_rect().inflate(size.width, size.height);
+        let draw = Draw::Rect { size: backdrop.size(), color };
+        let backdrop = Item::new(0, Affine::translate(backdrop.origin().to_vec2()), draw);
+        items.insert(0, Item { opacity: if color.a == 0 { 0 } else { u8::MAX }, ..backdrop });
+        Ok(cropped(items, size.to_rect(), Affine::IDENTITY))
+    }
+}
+
+/// The scene's soundtrack may outlive it, and with that the sources of its clips.
+impl Drop for InnerScene {
+    fn drop(&mut self) {
+        let cx = self.vm.cx();
+        for sound in cx.rt.soundtrack.borrow().clips.values() {
+            sound.source.close(sound.heard_until(cx.now()));
+        }
+    }
+}
