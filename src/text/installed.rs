@@ -4,7 +4,7 @@ use fontique::{Collection, GenericFamily};
 use parley::FontContext;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fonts::FontFile;
+use super::face::FontFile;
 use super::outlines::draws;
 
 /// Starts the family name that each loaded file is given.

@@ -1,6 +1,7 @@
 //! Fonts, and text laid out as outlines or as cells of a sheet.
 
 mod bitmap;
+mod face;
 mod families;
 mod fonts;
 mod installed;
@@ -16,7 +17,8 @@ mod style;
 mod tests;
 
 pub use bitmap::bitmap_layout;
-pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontFile, FontId, Fonts};
+pub use face::FontFile;
+pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontId, Fonts};
 pub use layout::{Layout, Piece, Unit};
 pub use lettering::{Lettering, PlacedGlyph};
 pub use number::{format_number, plain_number};

@@ -9,7 +9,7 @@ use parley::{
 };
 use skrifa::instance::NormalizedCoord;
 
-use super::fonts::Face;
+use super::face::Face;
 use super::layout::{Glyph, Ink, Letter};
 use super::lines::{Line, TAB_SPACES, WIDTH_SLACK};
 use super::outlines::{Instance, Outlines, draws};
