@@ -2,7 +2,7 @@
 //! and the `moonreel` command are what it promises to keep.
 
 // Nothing but `main` is public, so a smaller build has code that nothing calls. The full build finds what is dead.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "speaker"), allow(dead_code, unused_imports))]
 
 // In layers: a module uses only those above it.
 

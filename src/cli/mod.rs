@@ -15,21 +15,24 @@ mod usage;
 #[cfg(feature = "window")]
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::CommandFactory;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, choose};
 use crate::export::format_of;
 use crate::files::Watched;
 use crate::player::{Launch, SceneSource};
 use crate::system::Stream;
 use crate::testing::{self, Suite};
-use arguments::{Cli, Command};
+use arguments::{Cli, Command, Common};
 use supervise::supervised;
 use usage::Usage;
+
+const REPORT_FORMATS: [(&str, testing::Format); 3] =
+    [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
 
 /// Runs the `moonreel` command with this process's arguments.
 ///
@@ -54,18 +57,11 @@ fn report(error: &anyhow::Error) {
     Stream::Stderr.write(format!("{prefix}{error:#}\n").as_bytes());
 }
 
+/// Returns whether every test has passed, if there were any.
 fn run(Cli { command, common }: Cli) -> Result<bool> {
     if let Some(threads) = common.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    let launch = |scene: &Option<PathBuf>, prints_to| {
-        let demo = || SceneSource::Text {
-            name: "demo.lua".into(),
-            code: include_str!("../../scripts/demo.lua").into(),
-            folder: PathBuf::new(),
-        };
-        Launch::new(scene.clone().map_or_else(demo, SceneSource::File), common.settings(prints_to))
-    };
     match command {
         #[cfg(not(feature = "window"))]
         Command::Run { .. } => anyhow::bail!(
@@ -73,26 +69,25 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
             `moonreel render SCENE -o FILE` draws a scene without a window"
         ),
         #[cfg(feature = "window")]
-        Command::Run { scene, frame, stats } => window::run(launch(&scene, Stream::Stdout), frame.unwrap_or(0), stats)?,
+        Command::Run { scene, frame, stats } => {
+            window::run(new_launch(scene.as_deref(), &common, false), frame.unwrap_or(0), stats)?;
+        }
         Command::Render { output, run } => {
             let format = format_of(&output).map_err(|error| Usage(format!("{error:#}")))?;
-            let launch = launch(&run.scene, if format.is_stdout() { Stream::Stderr } else { Stream::Stdout });
+            let launch = new_launch(run.scene.as_deref(), &common, format.is_stdout());
             supervised(launch.interrupter.clone(), move || headless::render(launch, &run, output, format))?;
         }
         Command::Check(run) => {
-            let launch = launch(&run.scene, Stream::Stdout);
+            let launch = new_launch(run.scene.as_deref(), &common, false);
             supervised(launch.interrupter.clone(), move || headless::check(launch, &run))?;
         }
         Command::Bench { json, run } => {
-            let launch = launch(&run.scene, if json { Stream::Stderr } else { Stream::Stdout });
+            let launch = new_launch(run.scene.as_deref(), &common, json);
             supervised(launch.interrupter.clone(), move || headless::bench(launch, &run, json))?;
         }
         Command::Test { paths, filter, update, watch, format } => {
-            let formats =
-                [("pretty", testing::Format::Pretty), ("tap", testing::Format::Tap), ("junit", testing::Format::Junit)];
-            let format = crate::diagnostic::choose("format", &format, &formats)?;
-            let mut launch =
-                launch(&None, if format == testing::Format::Pretty { Stream::Stdout } else { Stream::Stderr });
+            let format = choose("format", &format, &REPORT_FORMATS)?;
+            let mut launch = new_launch(None, &common, format != testing::Format::Pretty);
             if watch {
                 launch.watched = Watched::detecting_changes();
             }
@@ -106,4 +101,18 @@ fn run(Cli { command, common }: Cli) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Without a scene, it is the demo's. Where stdout is taken by data for another program, the scene prints to stderr.
+fn new_launch(scene: Option<&Path>, common: &Common, is_stdout_taken: bool) -> Launch {
+    let source = match scene {
+        Some(file) => SceneSource::File(file.to_owned()),
+        None => SceneSource::Text {
+            name: "demo.lua".into(),
+            code: include_str!("../../scripts/demo.lua").into(),
+            folder: PathBuf::new(),
+        },
+    };
+    let prints_to = if is_stdout_taken { Stream::Stderr } else { Stream::Stdout };
+    Launch::new(source, common.settings(prints_to))
 }

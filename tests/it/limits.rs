@@ -23,6 +23,14 @@ fn endless_loops_are_stopped() {
     }
 }
 
+/// A hook that is always on would slow every script down.
+#[cfg(unix)]
+#[test]
+fn the_timeout_needs_no_hook_while_a_call_is_in_time() {
+    let code = "timer.frame(function() assert(debug.gethook() == nil, 'a hook is on') end)";
+    Project::new(code).run("check scene.lua --trust --frames 0-2").passes();
+}
+
 #[test]
 fn memory_of_every_kind_is_limited() {
     for code in [
