@@ -109,7 +109,7 @@ fn new_bytes(item: &Item, before: Option<&Item>) -> usize {
         }
         Draw::Path { outline, .. } => match before {
             Some(Draw::Path { outline: former, .. }) if former == outline => 0,
-            _ => OVERHEAD + size_of_val(outline.path.elements()),
+            _ => OVERHEAD + outline.curves.byte_size(),
         },
         Draw::Sprites(sprites) => OVERHEAD + sprites.sprites.len() * size_of::<Sprite>(),
         Draw::Image { .. } => OVERHEAD,
