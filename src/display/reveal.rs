@@ -30,6 +30,11 @@ impl Reveal {
         Self { parts, overlap, front }
     }
 
+    /// The same for a run of the parts, which are counted from its first.
+    pub fn of_run(self, run: Range<usize>) -> Self {
+        Self { parts: run.len(), front: self.front - run.start as f64, ..self }
+    }
+
     /// The progress of one part, from 0 to 1.
     pub fn progress(&self, part: usize) -> f64 {
         ((self.front - part as f64) / self.overlap).clamp(0.0, 1.0)
@@ -82,6 +87,9 @@ pub fn reveal_part(items: &[Item], progress: f64, pen_width: f64) -> Vec<Item> {
 /// A drawing whose parts are its shapes and pictures, in the order that they are painted.
 pub fn reveal_drawing(drawing: &Item, progress: f64, pen_width: f64) -> Vec<Item> {
     let items = std::slice::from_ref(drawing);
+    if progress >= 1.0 {
+        return items.to_vec();
+    }
     reveal_members(items, Reveal::new(progress, count_parts(items)), pen_width, &mut 0)
 }
 

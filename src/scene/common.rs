@@ -52,11 +52,17 @@ fields! { FLAT_FIELDS:
     ROTATION "rotation" { takes: Number, default: Number(0.0), invalidates: Item }
     /// The fraction of the bounds, strokes aside, that sits at (x, y) and is turned about.
     ANCHOR "anchor" { takes: Tuple(2), default: Unset, invalidates: Geometry }
+    /// The point of its own space that it turns, scales and skews about, in place of its anchor.
+    ORIGIN "origin" { takes: Tuple(2), default: Unset, invalidates: Item }
+    /// Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+    SKEW_X "skew_x" { takes: Number, default: Number(0.0), invalidates: Item }
+    /// Degrees that its level lines slope: a positive angle moves what is on the right down.
+    SKEW_Y "skew_y" { takes: Number, default: Number(0.0), invalidates: Item }
     /// `over`, `add`, `xor` or a CSS blend mode.
     BLEND "blend" { takes: Blend, default: Word("over"), invalidates: Item }
     /// A path or `{x, y, w, h}`, in its own space, outside which nothing shows.
     CLIP "clip" { takes: Clip, default: Unset, invalidates: Item }
-    /// An image or a display list, in its own space, whose alpha says what shows.
+    /// An image or a display list, in its own space, or a node where that is. Its alpha says what shows.
     MASK "mask" { takes: Mask, default: Unset, invalidates: Item }
     /// Such as `{ { "blur", radius = 4 } }`; also `shadow`, `glow` and `matrix`.
     FILTERS "filters" { takes: Filters, default: Unset, invalidates: Item }
@@ -72,7 +78,7 @@ const ARROWS: &[&str] = &["none", "start", "end", "both"];
 fields! { STYLE_FIELDS:
     /// With neither fill nor stroke, lines and arcs are stroked in it and the rest filled.
     COLOR "color" { takes: Color, default: Color("white", Color::WHITE), invalidates: Geometry, is_inherited: true }
-    /// A colour, a paint, or "none".
+    /// A colour, a paint, or "none". Text takes the colours of the path that it is along with "path".
     FILL "fill" { takes: Paint, default: Unset, invalidates: Geometry, is_inherited: true }
     /// Which parts of a path are inside it.
     FILL_RULE "fill_rule" {
@@ -94,6 +100,8 @@ fields! { STYLE_FIELDS:
     ARROW "arrow" { takes: Word(ARROWS), default: Word("none"), invalidates: Geometry, is_inherited: true }
     /// The part of the stroke that is drawn, as two fractions.
     TRIM "trim" { takes: Tuple(2), default: Numbers(&[0.0, 1.0]), invalidates: Geometry, is_inherited: true }
+    /// Slides the trim along, and round a closed outline, by this fraction of the length.
+    TRIM_OFFSET "trim_offset" { takes: Number, default: Number(0.0), invalidates: Geometry, is_inherited: true }
     /// If false, a pixel is either in a shape or not.
     ANTIALIAS "antialias" { takes: Flag, default: Flag(true), invalidates: Geometry, is_inherited: true }
     /// Whether images are filtered. If false, they snap to pixels.
@@ -148,6 +156,12 @@ fields! { MATERIAL_FIELDS:
 fields! {
     /// Called with the node when the last pass ends.
     ON_DONE "on_done" { takes: Function("fun(node: Node)"), default: Unset, invalidates: Item }
+}
+
+// For kinds that can be drawn on. It is in no shared table, so a primitive may have a key of this name.
+fields! {
+    /// How far it is drawn on, from 0 to 1: in reading order, outlines first and then their fills.
+    REVEAL "reveal" { takes: Number, default: Number(1.0), invalidates: Geometry }
 }
 
 // What an element holds, apart from children. The walk reads these, whichever kind has them.

@@ -111,6 +111,8 @@ pub enum Type {
     Sheet,
     Cells,
     Loops,
+    /// Seconds, or true for no end.
+    Lifetime,
     Font,
     Svg,
     List,

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use kurbo::{Affine, BezPath, Cap, Join, Rect, Shape, Stroke};
 
-use super::common::{ANTIALIAS, ARROW, CAP, COLOR, DASH, DASH_OFFSET, FILL_RULE, JOIN, STROKE, STROKE_WIDTH, TRIM};
+use super::common::{
+    ANTIALIAS, ARROW, CAP, COLOR, DASH, DASH_OFFSET, FILL_RULE, JOIN, STROKE, STROKE_WIDTH, TRIM, TRIM_OFFSET,
+};
 use super::style::Styled;
 use super::value::CapturedPicture;
 use super::{Class, PathValue, Value, ribbon};
@@ -16,6 +18,9 @@ use crate::pixels::Color;
 use crate::resources::Uses;
 
 const MAX_DASHES: f64 = 200_000.0;
+
+/// The error for a `fill` or a `stroke` of "path", which is the only text that they hold.
+pub const NO_PATH_COLORS: &str = "only text along a 2D path that was sampled with colours can be painted with \"path\"";
 
 /// The ids of the items that a shape is made of.
 const FILL_ID: u64 = 0;
@@ -59,10 +64,10 @@ impl ShapePath<'_> {
         }
     }
 
-    fn trimmed(&self, from: f64, to: f64) -> Result<BezPath> {
+    fn trimmed(&self, from: f64, to: f64, offset: f64) -> Result<BezPath> {
         Ok(match self.value {
-            Some(value) => value.curve.trimmed(from, to),
-            None => Curve::new(BezPath::clone(&self.curves.to_path()))?.trimmed(from, to),
+            Some(value) => value.curve.trimmed_with_offset(from, to, offset),
+            None => Curve::new(BezPath::clone(&self.curves.to_path()))?.trimmed_with_offset(from, to, offset),
         })
     }
 }
@@ -85,6 +90,7 @@ impl Brush {
             Some(Value::Record(element)) if let Class::Paint(kind) = element.kind.class => {
                 Self::Paint(kind.paint(element, shape, uses)?)
             }
+            Some(Value::Text(_)) => bail!(NO_PATH_COLORS),
             _ => return Ok(None),
         }))
     }
@@ -150,7 +156,7 @@ fn add_stroke(shape: &ShapePath<'_>, brush: &Brush, styled: Styled<'_>, items: &
 
     let [from, to] = styled.tuple(TRIM);
     if [from, to] != [0.0, 1.0] {
-        line = shape.trimmed(from, to)?.into();
+        line = shape.trimmed(from, to, styled.number(TRIM_OFFSET))?.into();
         // The shape's bounds, and so its anchor, stay those of the whole while it is drawn on.
         let whole = shape.outline(shape.curves.clone(), Trace::Stroke(Box::new(Stroke::new(0.0))));
         items.push(Item { opacity: 0, ..Brush::WHITE.item(UNTRIMMED_ID, whole, antialias) });

@@ -33,7 +33,7 @@ pub fn picture(canvases: &[(&Canvas, Period)], showing: Showing, budget: &Budget
     // A canvas that was drawn from closer by is shrunk, or the part in view could be any size.
     let needed = showing.viewpoint.resolution();
     let excess = (resolution.x / needed.x).min(resolution.y / needed.y);
-    let reduction = (excess.round() as usize).clamp(1, SIDE);
+    let reduction = 1 << (excess.round() as usize).clamp(1, SIDE).ilog2();
     let side = SIDE / reduction;
     let width = area.width() / reduction as u32;
     let height = area.height() / reduction as u32;

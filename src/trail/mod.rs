@@ -85,6 +85,9 @@ impl Trail {
 
     /// The earlier pictures as far as they are in view, in the trail's space.
     pub fn items(&self, showing: Showing, budget: &Budget) -> Result<Vec<Item>> {
+        if showing.life <= 0.0 {
+            return Ok(Vec::new());
+        }
         let shown = &mut *self.shown.borrow_mut();
         if let Some((_, items)) = shown.as_ref().filter(|(before, _)| *before == showing) {
             return Ok(items.clone());

@@ -28,6 +28,22 @@ describe("paints:", function()
     expect.pixel(img, 30, 30, { 200, 0, 0 })
   end)
 
+  it("a conic gradient goes clockwise from its start", function()
+    local img = painted(paint.conic { x = 20.5, y = 20.5, start = 45, stops = { "black", { 240, 0, 0 } } })
+    expect.pixel(img, 20, 35, { 30, 0, 0 })
+    expect.pixel(img, 5, 20, { 90, 0, 0 })
+    expect.pixel(img, 35, 20, { 210, 0, 0 })
+    assert(paint.conic { 1, 2, 3, { "red" } } == paint.conic { x = 1, y = 2, start = 3, stops = { "red" } })
+    expect.error(function() paint.conic { x = 1 } end, "stops")
+  end)
+
+  it("a conic gradient's start tweens", function()
+    local s = kit.play [[
+      local function sweep(start) return paint.conic { 20.5, 20.5, start, { "black", { 240, 0, 0 } } } end
+      objects:rect { w = 40, h = 40, fill = sweep(0) }:to(1, { fill = sweep(180) }) ]]
+    expect.pixel(s:at(0.5), 5, 20, { 60, 0, 0 })
+  end)
+
   it("an image repeats", function()
     local img = painted(paint.image { kit.picture("rg", "bw") })
     expect.pixel(img, 11, 20, "lime", 0)

@@ -87,6 +87,34 @@ describe("text", function()
   end)
 end)
 
+describe("text along a coloured path", function()
+  local RAMP = [[ local ramp = path.sample(function(t) return 40 * t, 20, { 200 * t, 0, 0 } end, 4) ]]
+
+  it("gives each letter the colour under its middle, also once it is split", function()
+    local code = RAMP .. [[ node = objects:text { "HH", along = ramp, start = 4, size = 20, weight = 900, fill = "path" } ]]
+    local advance = select(3, layers.objects:text { "H", size = 20, weight = 900 }:bounds())
+    for _, s in ipairs { kit.play(code), kit.play(code .. "node:split 'words'") } do
+      for letter = 0, 1 do
+        local middle = 4 + advance * (letter + 0.5)
+        expect.pixel(s, middle, 12, { 5 * middle, 0, 0 }, 1)
+      end
+      expect.equal(s:global("node").fill, "path")
+    end
+  end)
+
+  it("tints the cells of a bitmap font", function()
+    local s = kit.play(RAMP .. [[
+      local font = { sheet.grid(image.new(8, 8):map(function() return "white" end), 8, 8), "a" }
+      objects:group { fill = "path" }:text { "aaa", along = ramp, font = font } ]])
+    for cell = 0, 2 do expect.pixel(s, 8 * cell + 1, 16, { 5 * (8 * cell + 4), 0, 0 }, 1) end
+  end)
+
+  it("is an error where there are no colours to take", function()
+    kit.fails([[ objects:text { "H", along = "M0 20H40", fill = "path" } ]], "sampled with colours")
+    kit.fails([[ objects:rect { w = 4, h = 4, fill = "path" } ]], "sampled with colours")
+  end)
+end)
+
 describe("split text", function()
   local text = [[node = objects:text { "AV to\nfly", x = 20, y = 3, size = 12, align = "center", fill = "red" } ]]
 

@@ -201,6 +201,48 @@ describe("eases:", function()
     expect_values(eased "'step'", { 0, 0, 0, 0, 64 })
   end)
 
+  ---Where a unit mass on a spring is after some seconds, by small steps.
+  local function simulated(stiffness, damping, seconds)
+    local x, speed, step = 0, 0, 1e-5
+    for _ = 1, math.floor(seconds / step + 0.5) do
+      speed = speed + (stiffness * (1 - x) - damping * speed) * step
+      x = x + speed * step
+    end
+    return x
+  end
+
+  it("a spring with a stiffness and a damping moves in real seconds, without Lua", function()
+    for _, spring in ipairs { { 170, 26 }, { 300, 10 }, { 100, 20 }, { 100, 40 } } do
+      local s = kit.play(([[
+        local ease = { "spring", stiffness = %d, damping = %d }
+        objects:group { name = "it" }:to(8, { x = 1 }, { ease = ease })
+        objects:group { name = "keyed" }:keys { { 0.1, { x = 0 } }, { 1, { y = 1 } }, { 9, { x = 1 }, ease } }
+      ]]):format(spring[1], spring[2]))
+      for frame = 1, 3 do
+        s:step()
+        expect.near(s:find("objects/it").x, simulated(spring[1], spring[2], frame / 10), 1e-3)
+        expect.near(s:find("objects/keyed").x, simulated(spring[1], spring[2], (frame - 1) / 10), 1e-3)
+      end
+      expect.equal(s:stats().lua_calls[4], 0)
+    end
+  end)
+
+  it("a spring ends exactly, with no jump, however little it has settled", function()
+    local s = kit.play([[ objects:group { name = "it" }:to(0.2, { x = 7 }, { ease = { "spring", damping = 0 } }) ]],
+      { fps = 1000 })
+    expect.near(s:at(0.199):find("objects/it").x, 7, 0.1)
+    expect.equal(s:at(0.2):find("objects/it").x, 7)
+  end)
+
+  it("a spring names what is wrong with it", function()
+    local function fails(ease, text) kit.fails(("objects:to(1, { x = 1 }, { ease = %s })"):format(ease), text) end
+    fails([[{ "spring", stiffness = 0 }]], "stiffness must be above 0")
+    fails([[{ "spring", damping = -1 }]], "damping must be from 0")
+    fails([[{ "spring", stifness = 9 }]], "did you mean 'stiffness'")
+    fails([[{ "spring", 170, 26 }]], "stiffness")
+    fails([[{ "sprung", damping = 9 }]], "did you mean 'spring'")
+  end)
+
   it("a spring overshoots, and settles", function()
     local highest = 0
     for i = 0, 100 do highest = math.max(highest, Ease.spring(i / 100)) end

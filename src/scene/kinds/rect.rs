@@ -1,5 +1,6 @@
 use kurbo::{Affine, Point, Shape as _};
 
+use crate::display::curve::rounded_rect;
 use crate::display::{Draw, Item};
 use crate::pixels::Color;
 use crate::scene::painting::ShapePath;
@@ -21,8 +22,8 @@ fields! { FIELDS:
     W "w" { takes: Number, default: Number(0.0), invalidates: Geometry }
     /// Height; a negative one extends up.
     H "h" { takes: Number, default: Number(0.0), invalidates: Geometry }
-    /// The radius of its corners.
-    RADIUS "radius" { takes: Number, default: Number(0.0), invalidates: Geometry }
+    /// The radius of its corners, or four, clockwise from the top left.
+    RADIUS "radius" { takes: NumberOr(4), default: Number(0.0), invalidates: Geometry }
 }
 
 struct Rect;
@@ -30,22 +31,25 @@ struct Rect;
 impl Shape for Rect {
     fn path<'a>(&self, element: &'a Element, _is_filled: bool) -> ShapePath<'a> {
         let rect = bounds(element);
-        let radius = element.number(RADIUS);
-        if radius <= 0.0 {
+        if !is_rounded(element) {
             return rect.to_path(0.0).into();
         }
-        let tolerance = radius.min(rect.width()).max(1e-9) * ROUNDNESS;
-        rect.to_rounded_rect(radius).to_path(tolerance).into()
+        rounded_rect(rect, element.tuple(RADIUS), ROUNDNESS).into()
     }
 
     #[inline]
     fn plain_item(&self, element: &Element, color: Color, transform: Affine) -> Option<Item> {
-        if element.number(RADIUS) > 0.0 {
+        if is_rounded(element) {
             return None;
         }
         let rect = bounds(element);
         Some(Item::new(0, transform.pre_translate(rect.origin().to_vec2()), Draw::Rect { size: rect.size(), color }))
     }
+}
+
+#[inline]
+fn is_rounded(element: &Element) -> bool {
+    element.get(RADIUS).is_some_and(|radii| radii.as_numbers().iter().any(|&radius| radius > 0.0))
 }
 
 #[inline]

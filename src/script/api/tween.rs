@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mlua::{RegistryKey, Value as Lua};
+use mlua::{RegistryKey, Table, Value as Lua};
 use rustc_hash::FxHashMap;
 
 use super::{Handle, Members, members};
-use crate::motion::{Ease, NAMED_EASES, Time, Timing};
+use crate::motion::{Ease, NAMED_EASES, Spring, Time, Timing};
 use crate::scene::common::{ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z};
 use crate::scene::kinds::{camera, lens};
 use crate::scene::{Component, Goal, Key, Motion, Target, Track, Tween, Type, Value};
@@ -73,6 +73,7 @@ fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
 fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
     let custom = match ease {
         Lua::Function(function) => function.clone(),
+        Lua::Table(table) if table.raw_get::<Lua>(1)?.is_string() => return spring(cx, table),
         Lua::Table(_) => {
             let points = args::tuple::<4>(ease)?;
             ensure!(
@@ -90,6 +91,19 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
         }
     };
     Ok(Ease::Custom(Rc::new(cx.store(custom)?)))
+}
+
+/// `{ "spring", stiffness = 170, damping = 26 }`.
+fn spring(cx: Cx<'_>, table: &Table) -> Result<Ease<RegistryKey>> {
+    let name = args::text(&table.raw_get(1)?)?;
+    ensure!(name == "spring", crate::diagnostic::unknown("ease with options", &name, ["spring"]));
+    ensure!(table.raw_len() == 1, "a spring's numbers have names: stiffness and damping");
+    let named = convert::shallow_copy(cx, table)?;
+    named.raw_set(1, Lua::Nil)?;
+    let options = Options::new(&Lua::Table(named), &["stiffness", "damping"])?;
+    let stiffness = options.get("stiffness", args::finite)?.unwrap_or(Spring::DEFAULT_STIFFNESS);
+    let damping = options.get("damping", args::finite)?.unwrap_or(Spring::DEFAULT_DAMPING);
+    Ok(Ease::Spring(Rc::new(Spring::new(stiffness, damping)?)))
 }
 
 /// The keys of a table of fields, with the values that they are to have.
@@ -152,7 +166,7 @@ fn keyed_tracks(
     keys: &[(f64, Lua, Ease<RegistryKey>)],
     seconds: f64,
 ) -> Result<Vec<Track<RegistryKey>>> {
-    let mut by_field: Vec<(Key, Vec<_>)> = Vec::new();
+    let mut by_field: Vec<(Key, Vec<(f64, _, _)>)> = Vec::new();
     let mut places = FxHashMap::default();
     for (time, fields, ease) in keys {
         for (key, value) in aims(cx, target, fields)? {
@@ -160,7 +174,10 @@ fn keyed_tracks(
             if place == by_field.len() {
                 by_field.push((key, Vec::new()));
             }
-            by_field[place].1.push((if seconds > 0.0 { time / seconds } else { 0.0 }, value, ease.clone()));
+            let stops = &mut by_field[place].1;
+            let share = if seconds > 0.0 { time / seconds } else { 0.0 };
+            let previous = stops.last().map_or(0.0, |(share, ..)| *share);
+            stops.push((share, value, ease.lasting((share - previous) * seconds)));
         }
     }
     Ok(by_field.into_iter().map(|(key, stops)| Track { key, goal: Goal::Keys(stops.into()) }).collect())
@@ -205,7 +222,7 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
     ensure!(seconds > 0.0 || passes.is_some(), "a tween that loops without end needs a length above 0");
     let delay = Time::from_seconds(options.get("delay", args::seconds)?.unwrap_or(0.0));
     let stagger = Time::from_seconds(options.get("stagger", args::seconds)?.unwrap_or(0.0));
-    let ease = options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR);
+    let ease = options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR).lasting(seconds);
     let on_done = options.get("on_done", |call| cx.store(args::function(call)?))?;
     let orient = options.get("orient", args::flag)?;
     let now = cx.rt.clock.get().now();

@@ -41,6 +41,7 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Paint if value.as_boolean() == Some(false) || value.as_string().is_some_and(|word| word == "none") => {
             Value::Flag(false)
         }
+        Type::Paint if value.as_string().is_some_and(|word| word == "path") => Value::text("path"),
         Type::Paint => match opaque(|paint| {
             matches!(paint, Value::Record(_) | Value::CapturedPaint(_) | Value::CapturedPicture(_))
         }) {
@@ -92,6 +93,9 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Image => Value::Image(super::picture(cx, value)?),
         Type::Sheet => Value::Sheet(super::sheet(cx, value)?),
         Type::Loops => args::loops(value)?.map_or(Value::Flag(true), |passes| Value::Number(passes as f64)),
+        Type::Lifetime if value.as_boolean() == Some(true) => Value::Flag(true),
+        Type::Lifetime if is_number => Value::Number(args::seconds(value)?),
+        Type::Lifetime => bail!(args::expected("seconds, or true for no end", value)),
         Type::Font if value.is_table() => bitmap_font(cx, value)?,
         Type::Font => opaque(|font| matches!(font, Value::Font(_)))
             .map_or_else(|| cx.rt.resources.font(&args::text(value)?).map(Value::Font), Ok)?,

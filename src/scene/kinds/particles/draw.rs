@@ -81,7 +81,7 @@ fn steady_flow(walker: &mut Walker<'_>, source: &Element) -> Result<Vec<Particle
 
 /// The shape that a source gives its particles, if it is one that a sprite's own turn and scale cannot.
 fn stretch(traits: &Traits) -> Option<Affine> {
-    (traits.scale.x != traits.scale.y).then(|| traits.shape())
+    (traits.scale.x != traits.scale.y || traits.skew != Vec2::ZERO).then(|| traits.shape())
 }
 
 fn can_share_item(a: &Particle, b: &Particle) -> bool {

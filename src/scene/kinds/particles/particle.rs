@@ -30,6 +30,7 @@ pub struct Particle {
 #[derive(PartialEq)]
 pub struct Traits {
     pub degrees: f64,
+    pub skew: Vec2,
     pub scale: Vec2,
     /// In the space of the source's parent.
     pub gravity: Vec2,
@@ -50,6 +51,7 @@ impl Traits {
         let colors = source.get(COLORS).filter(|colors| !colors.as_many().is_empty());
         Self {
             degrees: source.number(ROTATION) % 360.0,
+            skew: transform::skew(source),
             scale: transform::scale(source),
             gravity: direction_in_parent(source, gravity),
             colors: colors.or(source.get(COLOR)).cloned(),
@@ -59,9 +61,9 @@ impl Traits {
         }
     }
 
-    /// How the source was turned and scaled.
+    /// How the source was turned, skewed and scaled.
     pub fn shape(&self) -> Affine {
-        transform::rotation(self.degrees).pre_scale_non_uniform(self.scale.x, self.scale.y)
+        transform::linear(self.degrees, self.skew, self.scale)
     }
 
     pub fn sizes(&self) -> &[f64] {

@@ -1,8 +1,11 @@
-use crate::scene::Kind;
+use crate::scene::common::REVEAL;
+use crate::scene::{Field, Kind};
 
 const ALIGNMENTS: &[&str] = &["left", "center", "right", "justify"];
 
-fields! { FIELDS:
+pub const FIELDS: &[Field] = &[TEXT, FORMAT, WEIGHT, ALIGN, W, LINE_HEIGHT, ALONG, START, REVEAL, DEPTH];
+
+fields! {
     /// A string, or a number, which can be tweened.
     TEXT "text" { takes: Label, default: Word(""), invalidates: State }
     /// How a number is shown, such as `"%.1f km"`.

@@ -46,8 +46,25 @@ impl<'a> BitmapFont<'a> {
 }
 
 /// What a text derives if it is a piece of one that was split.
+pub struct SplitOff {
+    pub piece: Piece,
+    /// Where it lies in its parent, in that one's parent if that is a piece too, and so on.
+    pub ranks: Vec<Rank>,
+}
+
+/// Where a piece lies in a text, in letters that have ink.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    pub before: usize,
+    pub of: usize,
+}
+
+pub fn split_off(element: &Element) -> Option<&SplitOff> {
+    element.derived::<Charged<SplitOff>>().map(|split_off| &**split_off)
+}
+
 pub fn piece(element: &Element) -> Option<&Piece> {
-    element.derived::<Charged<Piece>>().map(|piece| &**piece)
+    split_off(element).map(|split_off| &split_off.piece)
 }
 
 /// A text's alignment, and the share of its path's length at which that puts it.
@@ -75,6 +92,9 @@ pub fn flat(walker: &Walker<'_>, styled: Styled<'_>) -> Result<(Layout, Vec2)> {
         let mut start = element.number(START);
         if !element.has(W) {
             start += alignment(element).1 * path.curve.length();
+        }
+        if path.has_colors() {
+            layout.color_letters(|distance| path.curve.color_at_distance(start + distance));
         }
         layout = layout.along(|distance| path.curve.at_distance(start + distance));
     }

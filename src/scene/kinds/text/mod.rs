@@ -1,6 +1,7 @@
 mod fields;
 mod flat;
 mod layout;
+mod reveal;
 mod solid;
 mod split;
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 
 pub use self::fields::{BITMAP_FONT, TEXT};
 pub use self::split::{has_outdated_pieces, split, unsplit};
+use crate::scene::style::Style;
 use crate::scene::{Class, Element, Field, Hooks, Kind, common};
 
 pub static KIND: Kind = Kind {
@@ -29,5 +31,9 @@ impl Hooks for Text {
             element.set_derived(None);
         }
         layout::characters(element).map(drop)
+    }
+
+    fn style_within(&self, element: &Element, outer: &Style) -> Style {
+        reveal::style_of_pieces(element, outer)
     }
 }

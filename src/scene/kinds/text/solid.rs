@@ -8,9 +8,10 @@ use glam::{Affine3A, Vec3};
 use super::fields::{ALONG, DEPTH, START};
 use super::layout::{self, BitmapFont};
 use crate::scene::Value;
-use crate::scene::common::{DOUBLE_SIDED, FILL, SIZE, STROKE};
+use crate::scene::common::{DOUBLE_SIDED, FILL, REVEAL, SIZE, STROKE};
 use crate::scene::kinds::world;
 use crate::scene::meshes::{self, MeshKind, Meshes};
+use crate::scene::painting::NO_PATH_COLORS;
 use crate::scene::style::Styled;
 use crate::scene::walk::Walker;
 use crate::three::{Material, Solid, solids};
@@ -25,6 +26,8 @@ impl MeshKind for SolidText {
         let element = styled.own;
         ensure!(BitmapFont::of(styled).is_none(), "a bitmap font has no meaning in a world");
         ensure!(!element.has(STROKE), "'stroke' is a 2D field, and has no meaning in a world");
+        ensure!(!element.has(REVEAL), "'reveal' is a 2D field, and has no meaning in a world");
+        ensure!(!matches!(element.get(FILL), Some(Value::Text(_))), NO_PATH_COLORS);
         let unit = styled.get(SIZE).and_then(Value::as_number).unwrap_or(world::TEXT_SIZE) / SHAPING_SIZE;
         if unit <= 0.0 {
             return Ok(Meshes::default());

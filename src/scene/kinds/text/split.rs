@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, ensure};
 
 use super::fields::{TEXT, WEIGHT};
-use super::layout;
+use super::layout::{self, Rank, SplitOff};
 use crate::scene::common::{X, Y};
 use crate::scene::walk::Walker;
 use crate::scene::{Element, Node, NodeId, Scene, Value};
-use crate::text::{Piece, Unit};
+use crate::text::Unit;
 
 /// About what the layout of a piece takes for each byte of its text.
 const BYTES_A_CHARACTER: usize = 128;
@@ -34,15 +34,22 @@ pub fn split(scene: &mut Scene, id: NodeId, unit: Unit) -> Result<Vec<NodeId>> {
 
     scene.nodes[id].children.get_or_insert_default();
     scene.set_state(id, SplitFrom(whole.get(TEXT).cloned()));
-    let mut pieces = Vec::new();
-    for mut piece in layout.split(unit) {
+    let pieces = layout.split(unit);
+    let mut rank = Rank { before: 0, of: pieces.iter().map(|piece| piece.layout.inked_count()).sum() };
+    let outer_ranks = layout::split_off(&whole).map_or(&[][..], |whole| &whole.ranks);
+    let mut ids = Vec::new();
+    for mut piece in pieces {
         piece.origin += origin;
-        pieces.push(add_piece(scene, id, &whole, piece).context("cannot split this text")?);
+        let mut ranks = vec![rank];
+        ranks.extend(outer_ranks.iter().map(|outer| Rank { before: outer.before + rank.before, ..*outer }));
+        rank.before += piece.layout.inked_count();
+        ids.push(add_piece(scene, id, &whole, SplitOff { piece, ranks }).context("cannot split this text")?);
     }
-    Ok(pieces)
+    Ok(ids)
 }
 
-fn add_piece(scene: &mut Scene, parent: NodeId, whole: &Element, piece: Piece) -> Result<NodeId> {
+fn add_piece(scene: &mut Scene, parent: NodeId, whole: &Element, split_off: SplitOff) -> Result<NodeId> {
+    let piece = &split_off.piece;
     let middle = piece.layout.frame.center() + piece.origin.to_vec2();
     let mut element = Element::new(whole.kind, whole.place)
         .with(TEXT, Value::text(&piece.text))
@@ -50,7 +57,7 @@ fn add_piece(scene: &mut Scene, parent: NodeId, whole: &Element, piece: Piece) -
         .with(Y, Value::Number(middle.y));
     element.set(WEIGHT, whole.get(WEIGHT).cloned());
     let bytes = BYTES_A_CHARACTER * piece.text.len();
-    element.set_derived(Some(scene.resources.budget.hold(piece, bytes)?));
+    element.set_derived(Some(scene.resources.budget.hold(split_off, bytes)?));
     scene.insert(Some(parent), element)
 }
 
