@@ -7,6 +7,7 @@
 // In layers: a module uses only those above it.
 
 mod host;
+mod parallel;
 mod sync;
 
 mod budget;
@@ -19,6 +20,7 @@ mod reference;
 mod pixels;
 
 mod audio;
+mod filter;
 mod table;
 mod text;
 mod three;

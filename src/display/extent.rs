@@ -38,7 +38,8 @@ impl Item {
                 boxes.reduce(|all, one| all.union(one))
             }
             Draw::Group(group) => {
-                let mut masks = group.effects.iter().flat_map(|effects| &effects.masks);
+                let mut masks =
+                    group.effects.iter().flat_map(|effects| &effects.masks).filter(|mask| !mask.mode.inverted);
                 masks.try_fold(extent(&group.items, outer, strokes)?, |kept, mask| {
                     mask.item
                         .extent(outer, Strokes::Counted)
@@ -63,7 +64,8 @@ impl Item {
             }),
             Draw::Group(group) => {
                 let mut masks = group.effects.iter().flat_map(|effects| &effects.masks);
-                group.items.iter().any(|item| item.hit(point)) && masks.all(|mask| mask.item.hit(point))
+                group.items.iter().any(|item| item.hit(point))
+                    && masks.all(|mask| mask.item.hit(point) != mask.mode.inverted)
             }
         }
     }

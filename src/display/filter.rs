@@ -1,7 +1,10 @@
+//! What is done to a group's picture, and the graph that does it.
+
 use kurbo::{Affine, Vec2};
 
 use super::Shared;
-use crate::pixels::{Area, Color};
+use crate::filter::{Axes, Blur, Composite, Graph, Light, Recolor};
+use crate::pixels::Color;
 
 /// A change to a group's finished picture. Lengths are in the group's own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,76 +17,53 @@ pub enum Filter {
     Glow { radius: f64, strength: f64 },
     /// Four rows of five numbers on straight channels of 0-1, as SVG's `feColorMatrix`.
     Matrix([f32; 20]),
-    /// A table for each straight channel, as SVG's `feComponentTransfer`.
-    Transfer(Shared<[[u8; 256]; 4]>),
+    /// Any other. Its content is the picture so far.
+    Graph(Shared<Graph>),
 }
 
 impl Filter {
-    /// A filter that reaches farther than this many pixels is wide: what it blurs is drawn apart, and coarsely enough
-    /// for this margin to do.
-    pub const MAX_MARGIN: i32 = 256;
-    /// The most that the margins of filters within each other may add up to. It bounds their memory, and their time,
-    /// which each wide shadow or glow can double.
-    pub const MAX_TOTAL_MARGIN: i32 = 2048;
-    /// Far enough within [`Area::REACH`] that nothing from beyond it can be brought into a picture.
-    pub const MAX_REACH: i32 = 1 << 24;
+    /// The blur of a filter that has just one: the whole of it, or the halo under the picture.
+    pub fn blur(&self) -> Option<Blur> {
+        let round = |radius: f64| Blur { radius: Vec2::splat(radius), axes: Axes::Target, ..Blur::NONE };
+        match *self {
+            Self::Blur { radius } => Some(round(radius)),
+            Self::Shadow { offset, radius, color, strength } => {
+                Some(Blur { offset, color: Some(color), strength, ..round(radius) })
+            }
+            Self::Glow { radius, strength } => Some(Blur { strength, ..round(radius) }),
+            Self::Matrix(_) | Self::Graph(_) => None,
+        }
+    }
 
-    fn in_pixels(length: f64, transform: Affine) -> f64 {
-        let pixels = length * transform.determinant().abs().sqrt();
-        if pixels.is_nan() { 0.0 } else { pixels }
+    /// Whether the picture stays, on top of its blur.
+    pub fn is_halo(&self) -> bool {
+        matches!(self, Self::Shadow { .. } | Self::Glow { .. })
     }
 
     /// The blur's standard deviation in target pixels.
     pub fn sigma(&self, transform: Affine) -> f64 {
-        match self {
-            Self::Blur { radius } | Self::Shadow { radius, .. } | Self::Glow { radius, .. } => {
-                Self::in_pixels(*radius, transform).max(0.0)
-            }
-            Self::Matrix(_) | Self::Transfer(_) => 0.0,
-        }
+        self.blur().map_or(0.0, |blur| blur.sigma(transform).x)
     }
 
     /// How far a shadow is moved, in target pixels. It grows with its group, but does not turn with it.
     pub fn shift(&self, transform: Affine) -> Vec2 {
-        let Self::Shadow { offset, .. } = self else { return Vec2::ZERO };
-        Vec2::new(Self::in_pixels(offset.x, transform), Self::in_pixels(offset.y, transform))
+        self.blur().map_or(Vec2::ZERO, |blur| blur.shift(transform))
     }
 
-    /// How far a blur spreads a pixel, with room for rounding.
-    pub fn blur_reach(sigma: f64) -> f64 {
-        3.0 * sigma + 4.0
-    }
-
-    /// The power of two that a picture is shrunk by, for its blur to fit the margin.
-    pub fn reduction(sigma: f64) -> f64 {
-        let mut reduction = 1.0;
-        while Self::blur_reach(sigma / reduction) > f64::from(Self::MAX_MARGIN) {
-            reduction *= 2.0;
+    /// Applies it to the output of `graph`.
+    pub(super) fn add_to(&self, graph: &mut Graph) {
+        let picture = graph.output;
+        match self {
+            Self::Blur { .. } | Self::Shadow { .. } | Self::Glow { .. } => {
+                let blurred = graph.add(self.blur().unwrap_or(Blur::NONE), &[picture]);
+                if self.is_halo() {
+                    graph.add(Composite::OVER, &[picture, blurred]);
+                }
+            }
+            Self::Matrix(values) => {
+                graph.add(Recolor::Matrix { values: *values, light: Light::Srgb, fills: false }, &[picture]);
+            }
+            Self::Graph(other) => graph.append(other),
         }
-        reduction
-    }
-
-    /// How far one pixel of the picture can affect others; just past [`Self::MAX_REACH`] if that is too far.
-    pub fn reach(&self, transform: Affine) -> i32 {
-        if matches!(self, Self::Matrix(_) | Self::Transfer(_)) {
-            return 0;
-        }
-        let (sigma, shift) = (self.sigma(transform), self.shift(transform));
-        // Shrinking and enlarging again each spread by a coarse pixel or two.
-        let resampling = 8.0 * (Self::reduction(sigma) - 1.0);
-        let reach = Self::blur_reach(sigma) + resampling + shift.x.abs().max(shift.y.abs());
-        reach.ceil().min(f64::from(Self::MAX_REACH + 1)) as i32
-    }
-
-    /// How many pixels around a picture are drawn for its sake. One that reaches too far takes more than all may.
-    pub(super) fn margin(&self, transform: Affine) -> i32 {
-        let reach = self.reach(transform);
-        if reach > Self::MAX_REACH { Self::MAX_TOTAL_MARGIN + 1 } else { reach.min(Self::MAX_MARGIN) }
-    }
-
-    /// The pixels that a picture within `area` covers after this filter.
-    pub fn spread(&self, area: Area, transform: Affine) -> Area {
-        let plane = Area::EMPTY.inflate(Area::REACH);
-        if area.is_empty() { area } else { area.inflate(self.reach(transform)).intersect(plane) }
     }
 }

@@ -2,6 +2,7 @@ use anyhow::{Result, ensure};
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 
 use super::{Filter, Outline, Paint, Shared, Source};
+use crate::filter::{Graph, MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, MaskMode, Part};
 use crate::pixels::{Area, Blend, Color, Texture};
 
 /// One thing to draw, placed on the target. Equal items draw equal pixels, which is all that damage tracking needs.
@@ -105,6 +106,8 @@ impl Sprites {
 pub struct Group {
     pub items: Vec<Item>,
     pub effects: Option<Effects>,
+    /// The effects, as the operations that draw them.
+    pub graph: Option<Graph>,
     /// The union of the items' bounds, before any effect.
     pub content: Area,
     /// Whether any picture in it, or in its masks, is deferred.
@@ -124,23 +127,34 @@ pub struct Effects {
     pub masks: Vec<Mask>,
 }
 
-/// Keeps a picture only where another item draws. A clip is the mask of an opaque fill.
+/// Keeps a picture only where another item draws, or only where it does not. A clip is the mask of an opaque fill.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mask {
     pub item: Item,
-    /// Whether the mask's brightness counts as well as its alpha.
-    pub luminance: bool,
+    pub mode: MaskMode,
+}
+
+impl Effects {
+    fn graph(&self) -> Graph {
+        let mut graph = Graph::default();
+        self.filters.iter().for_each(|filter| filter.add_to(&mut graph));
+        for (index, mask) in self.masks.iter().enumerate() {
+            let inputs = [graph.output, graph.add_part(Part::Mask(index))];
+            graph.add(mask.mode, &inputs);
+        }
+        graph
+    }
 }
 
 impl Mask {
     /// Keeps as much as `item` has alpha.
     pub fn alpha(item: Item) -> Self {
-        Self { item, luminance: false }
+        Self { item, mode: MaskMode::ALPHA }
     }
 
     /// Keeps as much as `item` has brightness.
     pub fn luminance(item: Item) -> Self {
-        Self { item, luminance: true }
+        Self { item, mode: MaskMode::LUMINANCE }
     }
 
     /// Whether it is a single outline that lets everything inside it through.
@@ -150,15 +164,16 @@ impl Mask {
             Draw::Path { outline, paint, .. } => outline.layout_box.is_none() && *paint == Paint::Solid(Color::WHITE),
             _ => false,
         };
-        is_filled_white && self.item.opacity == 255 && self.item.blend == Blend::Over
+        is_filled_white && !self.mode.inverted && self.item.opacity == 255 && self.item.blend == Blend::Over
     }
 }
 
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
         let has_deferred = effects.iter().flat_map(|effects| &effects.masks).any(|mask| mask.item.has_deferred());
+        let graph = effects.as_ref().map(Effects::graph);
         let mut group =
-            Self { items, effects, content: Area::EMPTY, has_deferred, has_tiles: false, leaves: 0, margin: 0 };
+            Self { items, effects, graph, content: Area::EMPTY, has_deferred, has_tiles: false, leaves: 0, margin: 0 };
         for item in &group.items {
             group.content = group.content.union(item.bounds);
             group.has_deferred |= item.has_deferred();
@@ -167,6 +182,42 @@ impl Group {
             group.margin = group.margin.max(item.filter_margin());
         }
         group
+    }
+
+    /// The items that a part of its graph is drawn from.
+    pub fn items_of(&self, part: Part) -> &[Item] {
+        let only = match part {
+            Part::Content => return &self.items,
+            Part::Member(index) => self.items.get(index),
+            Part::Mask(index) => self.effects.as_ref().map(|effects| &effects.masks[index].item),
+        };
+        only.map_or(&[], std::slice::from_ref)
+    }
+
+    pub fn bounds_of(&self, part: Part) -> Area {
+        match part {
+            Part::Content => self.content,
+            Part::Member(_) | Part::Mask(_) => self.items_of(part).first().map_or(Area::EMPTY, |item| item.bounds),
+        }
+    }
+
+    /// Its member, if it has just one once groups that only gather are opened.
+    pub fn only_leaf(&self) -> Option<&Item> {
+        let [only] = &self.items[..] else { return None };
+        match &only.draw {
+            Draw::Group(inner) if only.gathered().is_some() => inner.only_leaf(),
+            _ => Some(only),
+        }
+    }
+
+    /// The same group, with `outer` applied after the transforms of its members and masks.
+    pub fn transformed(&self, outer: Affine) -> Self {
+        let moved = |mask: &Mask| Mask { item: mask.item.transformed(outer), ..*mask };
+        let effects = self.effects.as_ref().map(|effects| Effects {
+            filters: effects.filters.clone(),
+            masks: effects.masks.iter().map(moved).collect(),
+        });
+        Self::new(self.items.iter().map(|item| item.transformed(outer)).collect(), effects)
     }
 }
 
@@ -224,21 +275,21 @@ impl Item {
     #[inline]
     fn filter_margin(&self) -> i32 {
         let Draw::Group(group) = &self.draw else { return 0 };
-        let Some(effects) = &group.effects else { return group.margin };
-        let own: i32 = effects.filters.iter().map(|filter| filter.margin(self.transform)).sum();
-        effects.masks.iter().map(|mask| mask.item.filter_margin()).fold(own + group.margin, i32::max)
+        let Some(graph) = &group.graph else { return group.margin };
+        let within = |part| match part {
+            Part::Content | Part::Member(_) => group.margin,
+            Part::Mask(_) => group.items_of(part).first().map_or(0, Self::filter_margin),
+        };
+        graph.margin(within, self.transform)
     }
 
     /// Refuses filters that cannot be drawn in bounded time and memory. Only items that pass may be rendered.
     #[inline]
     pub fn check_filters(&self) -> Result<()> {
         ensure!(
-            self.filter_margin() <= Filter::MAX_TOTAL_MARGIN,
-            "these filters spread too far: one may spread by {} pixels of the frame, and those on and within one \
-             thing by {} together, where each counts for at most {}",
-            Filter::MAX_REACH,
-            Filter::MAX_TOTAL_MARGIN,
-            Filter::MAX_MARGIN
+            self.filter_margin() <= MAX_TOTAL_MARGIN,
+            "these filters spread too far: one may spread by {MAX_REACH} pixels of the frame, and those on and within \
+             one thing by {MAX_TOTAL_MARGIN} together, where each counts for at most {MAX_MARGIN}"
         );
         Ok(())
     }
@@ -252,15 +303,7 @@ impl Item {
     #[inline]
     pub fn transformed(&self, outer: Affine) -> Self {
         let draw = match &self.draw {
-            Draw::Group(group) => {
-                let moved = |mask: &Mask| Mask { item: mask.item.transformed(outer), ..*mask };
-                let effects = group.effects.as_ref().map(|effects| Effects {
-                    filters: effects.filters.clone(),
-                    masks: effects.masks.iter().map(moved).collect(),
-                });
-                let items = group.items.iter().map(|item| item.transformed(outer)).collect();
-                Draw::Group(Shared::new(Group::new(items, effects)))
-            }
+            Draw::Group(group) => Draw::Group(Shared::new(group.transformed(outer))),
             leaf => leaf.clone(),
         };
         Self { opacity: self.opacity, blend: self.blend, ..Self::new(self.id, outer * self.transform, draw) }
@@ -282,10 +325,8 @@ impl Draw {
             Self::Sprites(sprites) if sprites.sprites.is_empty() => return Area::EMPTY,
             Self::Sprites(sprites) => (sprites.reach, 1.0),
             Self::Group(group) => {
-                let Some(effects) = &group.effects else { return group.content };
-                let filtered =
-                    effects.filters.iter().fold(group.content, |area, filter| filter.spread(area, transform));
-                return effects.masks.iter().fold(filtered, |area, mask| area.intersect(mask.item.bounds));
+                let Some(graph) = &group.graph else { return group.content };
+                return graph.bounds(|part| group.bounds_of(part), transform);
             }
         };
         super::touched(transform.transform_rect_bbox(local), margin)

@@ -3,10 +3,11 @@
 use super::kernels::{self, Band};
 use super::op::Op;
 use super::parallel;
+use crate::filter::Layer;
 use crate::pixels::{Area, Blend, Surface};
 
 /// Few enough rows for a band to stay in a core's cache, and for the last band not to keep the other cores waiting.
-const BAND_ROWS: i32 = 32;
+pub const BAND_ROWS: i32 = 32;
 /// Below this many pixels of work, waking another thread takes longer than the work.
 const WORTH_THREADS: u64 = 150_000;
 
@@ -37,21 +38,10 @@ pub fn paint(ops: &[Op<'_>], regions: &[Area], base: Base<'_>, target: &mut Targ
     if area.is_empty() {
         return;
     }
-    let band_of = |y: i32| ((y - area.y0) / BAND_ROWS) as usize;
-    let bands = band_of(area.y1 - 1) + 1;
-    let mut bins: Vec<Vec<&Op<'_>>> = (0..bands).map(|_| Vec::with_capacity(ops.len() * 3 / bands)).collect();
-    let redrawn: u64 = regions.iter().map(|region| region.pixel_count()).sum();
-    let mut work = redrawn / 4;
-    for op in ops {
-        let shown = op.bounds.intersect(area);
-        if !shown.is_empty() {
-            work += shown.pixel_count().min(redrawn);
-            bins[band_of(shown.y0)..=band_of(shown.y1 - 1)].iter_mut().for_each(|bin| bin.push(op));
-        }
-    }
+    let (bins, on_threads) = bins(ops, regions, area);
     let width = area.width() as usize;
     let jobs = target.pixels.chunks_mut(width * BAND_ROWS as usize).zip(&bins).enumerate();
-    parallel::for_each(jobs, work > WORTH_THREADS, |(index, (pixels, ops))| {
+    parallel::for_each(jobs, on_threads, |(index, (pixels, ops))| {
         let y0 = area.y0 + index as i32 * BAND_ROWS;
         let rows = Area { y0, y1: (y0 + BAND_ROWS).min(area.y1), ..area };
         let mut band = Band { pixels, area: rows };
@@ -70,6 +60,35 @@ pub fn paint(ops: &[Op<'_>], regions: &[Area], base: Base<'_>, target: &mut Targ
             paint_band(ops, clip, &mut band);
         }
     });
+}
+
+/// Paints each band of `area` on nothing, and keeps only what `read` makes of it.
+pub fn paint_apart<T: Send>(ops: &[Op<'_>], area: Area, read: impl Fn(&Layer) -> T + Sync) -> Vec<T> {
+    let (bins, on_threads) = bins(ops, &[area], area);
+    let bands: Vec<_> = (area.y0..area.y1).step_by(BAND_ROWS as usize).zip(bins).collect();
+    parallel::map(&bands, on_threads, |(y0, ops)| {
+        let rows = Area { y0: *y0, y1: (y0 + BAND_ROWS).min(area.y1), ..area };
+        let mut layer = Layer::new(rows);
+        paint_band(ops, rows, &mut Band { pixels: &mut layer.surface.pixels, area: rows });
+        read(&layer)
+    })
+}
+
+/// The operations that touch each band of `area`, and whether they are enough work for threads.
+fn bins<'o, 'a>(ops: &'o [Op<'a>], regions: &[Area], area: Area) -> (Vec<Vec<&'o Op<'a>>>, bool) {
+    let band_of = |y: i32| ((y - area.y0) / BAND_ROWS) as usize;
+    let bands = band_of(area.y1 - 1) + 1;
+    let mut bins: Vec<Vec<&Op<'_>>> = (0..bands).map(|_| Vec::with_capacity(ops.len() * 3 / bands)).collect();
+    let redrawn: u64 = regions.iter().map(|region| region.pixel_count()).sum();
+    let mut work = redrawn / 4;
+    for op in ops {
+        let shown = op.bounds.intersect(area);
+        if !shown.is_empty() {
+            work += shown.pixel_count().min(redrawn);
+            bins[band_of(shown.y0)..=band_of(shown.y1 - 1)].iter_mut().for_each(|bin| bin.push(op));
+        }
+    }
+    (bins, work > WORTH_THREADS)
 }
 
 /// The kernels lay a source over the band or add it. For any other mode it is first drawn on its own.

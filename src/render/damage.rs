@@ -4,9 +4,10 @@
 //! are both damaged, as are those of an item without a partner. A group that is the same but for its members is
 //! looked into, and so is a batch of sprites. Since equal groups share their data, the cost follows what changed.
 
+use kurbo::Affine;
 use rustc_hash::FxHashMap;
 
-use crate::display::{Draw, Item, Sprites, touched};
+use crate::display::{Draw, Group, Item, Sprites, touched};
 use crate::pixels::Area;
 
 /// Past this many changes, only the area around them all is tracked.
@@ -48,6 +49,18 @@ fn merged(changes: Vec<Area>) -> Vec<Area> {
         regions.push(change);
     }
     regions
+}
+
+/// How far a change to a group's members spreads, if the group is otherwise the same.
+fn spread_of_change(before: &Group, after: &Group, transform: Affine) -> Option<i32> {
+    if before.effects != after.effects {
+        return None;
+    }
+    let spread = after.graph.as_ref().map_or(Some(0), |graph| graph.spread_of_change(transform))?;
+    // The blur of a lone shape is worked out in another way, which may round differently.
+    let is_lone = |group: &Group| group.only_leaf().is_some();
+    let is_filtered = after.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty());
+    (!is_filtered || is_lone(before) == is_lone(after)).then_some(spread)
 }
 
 struct Diff {
@@ -124,12 +137,12 @@ impl Diff {
         self.settled = true;
         let alike = (old.transform, old.opacity, old.blend) == (new.transform, new.opacity, new.blend);
         match (&old.draw, &new.draw) {
-            (Draw::Group(before), Draw::Group(after)) if alike && before.effects == after.effects => {
-                let filters = after.effects.iter().flat_map(|effects| &effects.filters);
-                let reach: i32 = filters.map(|filter| filter.reach(new.transform)).sum();
-                self.margin += reach;
+            (Draw::Group(before), Draw::Group(after))
+                if alike && let Some(spread) = spread_of_change(before, after, new.transform) =>
+            {
+                self.margin += spread;
                 self.siblings(&before.items, &after.items);
-                self.margin -= reach;
+                self.margin -= spread;
             }
             (Draw::Sprites(before), Draw::Sprites(after))
                 if alike && before.cells == after.cells && before.smooth == after.smooth =>

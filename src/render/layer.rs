@@ -1,136 +1,109 @@
-//! Groups that are composited as one picture.
-//!
-//! Most filters work on the group's picture with a margin around it. A wide one, whose margin would take too much
-//! memory, has its input drawn a second time: only where its shadow comes from, and shrunk as far as its blur hides.
+//! Groups that are composited as one picture: the renderer's side of their graphs.
 
 use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
 
+use super::blurred;
 use super::cache::Recipe;
 use super::compositor::Target;
+use super::halo::Halo;
+use super::op::{Form, Generated};
 use super::plan::{self, Setting};
-use super::{filters, kernels};
-use crate::display::{Filter, Group, Item, Shared};
-use crate::pixels::{Area, Surface};
+use crate::display::{Group, Item, Shared};
+pub use crate::filter::Layer;
+use crate::filter::{Cells, Part, Parts};
+use crate::pixels::{Area, Blend};
 
-/// A picture, and the part of the target that it lies on.
-pub struct Layer {
-    pub area: Area,
-    pub surface: Surface,
+/// A group's finished picture, which may be smaller than the area that it was drawn for.
+struct Finished {
+    drawn_for: Area,
+    picture: Picture,
+}
+
+enum Picture {
+    Layer(Arc<Layer>),
+    Cells(Arc<Cells>),
+}
+
+impl Finished {
+    fn form<'a>(&self) -> Form<'a> {
+        match &self.picture {
+            Picture::Layer(layer) => Form::Layer(layer.clone()),
+            Picture::Cells(cells) => Form::Generated(Box::new(Generated {
+                generator: cells.clone(),
+                area: self.drawn_for,
+                hidden: Area::EMPTY,
+            })),
+        }
+    }
+}
+
+/// What paints at least the `needed` part of a group.
+pub fn form_of<'a>(group: &Shared<Group>, item: &Item, needed: Area, setting: Setting<'_>) -> Form<'a> {
+    let whole = item.bounds.intersect(setting.viewport);
+    let needed = needed.intersect(whole);
+    if needed.is_empty() {
+        return Form::Nothing;
+    }
+    if let Some(halo) = Halo::painted_directly(item) {
+        return halo.form(needed);
+    }
+    let recipe = Recipe::Layer { viewport: setting.viewport };
+    let area = match setting.cache.get::<_, Finished>(group, recipe) {
+        Some(kept) if kept.drawn_for.intersect(needed) == needed => return kept.form(),
+        // It has outlasted a frame, so the rest is likely to be needed too.
+        Some(_) => whole,
+        None => needed,
+    };
+    let picture = match blurred::cells(group, item, area, setting) {
+        Some(cells) => Picture::Cells(Arc::new(cells)),
+        None => Picture::Layer(Arc::new(layer_of(group, item, area, setting))),
+    };
+    let bytes = match &picture {
+        Picture::Layer(layer) => layer.byte_size(),
+        Picture::Cells(cells) => cells.byte_size(),
+    };
+    setting.cache.put(group, recipe, Arc::new(Finished { drawn_for: area, picture }), bytes).form()
+}
+
+fn layer_of(group: &Shared<Group>, item: &Item, area: Area, setting: Setting<'_>) -> Layer {
+    match &group.graph {
+        None => Layer::drawn(&group.items, area, setting),
+        Some(_) if Halo::of(item).is_some() => {
+            Layer::drawn(&[Item { opacity: 255, blend: Blend::Over, ..item.clone() }], area, setting)
+        }
+        Some(graph) => {
+            graph.draw(&GroupParts { group: group.clone(), setting }, item.transform, area, setting.viewport)
+        }
+    }
 }
 
 impl Layer {
-    /// A group's finished picture, over at least the `needed` part of its bounds.
-    pub fn of(group: &Shared<Group>, item: &Item, needed: Area, setting: Setting<'_>) -> Arc<Self> {
-        let whole = item.bounds.intersect(setting.viewport);
-        let needed = needed.intersect(whole);
-        let recipe = Recipe::Layer { viewport: setting.viewport };
-        let area = match setting.cache.get::<_, Self>(group, recipe) {
-            Some(kept) if kept.area.intersect(needed) == needed => return kept,
-            // It has outlasted a frame, so the rest is likely to be needed too.
-            Some(_) => whole,
-            None => needed,
-        };
-        let layer = Self::with_effects(group, item, area, setting);
-        let bytes = layer.byte_size();
-        setting.cache.put(group, recipe, Arc::new(layer), bytes)
-    }
-
-    pub fn drawn(items: &[Item], area: Area, setting: Setting<'_>) -> Self {
-        let mut surface = Surface::new(area.width(), area.height());
-        plan::draw(items, Target { pixels: &mut surface.pixels, area }, setting);
-        Self { area, surface }
-    }
-
-    pub fn byte_size(&self) -> usize {
-        size_of_val(&self.surface.pixels[..])
-    }
-
-    fn with_effects(group: &Group, item: &Item, area: Area, setting: Setting<'_>) -> Self {
-        let Some(effects) = group.effects.as_ref().filter(|_| !area.is_empty()) else {
-            return Self::drawn(&group.items, area, setting);
-        };
-        let mut layer = Filtered { group, filters: &effects.filters, transform: item.transform }.draw(area, setting);
-        for mask in &effects.masks {
-            let cover = Self::drawn(std::slice::from_ref(&mask.item), area, setting);
-            kernels::mask(&mut layer.surface.pixels, &cover.surface.pixels, mask.luminance);
-        }
+    pub(super) fn drawn(items: &[Item], area: Area, setting: Setting<'_>) -> Self {
+        let mut layer = Self::new(area);
+        plan::draw(items, Target { pixels: &mut layer.surface.pixels, area }, setting);
         layer
-    }
-
-    fn cropped(self, area: Area) -> Self {
-        if area == self.area {
-            return self;
-        }
-        let (left, width) = ((area.x0 - self.area.x0) as usize, area.width() as usize);
-        let rows = (area.y0..area.y1).map(|y| &self.surface.row((y - self.area.y0) as u32)[left..][..width]);
-        let pixels = rows.collect::<Vec<_>>().concat();
-        Self { area, surface: Surface { width: area.width(), height: area.height(), pixels } }
     }
 }
 
-/// A group's members as they are after some of its filters.
-#[derive(Clone, Copy)]
-struct Filtered<'a> {
-    group: &'a Group,
-    filters: &'a [Filter],
-    transform: Affine,
+struct GroupParts<'a> {
+    group: Shared<Group>,
+    setting: Setting<'a>,
 }
 
-impl Filtered<'_> {
-    fn bounds(self) -> Area {
-        self.filters.iter().fold(self.group.content, |area, filter| filter.spread(area, self.transform))
+impl Parts for GroupParts<'_> {
+    fn bounds(&self, part: Part) -> Area {
+        self.group.bounds_of(part)
     }
 
-    fn draw(self, area: Area, setting: Setting<'_>) -> Layer {
-        let last_wide = self.filters.iter().rposition(|filter| filter.reach(self.transform) > Filter::MAX_MARGIN);
-        let (earlier, narrow) = self.filters.split_at(last_wide.map_or(0, |index| index + 1));
-        let margin = narrow.iter().map(|filter| filter.reach(self.transform)).sum();
-        let setting = Setting { viewport: setting.viewport.inflate(margin), ..setting };
-        let with_margin = area.inflate(margin).intersect(self.bounds()).union(area);
-        let mut layer = match earlier.split_last() {
-            Some((wide, filters)) => Filtered { filters, ..self }.draw_through(wide, with_margin, setting),
-            None => Layer::drawn(&self.group.items, with_margin, setting),
-        };
-        for filter in narrow {
-            filters::apply(filter, self.transform, &mut layer.surface);
-        }
-        layer.cropped(area)
+    fn draw(&self, part: Part, area: Area, viewport: Area) -> Layer {
+        Layer::drawn(self.group.items_of(part), area, Setting { viewport, ..self.setting })
     }
 
-    /// The picture after one more filter, which is wide.
-    fn draw_through(self, filter: &Filter, area: Area, setting: Setting<'_>) -> Layer {
-        let blurred = self.blurred(filter.sigma(self.transform), filter.shift(self.transform), area, setting);
-        if matches!(filter, Filter::Blur { .. }) {
-            return Layer { area, surface: blurred };
-        }
-        let mut layer = self.draw(area, setting);
-        filters::lay_over_halo(filter, &mut layer.surface, blurred);
-        layer
-    }
-
-    /// What lies in `area` once the picture is blurred and moved.
-    fn blurred(self, sigma: f64, shift: Vec2, area: Area, setting: Setting<'_>) -> Surface {
-        let reduction = Filter::reduction(sigma);
-        let shrink = Affine::scale(reduction.recip());
-        let margin = Filter::blur_reach(sigma / reduction).ceil() as i32 + 1;
-        let source_of = |area: Area| Area::around(shrink.transform_rect_bbox(area.to_rect() - shift)).inflate(margin);
-
-        let group = Group::new(self.group.items.iter().map(|item| item.transformed(shrink)).collect(), None);
-        let shrunk = Filtered { group: &group, transform: shrink * self.transform, ..self };
-        let source_area = source_of(area).intersect(shrunk.bounds().inflate(margin));
-        if source_area.is_empty() {
-            return Surface::new(area.width(), area.height());
-        }
-        let setting = Setting {
-            viewport: source_of(setting.viewport),
-            scale: setting.scale / reduction,
-            is_reduced: setting.is_reduced || reduction > 1.0,
-            ..setting
-        };
-        let mut source = shrunk.draw(source_area, setting);
-        filters::blur(&mut source.surface, sigma / reduction);
-        filters::enlarged(&source, reduction, shift, area)
+    fn shrunk(&self, scale: Vec2) -> Self {
+        let group = Shared::new(self.group.transformed(Affine::scale_non_uniform(scale.x, scale.y)));
+        let setting = Setting { scale: self.setting.scale * scale.x.min(scale.y), is_reduced: true, ..self.setting };
+        Self { group, setting }
     }
 }

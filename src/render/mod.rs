@@ -4,18 +4,18 @@
 //! limits the work to what `damage` says has changed. Every pixel is a function of the items and its own position,
 //! so the picture is the same whatever the regions, the caches and the number of threads.
 
+mod blurred;
 mod cache;
 mod canvas;
 mod compositor;
 mod contours;
 mod coverage;
 mod damage;
-mod filters;
+mod halo;
 mod hidden;
 mod kernels;
 mod layer;
 mod op;
-mod parallel;
 mod part;
 mod plan;
 mod rasteriser;
@@ -23,6 +23,8 @@ mod renderer;
 mod sampler;
 mod seams;
 mod shader;
+
+use crate::parallel;
 
 pub use canvas::{clip_of, draw_into, render, render_area, render_area_at};
 pub use renderer::Renderer;

@@ -10,6 +10,7 @@ use super::sampler::Sampler;
 use super::seams::{Neighbours, share_beside};
 use super::shader::Shader;
 use crate::display::touched;
+use crate::filter::Generator;
 use crate::pixels::{Area, Blend, Color, Texture, mul255};
 
 pub struct Op<'a> {
@@ -35,6 +36,15 @@ pub enum Form<'a> {
     Blit(&'a Texture),
     Warp(Box<Sampler<'a>>),
     Layer(Arc<Layer>),
+    Generated(Box<Generated>),
+}
+
+pub struct Generated {
+    pub generator: Arc<dyn Generator>,
+    /// The pixels that it can draw.
+    pub area: Area,
+    /// Pixels that need not be painted, since a later operation covers them.
+    pub hidden: Area,
 }
 
 /// `color` at `opacity`, premultiplied.

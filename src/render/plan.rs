@@ -5,11 +5,11 @@ use kurbo::{Affine, Circle, Shape, Vec2};
 use super::cache::Cache;
 use super::compositor::{self, Base, Target};
 use super::coverage::Coverage;
-use super::layer::Layer;
+use super::halo::Halo;
 use super::op::{Form, Op, faded};
 use super::seams::Seams;
 use super::shader::Shader;
-use super::{hidden, parallel, part};
+use super::{hidden, layer, parallel, part};
 use crate::display::{Draw, Item, Outline, Shared, Sprites, Textures, Trace, axis_scales};
 use crate::pixels::{Area, Blend, Color};
 
@@ -78,7 +78,26 @@ pub fn draw(items: &[Item], target: Target<'_>, setting: Setting<'_>) {
 }
 
 /// Draws only in `areas`, which do not overlap.
-pub fn draw_regions(items: &[Item], stack: Stack<'_>, areas: &[Area], target: Target<'_>, setting: Setting<'_>) {
+pub fn draw_regions(items: &[Item], stack: Stack<'_>, areas: &[Area], mut target: Target<'_>, setting: Setting<'_>) {
+    for_each_batch(items, stack, areas, setting, &mut |batch| {
+        compositor::paint(batch.ops, areas, batch.base, &mut target)
+    });
+}
+
+/// Operations that are ready to paint. Most drawings are one batch.
+pub struct Batch<'a> {
+    pub ops: &'a [Op<'a>],
+    pub base: Base<'a>,
+    pub is_last: bool,
+}
+
+pub fn for_each_batch(
+    items: &[Item],
+    stack: Stack<'_>,
+    areas: &[Area],
+    setting: Setting<'_>,
+    paint: &mut dyn FnMut(Batch<'_>),
+) {
     let regions = Regions { areas, hull: areas.iter().fold(Area::EMPTY, |hull, &area| hull.union(area)) };
     let textures = &Textures::of(items);
     let kept = stack.bottom.map_or(0, |(kept, _)| kept);
@@ -88,9 +107,9 @@ pub fn draw_regions(items: &[Item], stack: Stack<'_>, areas: &[Area], target: Ta
     let leaves = first..stack.leaves;
     let ops = Vec::with_capacity(items.iter().map(Item::leaf_count).sum::<usize>().min(leaves.len()).min(1 << 16));
     let mut plan =
-        Plan { regions, leaves, next_leaf: 0, base, target, setting, textures, seams, ops, waiting: vec![], bytes: 0 };
+        Plan { regions, leaves, next_leaf: 0, base, paint, setting, textures, seams, ops, waiting: vec![], bytes: 0 };
     plan.walk(items);
-    plan.flush();
+    plan.flush(true);
 }
 
 struct Plan<'a, 't> {
@@ -98,7 +117,7 @@ struct Plan<'a, 't> {
     leaves: std::ops::Range<usize>,
     next_leaf: usize,
     base: Base<'a>,
-    target: Target<'t>,
+    paint: &'t mut dyn FnMut(Batch<'_>),
     setting: Setting<'a>,
     textures: &'a Textures,
     seams: Seams,
@@ -162,6 +181,19 @@ impl<'a> Plan<'a, '_> {
         });
         self.ops.push(Op { blend: item.blend, ..op });
         self.account(1);
+        if matches!(item.draw, Draw::Group(_))
+            && let Some(shape) = Halo::painted_directly(item).and_then(|halo| halo.above)
+        {
+            self.shape_over_halo(shape);
+        }
+    }
+
+    /// Out of line, so that `leaf` does not call itself, and can be inlined.
+    #[inline(never)]
+    fn shape_over_halo(&mut self, shape: &'a Item) {
+        if shape.opacity > 0 && self.regions.overlap(shape.bounds) {
+            self.leaf(shape);
+        }
     }
 
     fn sprites(&mut self, batch: &'a Sprites, item: &Item) {
@@ -201,11 +233,11 @@ impl<'a> Plan<'a, '_> {
     fn account(&mut self, ops: usize) {
         self.bytes += 256 * ops as u64;
         if self.bytes > BATCH_BYTES {
-            self.flush();
+            self.flush(false);
         }
     }
 
-    fn flush(&mut self) {
+    fn flush(&mut self, is_last: bool) {
         let (setting, hull) = (self.setting, self.regions.hull);
         if hidden::hide(&mut self.ops, hull) {
             self.base = Base::Target;
@@ -224,7 +256,7 @@ impl<'a> Plan<'a, '_> {
         for ((index, _), form) in self.waiting.drain(..).zip(forms) {
             self.ops[index].form = form;
         }
-        compositor::paint(&self.ops, self.regions.areas, self.base, &mut self.target);
+        (self.paint)(Batch { ops: &self.ops, base: self.base, is_last });
         self.ops.clear();
         (self.base, self.bytes) = (Base::Target, 0);
     }
@@ -247,7 +279,7 @@ fn prepare<'a>(item: &'a Item, needed: Area, setting: Setting<'_>) -> Form<'a> {
             let shader = Shader::new(paint, item.transform, (shown.x0, shown.y0), setting);
             path(outline, *antialias || setting.is_reduced, shader, setting.cache)
         }
-        Draw::Group(group) => Form::Layer(Layer::of(group, item, needed, setting)),
+        Draw::Group(group) => layer::form_of(group, item, needed, setting),
         Draw::Image { source, tint, .. } => {
             part::visible_part(source, item, *tint, setting).map_or(Form::Nothing, Form::Layer)
         }

@@ -226,8 +226,58 @@ fn filters_composite() {
 }
 
 #[test]
+fn arithmetic_weighs_both_inputs_and_may_fill_what_is_empty() {
+    let arithmetic = |weights: &str| {
+        filtered(&format!(
+            "<feFlood flood-color='blue' x='40' width='30'/><feComposite in='SourceGraphic' operator='arithmetic' {weights}/>"
+        ))
+    };
+    let mixed = [(30, 40, [64, 0, 0, 64]), (50, 40, [64, 0, 128, 191]), (65, 40, [0, 0, 128, 128]), (80, 40, CLEAR)];
+    check(&arithmetic("k2='.25' k3='.5'"), &mixed);
+    check(&arithmetic("k1='1'"), &[(30, 40, CLEAR), (50, 40, BLACK), (65, 40, CLEAR)]);
+    check(&arithmetic("k4='.2'"), &[(5, 5, [51; 4]), (95, 5, CLEAR)]);
+}
+
+/// As Figma writes it.
+#[test]
+fn an_inner_shadow_lies_inside_its_shape() {
+    let primitives = "<feColorMatrix in='SourceAlpha' values='0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 127 0' result='hard'/>\
+        <feOffset dy='10'/><feGaussianBlur stdDeviation='1'/><feComposite in2='hard' operator='arithmetic' k2='-1' k3='1'/>\
+        <feColorMatrix values='0 0 0 0 0 0 0 0 0 0 0 0 0 0 1 0 0 0 1 0'/><feBlend in2='SourceGraphic'/>";
+    check(&filtered(primitives), &[(40, 18, CLEAR), (40, 24, BLUE), (40, 40, RED), (40, 65, CLEAR)]);
+}
+
+#[test]
+fn morphology_and_blurs_have_a_radius_for_each_axis() {
+    let dilated = filtered("<feMorphology operator='dilate' radius='7 2'/>");
+    check(&dilated, &[(12, 40, CLEAR), (13, 18, RED), (66, 61, RED), (67, 40, CLEAR), (40, 62, CLEAR)]);
+    check(&format!("<g transform='rotate(90 40 40)'>{dilated}</g>"), &[(18, 13, RED), (17, 40, CLEAR)]);
+    check(&filtered("<feMorphology radius='5'/>"), &[(24, 40, CLEAR), (25, 25, RED), (54, 54, RED), (40, 55, CLEAR)]);
+    check(
+        &filtered("<feGaussianBlur stdDeviation='4 0'/>"),
+        &[(15, 20, [33, 0, 0, 33]), (40, 19, CLEAR), (40, 20, RED)],
+    );
+    // A band 40 wide holds 13% of a Gaussian of deviation 120. It is drawn shrunk, but only across.
+    check(&filtered("<feGaussianBlur stdDeviation='120 0'/>"), &[(40, 20, [33, 0, 0, 33]), (40, 19, CLEAR)]);
+}
+
+#[test]
+fn a_tile_repeats_its_inputs_subregion() {
+    let tiled = filtered("<feOffset x='15' y='15' width='10' height='10'/><feTile/>");
+    check(&tiled, &[(2, 2, RED), (7, 2, CLEAR), (82, 72, RED), (82, 77, CLEAR), (92, 2, CLEAR)]);
+}
+
+#[test]
+fn nothing_is_brought_in_from_outside_the_filters_region() {
+    let moved = filtered("<feOffset dx='-40'/>").replace("x='20'", "x='70'");
+    check(&moved, &[(30, 40, RED), (49, 40, RED), (50, 40, CLEAR)]);
+}
+
+#[test]
 fn a_filters_image_fills_its_own_region() {
     let image = "<feImage href='two.png' x='30' y='40' width='40' height='20' image-rendering='optimizeSpeed'/>";
+    let merged = format!("{image}<feMerge><feMergeNode in='SourceGraphic'/><feMergeNode/></feMerge>");
+    check(&filtered(&merged), &[(25, 25, RED), (55, 50, BLUE)]);
     check(&filtered(image), &[(29, 50, CLEAR), (31, 41, RED), (69, 59, BLUE), (50, 61, CLEAR)]);
 }
 

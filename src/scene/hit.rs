@@ -83,7 +83,7 @@ fn all_let_through(masks: &[Mask], point: Point, render: Render<'_>) -> Result<b
 
 fn shows_pixel(mask: &Mask, point: Point, render: Render<'_>) -> Result<bool> {
     if !mask.item.bounds.to_rect().contains(point) {
-        return Ok(false);
+        return Ok(mask.mode.inverted);
     }
     let corner = point.floor();
     let square = Draw::Rect { size: Size::new(1.0, 1.0), color: Color::WHITE };

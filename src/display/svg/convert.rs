@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use kurbo::{Affine, Rect};
 use usvg::{BlendMode, ImageKind, ImageRendering, Node};
 
-use super::light::{converted, to_linear};
+use super::light::linear_light;
 use super::notes::Notes;
 use super::rasters::Rasters;
 use crate::budget::Charge;
@@ -71,15 +71,16 @@ impl<'a> Converter<'a> {
         }
         let mut masks = Vec::new();
         for clip in std::iter::successors(group.clip_path(), |clip| clip.clip_path()) {
-            masks.push(Mask { item: self.group(clip.root(), transform * affine(clip.transform()))?, luminance: false });
+            masks.push(Mask::alpha(self.group(clip.root(), transform * affine(clip.transform()))?));
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             let luminance = mask.kind() == usvg::MaskType::Luminance;
             let mut item = self.group(mask.root(), transform)?;
             if luminance && mask.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
-                item = converted(item, to_linear);
+                item =
+                    gather(vec![item], transform, Some(Effects { filters: vec![linear_light()], masks: Vec::new() }));
             }
-            masks.push(Mask { item, luminance });
+            masks.push(if luminance { Mask::luminance(item) } else { Mask::alpha(item) });
             masks.push(region(rect(mask.rect()), transform));
         }
         self.depth -= 1;
@@ -121,12 +122,9 @@ pub(super) fn masked(item: Item, masks: Vec<Mask>) -> Item {
     gather(vec![item], transform, Some(Effects { filters: Vec::new(), masks }))
 }
 
-pub(super) fn filled(rect: Rect, color: Color, transform: Affine) -> Item {
-    Item::new(0, transform.pre_translate(rect.origin().to_vec2()), Draw::Rect { size: rect.size(), color })
-}
-
 pub(super) fn region(rect: Rect, transform: Affine) -> Mask {
-    Mask { item: filled(rect, Color::BLACK, transform), luminance: false }
+    let draw = Draw::Rect { size: rect.size(), color: Color::BLACK };
+    Mask::alpha(Item::new(0, transform.pre_translate(rect.origin().to_vec2()), draw))
 }
 
 /// How many items a copy of this one takes.

@@ -1,27 +1,20 @@
-//! Linear light, in which SVG's filters work unless they ask for sRGB, and in which masks and gradients may.
+//! Masks and gradients that ask for linear light.
 
-use super::filters::with_filter;
-use crate::display::{Filter, Item, Shared};
+use crate::display::{Filter, Shared};
+use crate::filter::{Graph, Recolor, to_linear, to_srgb};
 use crate::pixels::Color;
-
-/// From a channel in sRGB, 0-1.
-pub(super) fn to_linear(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-pub(super) fn to_srgb(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
-}
 
 /// A function of 0-1 for each value of a channel.
 pub(super) fn table(function: impl Fn(f32) -> f32) -> [u8; 256] {
     std::array::from_fn(|value| (function(value as f32 / 255.0) * 255.0).round() as u8)
 }
 
-/// The item with a function applied to its colours, but not to its alpha.
-pub(super) fn converted(item: Item, function: fn(f32) -> f32) -> Item {
-    let colors = table(function);
-    with_filter(item, Filter::Transfer(Shared::new([colors, colors, colors, table(|alpha| alpha)])))
+/// The filter that turns each colour into its share of the light.
+pub(super) fn linear_light() -> Filter {
+    let colors = table(to_linear);
+    let mut graph = Graph::default();
+    graph.add(Recolor::Tables(Box::new([colors, colors, colors, table(|alpha| alpha)])), &[Graph::CONTENT]);
+    Filter::Graph(Shared::new(graph))
 }
 
 /// Stops that, mixed in sRGB, give what `stops` do in linear light.

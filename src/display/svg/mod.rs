@@ -12,6 +12,7 @@ mod notes;
 mod paint;
 mod pattern;
 mod rasters;
+mod recolor;
 #[cfg(test)]
 mod tests;
 

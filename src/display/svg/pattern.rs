@@ -53,11 +53,11 @@ impl Converter<'_> {
                     corners.iter().flat_map(|&corner| (size.to_rect() + corner).path_elements(0.0)).collect();
                 let outline = Shared::new(Outline::new(Shared::new(windows), Trace::NonZero));
                 let draw = Draw::Path { outline, paint: Paint::Solid(Color::BLACK), antialias: true };
-                layer = masked(layer, vec![Mask { item: Item::new(0, transform, draw), luminance: false }]);
+                layer = masked(layer, vec![Mask::alpha(Item::new(0, transform, draw))]);
             }
             if strides == [1, 1] { layer } else { Item { blend: Blend::Add, ..isolated(vec![layer], transform) } }
         });
-        Ok(Some(masked(gather(layers.collect(), transform, None), vec![Mask { item: shape, luminance: false }])))
+        Ok(Some(masked(gather(layers.collect(), transform, None), vec![Mask::alpha(shape)])))
     }
 }
 

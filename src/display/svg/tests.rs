@@ -107,7 +107,11 @@ fn names_what_is_not_drawn() {
             "'#p'",
         ),
         (&filtered("<feTurbulence/>"), "<feTurbulence>"),
-        (&filtered("<feGaussianBlur stdDeviation='0 5'/>"), "differs across and down"),
+        (
+            &format!("<g transform='rotate(30)'>{}</g>", filtered("<feGaussianBlur stdDeviation='0 5'/>")),
+            "slanted blur",
+        ),
+        (&filtered(&"<feDropShadow/>".repeat(11)), "1024 ways"),
     ] {
         let omissions = load(document(body)).unwrap().omissions;
         assert!(omissions.len() == 1 && omissions[0].contains(expected), "{body}: {omissions:?}");

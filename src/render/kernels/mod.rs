@@ -10,6 +10,7 @@ macro_rules! apart {
     };
 }
 
+mod generated;
 mod gradients;
 mod paths;
 mod patterns;
@@ -68,27 +69,6 @@ fn paint_at(level: Level, ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
 
 pub fn fill(pixels: &mut [u32], color: u32) {
     dispatch!(Level::new(), _ => pixels.fill(color));
-}
-
-/// Keeps as much of each pixel as its `cover` has alpha, or brightness.
-pub fn mask(pixels: &mut [u32], cover: &[u32], luminance: bool) {
-    dispatch!(Level::new(), simd => {
-        for (pixels, cover) in pixels.chunks_mut(LANES).zip(cover.chunks(LANES)) {
-            let cover = vector::load(simd, cover, 0);
-            let share = if luminance { vector::luminance(cover) } else { cover >> 24 };
-            vector::store(vector::scale(vector::load(simd, pixels, 0), share), pixels);
-        }
-    });
-}
-
-/// Lays `pixels` over `under`, and keeps the result.
-pub fn underlay(pixels: &mut Vec<u32>, mut under: Vec<u32>) {
-    dispatch!(Level::new(), simd => {
-        for (under, top) in under.chunks_mut(LANES).zip(pixels.chunks(LANES)) {
-            vector::store(vector::over(vector::load(simd, top, 0), vector::load(simd, under, 0)), under);
-        }
-    });
-    *pixels = under;
 }
 
 /// The parts of `outer` above, below, to the left and to the right of `inner`, where there are any.
@@ -150,6 +130,7 @@ impl<S: Simd> Brush<'_, S> {
                 }
             }
             Form::Layer(layer) => apart!(self.simd, self.blit(&layer.surface, false, layer.area, op.color, clip)),
+            Form::Generated(source) => apart!(self.simd, self.generated(source, op.color, clip)),
         }
     }
 

@@ -194,12 +194,6 @@ fn mix_channels<S: Simd>(a: u16x16<S>, b: u16x16<S>, weight: u16x16<S>) -> u16x1
     }
 }
 
-/// By the weights that SVG gives a mask's channels.
-#[inline(always)]
-pub fn luminance<S: Simd>(pixels: Pixels<S>) -> Shares<S> {
-    ((pixels & 0xff) * 54 + (pixels >> 8 & 0xff) * 183 + (pixels >> 16 & 0xff) * 19 + 128) >> 8
-}
-
 /// The entries of `table` at `indexes`, which are limited to it.
 #[inline(always)]
 pub fn gather<S: Simd>(table: &[u32], indexes: i32x8<S>) -> Pixels<S> {

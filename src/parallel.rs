@@ -14,7 +14,7 @@ const LINGER: Duration = Duration::from_millis(3);
 /// takes a good part of a fast frame.
 pub fn for_each<T>(jobs: impl DoubleEndedIterator<Item = T> + Send, worthwhile: bool, work: impl Fn(T) + Sync) {
     thread_local!(static LAST_ENDED: Cell<Option<Instant>> = const { Cell::new(None) });
-    if !worthwhile {
+    if !worthwhile || jobs.size_hint().1 == Some(1) {
         return jobs.for_each(work);
     }
     let is_busy = LAST_ENDED.get().is_some_and(|ended| ended.elapsed() < LINGER);
@@ -32,6 +32,13 @@ pub fn for_each<T>(jobs: impl DoubleEndedIterator<Item = T> + Send, worthwhile: 
     if is_busy && rayon::current_thread_index().is_none() {
         keep_pool_awake();
     }
+}
+
+/// The results of `work` on every job, in order.
+pub fn map<T: Sync, R: Send>(jobs: &[T], worthwhile: bool, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let mut results: Vec<Option<R>> = jobs.iter().map(|_| None).collect();
+    for_each(jobs.iter().zip(&mut results), worthwhile, |(job, result)| *result = Some(work(job)));
+    results.into_iter().flatten().collect()
 }
 
 /// A thread that is woken for so short a time is often put on its waker's core, and then nothing runs side by side.

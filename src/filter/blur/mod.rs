@@ -1,0 +1,153 @@
+//! Blurs, which are also the halos of shadows and glows.
+//!
+//! A small blur is a convolution of the pixels, across and then down. A larger one averages them into cells first,
+//! a few to each standard deviation, convolves those and enlarges them again, so its time does not grow with its
+//! radius. A rectangle with round corners needs no pixels at all: see [`SoftBox`].
+
+mod cells;
+mod coarse;
+mod convolve;
+mod soft_box;
+mod taps;
+
+use std::borrow::Cow;
+
+use kurbo::{Affine, Vec2};
+
+pub use self::cells::Cells;
+pub(super) use self::cells::enlarged;
+pub use self::coarse::CoarseBlur;
+pub use self::soft_box::SoftBox;
+use self::taps::Taps;
+use super::kernels::{self, Channels, Shade};
+use super::operation::{Reach, exactly, radii_in_pixels, without_nan};
+use super::{Layer, Light, Operation};
+use crate::pixels::{Area, Color};
+
+/// Blurs its one input, moves it, and colours it.
+#[derive(Clone, Copy, Debug)]
+pub struct Blur {
+    /// The standard deviation, across and down.
+    pub radius: Vec2,
+    pub offset: Vec2,
+    pub axes: Axes,
+    /// With a colour, the result is the input's silhouette in that colour.
+    pub color: Option<Color>,
+    /// Multiplies the silhouette's alpha, or else every channel.
+    pub strength: f64,
+    pub light: Light,
+}
+
+/// What a blur's radius and offset are measured along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axes {
+    /// The group's: they turn and stretch with it.
+    Group,
+    /// The target's: they grow with the group, but do not turn with it.
+    Target,
+}
+
+impl Blur {
+    /// The blur that changes nothing.
+    pub const NONE: Self = Self {
+        radius: Vec2::ZERO,
+        offset: Vec2::ZERO,
+        axes: Axes::Group,
+        color: None,
+        strength: 1.0,
+        light: Light::Srgb,
+    };
+
+    /// The standard deviation in pixels.
+    pub fn sigma(&self, transform: Affine) -> Vec2 {
+        match self.axes {
+            Axes::Group => radii_in_pixels(self.radius, transform),
+            Axes::Target => without_nan(self.radius * transform.determinant().abs().sqrt()),
+        }
+    }
+
+    /// The offset in pixels.
+    pub fn shift(&self, transform: Affine) -> Vec2 {
+        without_nan(match self.axes {
+            Axes::Group => (transform.with_translation(Vec2::ZERO) * self.offset.to_point()).to_vec2(),
+            Axes::Target => self.offset * transform.determinant().abs().sqrt(),
+        })
+    }
+
+    /// A gain of 256 takes the faintest level to the brightest, so more would change nothing.
+    fn gain(&self) -> f32 {
+        self.strength.min(256.0) as f32
+    }
+
+    fn channels(&self) -> Channels {
+        match (self.color, self.light) {
+            (Some(color), _) => Channels::Alpha(Shade::tinted(color, self.gain())),
+            (None, Light::Srgb) => Channels::Srgb { gain: self.gain() },
+            (None, Light::Linear) => Channels::Linear,
+        }
+    }
+
+    /// The longest step, in pixels, at which a blur of `sigma` hides a grid to within a level.
+    fn hidden_step(&self, sigma: f64) -> f64 {
+        // The error goes with the square of the step. A strong glow magnifies it, until the glow is full.
+        sigma / (4.0 * self.strength.clamp(1.0, 4.0).sqrt())
+    }
+
+    /// How many pixels a cell spans along an axis: a power of two.
+    fn cell_size(&self, sigma: f64) -> i32 {
+        1 << ((self.hidden_step(sigma) + 0.5) as i32).clamp(1, Area::REACH).ilog2()
+    }
+}
+
+impl Operation for Blur {
+    fn reach(&self, transform: Affine) -> Reach {
+        let sigma = self.sigma(transform);
+        let nominal = |sigma: f64| if sigma > 0.0 { 3.0 * sigma + 4.0 } else { 0.0 };
+        let exact = |sigma: f64| match self.cell_size(sigma) {
+            1 => Taps::radius(sigma),
+            size => 3.0 * sigma + 1.5 * f64::from(size),
+        };
+        Reach::Around {
+            shift: self.shift(transform),
+            spread: Vec2::new(exact(sigma.x), exact(sigma.y)),
+            nominal: Vec2::new(nominal(sigma.x), nominal(sigma.y)),
+        }
+    }
+
+    fn bounds(&self, inputs: &[Area], _: Affine) -> Area {
+        inputs[0]
+    }
+
+    fn draw(&self, inputs: Vec<Cow<'_, Layer>>, area: Area, transform: Affine) -> Layer {
+        let [input] = exactly(inputs);
+        let reach = self.reach(transform);
+        // Bounds are loose, and would grow looser with each blur within another.
+        let occupied = input.occupied(reach.source(area));
+        let area = area.intersect(reach.affected(occupied));
+        if area.is_empty() {
+            return Layer::default();
+        }
+        if let Some(coarse) = CoarseBlur::new(self, transform) {
+            let bands = coarse.average_bands(&input, occupied);
+            drop(input);
+            return Layer::generated(&coarse.finish(bands, area), area);
+        }
+        let (sigma, shift) = (self.sigma(transform), self.shift(transform));
+        let taps = [Taps::new(sigma.x).shifted(shift.x), Taps::new(sigma.y).shifted(shift.y)];
+        convolved(&input, occupied, &taps, self.channels(), area)
+    }
+}
+
+/// The part of `input` that is `occupied`, convolved pixel by pixel.
+fn convolved(input: &Layer, occupied: Area, taps: &[Taps; 2], channels: Channels, area: Area) -> Layer {
+    let mut result = Layer::new(area);
+    let width = area.width() as usize;
+    result.for_each_band(convolve::BAND_ROWS, |band, pixels| {
+        let read = |part: Area, y, values: &mut [f32]| kernels::accumulate(channels, input.row(part, y), values);
+        convolve::convolve(taps, channels.count(), occupied, read, band, |part, y, values| {
+            let start = (y - band.y0) as usize * width + (part.x0 - band.x0) as usize;
+            kernels::pack(channels, [values; 2], 0.0, &mut pixels[start..][..part.width() as usize]);
+        });
+    });
+    result
+}

@@ -1,0 +1,142 @@
+//! Pictures that lie on a part of the target.
+
+use std::borrow::Cow;
+
+use crate::parallel;
+use crate::pixels::{Area, Surface};
+
+/// With fewer pixels than this, waking another thread takes longer than the work.
+pub(super) const WORTH_THREADS: u64 = 1 << 16;
+
+/// A picture, and the part of the target that it lies on. Everything outside that is transparent.
+#[derive(Clone, Default)]
+pub struct Layer {
+    pub area: Area,
+    pub surface: Surface,
+}
+
+/// A picture that is quicker to work out as it is painted than to keep.
+pub trait Generator: Send + Sync {
+    /// Writes every pixel of `area`, row after row.
+    fn generate(&self, area: Area, pixels: &mut [u32]);
+}
+
+impl Layer {
+    /// A transparent layer.
+    pub fn new(area: Area) -> Self {
+        if area.is_empty() {
+            Self::default()
+        } else {
+            Self { area, surface: Surface::new(area.width(), area.height()) }
+        }
+    }
+
+    pub(super) fn generated(generator: &impl Generator, area: Area) -> Self {
+        let mut layer = Self::new(area);
+        layer.for_each_band(64, |band, pixels| generator.generate(band, pixels));
+        layer
+    }
+
+    pub fn byte_size(&self) -> usize {
+        size_of_val(&self.surface.pixels[..])
+    }
+
+    /// The same picture on another area, which is cut or filled out with transparent pixels.
+    pub(super) fn on(layer: Cow<'_, Self>, area: Area) -> Self {
+        if layer.area == area {
+            return layer.into_owned();
+        }
+        let mut result = Self::new(area);
+        result.combine(&layer, |pixels, source| pixels.copy_from_slice(source));
+        result
+    }
+
+    /// The same picture, cut to `area`.
+    pub(super) fn within(layer: Cow<'_, Self>, area: Area) -> Self {
+        let area = layer.area.intersect(area);
+        Self::on(layer, area)
+    }
+
+    /// The part of row `y` that lies in `columns`, which are within the layer.
+    #[inline]
+    pub(super) fn row(&self, columns: Area, y: i32) -> &[u32] {
+        &self.surface.row((y - self.area.y0) as u32)[(columns.x0 - self.area.x0) as usize..][..columns.width() as usize]
+    }
+
+    pub(super) fn pixel(&self, x: i32, y: i32) -> u32 {
+        if self.area.contains(x, y) { self.row(self.area, y)[(x - self.area.x0) as usize] } else { 0 }
+    }
+
+    /// The smallest area that holds all of its pixels in `area` that are not empty.
+    pub(super) fn occupied(&self, area: Area) -> Area {
+        let area = area.intersect(self.area);
+        if area.is_empty() {
+            return Area::EMPTY;
+        }
+        let is_occupied = |pixels: &[u32]| pixels.iter().fold(0, |all, pixel| all | pixel) != 0;
+        let mut rows = (area.y0..area.y1).filter(|&y| is_occupied(self.row(area, y)));
+        let Some(top) = rows.next() else { return Area::EMPTY };
+        let bottom = rows.next_back().unwrap_or(top);
+        let (mut first, mut end) = (area.width() as usize, 0);
+        for y in top..=bottom {
+            let row = self.row(area, y);
+            if is_occupied(&row[..first]) {
+                first = row.iter().position(|&pixel| pixel != 0).unwrap_or(first);
+            }
+            if is_occupied(&row[end..]) {
+                end = row.iter().rposition(|&pixel| pixel != 0).map_or(end, |last| last + 1);
+            }
+        }
+        Area { x0: area.x0 + first as i32, y0: top, x1: area.x0 + end as i32, y1: bottom + 1 }
+    }
+
+    /// Shares out bands of at most `rows` rows among the cores.
+    pub(super) fn for_each_band(&mut self, rows: usize, work: impl Fn(Area, &mut [u32]) + Sync) {
+        let is_worthwhile = self.area.pixel_count() > WORTH_THREADS;
+        for_each_band(self.area, &mut self.surface.pixels, rows, is_worthwhile, work);
+    }
+
+    pub(super) fn for_each_row(&mut self, work: impl Fn(i32, &mut [u32]) + Sync) {
+        self.for_each_band(32, |band, pixels| {
+            (band.y0..).zip(pixels.chunks_mut(band.width() as usize)).for_each(|(y, row)| work(y, row));
+        });
+    }
+
+    /// Calls `work` with its own pixels and those of `other`, for each row where they overlap.
+    pub(super) fn combine(&mut self, other: &Self, work: impl Fn(&mut [u32], &[u32]) + Sync) {
+        let overlap = self.area.intersect(other.area);
+        if overlap.is_empty() {
+            return;
+        }
+        let left = (overlap.x0 - self.area.x0) as usize;
+        self.for_each_row(|y, row| {
+            if (overlap.y0..overlap.y1).contains(&y) {
+                work(&mut row[left..][..overlap.width() as usize], other.row(overlap, y));
+            }
+        });
+    }
+}
+
+/// Calls `work` for bands of `values`, which are the rows of `area`. On threads, a band has at most `rows` rows.
+pub(super) fn for_each_band<T: Send>(
+    area: Area,
+    values: &mut [T],
+    rows: usize,
+    on_threads: bool,
+    work: impl Fn(Area, &mut [T]) + Sync,
+) {
+    if area.is_empty() {
+        return;
+    }
+    if !on_threads {
+        return work(area, values);
+    }
+    let height = area.height() as usize;
+    let stride = values.len() / height;
+    // An even number of equal bands, so that two cores finish together.
+    let rows = height.div_ceil(height.div_ceil(rows).next_multiple_of(2));
+    parallel::for_each(values.chunks_mut(rows * stride).enumerate(), true, |(index, values)| {
+        let y0 = area.y0 + (index * rows) as i32;
+        work(Area { y0, y1: y0 + (values.len() / stride) as i32, ..area }, values);
+    });
+}

@@ -1,0 +1,24 @@
+//! Filters, clips and masks, as one graph of operations on pictures.
+//!
+//! A [`Graph`] starts from the [`Part`]s of a group, which the renderer draws, and applies [`Operation`]s to them.
+//! Each operation has a file of its own, which says how far it reaches, where it draws, and what. The group's bounds,
+//! its damage, its limits and the pixels that it needs all follow from those answers.
+
+mod blur;
+mod evaluate;
+mod graph;
+mod kernels;
+mod layer;
+mod light;
+mod operation;
+mod operations;
+#[cfg(test)]
+mod tests;
+
+pub use blur::{Axes, Blur, Cells, CoarseBlur, SoftBox};
+pub use evaluate::Parts;
+pub use graph::{Graph, NodeId, Part};
+pub use layer::{Generator, Layer};
+pub use light::{Light, to_linear, to_srgb};
+pub use operation::{MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, Operation};
+pub use operations::{Composite, Crop, Flood, MaskMode, Morphology, Operator, Recolor, Tile};

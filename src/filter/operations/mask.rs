@@ -1,0 +1,50 @@
+use std::borrow::Cow;
+
+use kurbo::Affine;
+
+use crate::filter::operation::{Reach, exactly};
+use crate::filter::{Layer, Operation, kernels};
+use crate::pixels::Area;
+
+/// Keeps as much of its first input as the second has alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MaskMode {
+    /// Whether the mask's brightness counts as well as its alpha.
+    pub luminance: bool,
+    /// Whether it keeps what it would otherwise take away.
+    pub inverted: bool,
+}
+
+impl MaskMode {
+    pub const ALPHA: Self = Self { luminance: false, inverted: false };
+    pub const LUMINANCE: Self = Self { luminance: true, inverted: false };
+}
+
+/// By the weights that SVG gives a mask's channels.
+#[inline(always)]
+fn luminance(pixel: u32) -> u32 {
+    ((pixel & 0xff) * 54 + (pixel >> 8 & 0xff) * 183 + (pixel >> 16 & 0xff) * 19 + 128) >> 8
+}
+
+impl Operation for MaskMode {
+    fn reach(&self, _: Affine) -> Reach {
+        Reach::NONE
+    }
+
+    fn bounds(&self, inputs: &[Area], _: Affine) -> Area {
+        if self.inverted { inputs[0] } else { inputs[0].intersect(inputs[1]) }
+    }
+
+    fn draw(&self, inputs: Vec<Cow<'_, Layer>>, area: Area, transform: Affine) -> Layer {
+        let [picture, mask] = exactly(inputs);
+        let area = area.intersect(self.bounds(&[picture.area, mask.area], transform));
+        let flipped = if self.inverted { 0xff } else { 0 };
+        let mut result = Layer::on(picture, area);
+        if self.luminance {
+            result.combine(&mask, |pixels, mask| kernels::mask(pixels, mask, |pixel| luminance(pixel) ^ flipped));
+        } else {
+            result.combine(&mask, |pixels, mask| kernels::mask(pixels, mask, |pixel| (pixel >> 24) ^ flipped));
+        }
+        result
+    }
+}

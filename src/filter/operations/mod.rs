@@ -1,0 +1,17 @@
+//! The operations, but for the blur, which has a folder of its own.
+
+mod composite;
+mod crop;
+mod flood;
+mod mask;
+mod morphology;
+mod recolor;
+mod tile;
+
+pub use composite::{Composite, Operator};
+pub use crop::Crop;
+pub use flood::Flood;
+pub use mask::MaskMode;
+pub use morphology::Morphology;
+pub use recolor::Recolor;
+pub use tile::Tile;
