@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::cache::Cache;
-use super::mix::MILLISECOND;
+use super::sample::MILLISECOND;
 use super::{Envelope, SAMPLE_RATE, Sound, Stereo, sample_at};
 
 pub(super) const RAMP: i64 = 5 * MILLISECOND;

@@ -9,7 +9,7 @@
 
 use std::collections::VecDeque;
 
-use super::mix::{MILLISECOND, SAMPLE_RATE, Stereo};
+use super::sample::{MILLISECOND, SAMPLE_RATE, Stereo};
 
 pub const LOOKAHEAD: usize = 5 * MILLISECOND as usize;
 /// How long before its start a sound can turn the mix down.

@@ -16,6 +16,7 @@ mod premix;
 #[cfg(feature = "window")]
 mod premixer;
 mod resample;
+mod sample;
 mod sound;
 #[cfg(feature = "window")]
 mod speaker;
@@ -24,7 +25,8 @@ pub use cue::{Cue, Hearing, NamedCue};
 pub use decode::{Input, SOUND_EXTENSIONS};
 pub use envelope::{Automation, Envelope};
 pub use limiter::LOOKAHEAD_SECONDS;
-pub use mix::{SAMPLE_RATE, Stereo, check, sample_at, seconds_that_matter, soundtrack};
+pub use mix::{check, seconds_that_matter, soundtrack};
+pub use sample::{SAMPLE_RATE, Stereo, sample_at};
 pub use sound::Sound;
 #[cfg(feature = "window")]
 pub use speaker::Speaker;

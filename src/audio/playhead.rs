@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::mix::MILLISECOND;
 use super::premix::Premix;
+use super::sample::MILLISECOND;
 use super::{Stereo, sample_at};
 
 /// A cue is only known once its frame has run. Playing this far behind keeps its attack.

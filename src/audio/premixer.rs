@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::mix::{MILLISECOND, Mixer};
+use super::mix::Mixer;
 use super::playhead::{LAG, MOST_JITTER, MOST_OVERRUN};
 use super::premix::Premix;
+use super::sample::MILLISECOND;
 use super::{Cue, sample_at};
 
 /// How much more than is needed is mixed, which is how long a premix lasts while the cues stay the same.

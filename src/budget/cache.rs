@@ -7,19 +7,14 @@
 //! to be made over and over is part of a loop that does not fit in that share: it stays until memory runs out.
 
 use std::any::Any;
-use std::marker::PhantomData;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::Result;
 use slotmap::{DefaultKey, SecondaryMap, SlotMap};
 
-use super::Budget;
 use crate::sync::lock;
 
 /// The cache's share is the limit divided by this.
 const SHARE: usize = 4;
-const MAKINGS_OF_A_LOOP: u32 = 3;
 
 #[derive(Debug)]
 struct Entry {
@@ -67,6 +62,7 @@ impl Entries {
     }
 }
 
+/// A budget's entries. `Cached` is the typed way to them.
 #[derive(Debug, Default)]
 pub(super) struct Cache(Mutex<Entries>);
 
@@ -86,123 +82,46 @@ impl Cache {
     pub fn release(&self, bytes: usize) {
         self.entries().release(bytes, |_| true);
     }
-}
 
-/// A place for one value in a budget's cache.
-#[derive(Debug)]
-pub struct Cached<T> {
-    budget: Budget,
-    key: DefaultKey,
-    makings: AtomicU32,
-    value: PhantomData<T>,
-}
-
-impl<T> Cached<T> {
-    pub fn new(budget: &Budget) -> Self {
-        let key = budget.0.cache.entries().keys.insert(());
-        Self { budget: budget.clone(), key, makings: AtomicU32::new(0), value: PhantomData }
+    /// Drops idle entries that are in no loop, until `bytes` more fit in the cache's share of a budget's `limit`.
+    pub fn make_room(&self, bytes: usize, limit: usize) {
+        let mut entries = self.entries();
+        let excess = (entries.bytes + bytes).saturating_sub(limit / SHARE);
+        entries.release(excess, |entry| !entry.is_looped);
     }
 
-    pub fn budget(&self) -> &Budget {
-        &self.budget
+    pub fn new_key(&self) -> DefaultKey {
+        self.entries().keys.insert(())
     }
-}
 
-impl<T: Any + Send + Sync> Cached<T> {
-    pub fn get(&self) -> Option<Arc<T>> {
-        let entries = &mut *self.budget.0.cache.entries();
-        let entry = entries.by_key.get_mut(self.key)?;
+    /// Drops a key, and its value.
+    pub fn remove_key(&self, key: DefaultKey) {
+        let mut entries = self.entries();
+        entries.remove(key);
+        entries.keys.remove(key);
+    }
+
+    pub fn get(&self, key: DefaultKey) -> Option<Arc<dyn Any + Send + Sync>> {
+        let entries = &mut *self.entries();
+        let entry = entries.by_key.get_mut(key)?;
         entries.clock += 1;
         entry.last_used = entries.clock;
-        entry.value.clone().downcast().ok()
+        Some(entry.value.clone())
     }
 
-    /// `make` has to charge for the value, which takes `bytes`.
-    pub fn get_or_make(&self, bytes: usize, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        if let Some(value) = self.get() {
-            return Ok(value);
-        }
-        let mut entries = self.budget.0.cache.entries();
-        let excess = (entries.bytes + bytes).saturating_sub(self.budget.limit() / SHARE);
-        entries.release(excess, |entry| !entry.is_looped);
-        drop(entries);
-
-        let value = Arc::new(make()?);
-        let is_looped = self.makings.fetch_add(1, Relaxed) + 1 >= MAKINGS_OF_A_LOOP;
-        let entries = &mut *self.budget.0.cache.entries();
-        entries.remove(self.key);
+    pub fn insert(&self, key: DefaultKey, value: Arc<dyn Any + Send + Sync>, bytes: usize, is_looped: bool) {
+        let entries = &mut *self.entries();
+        entries.remove(key);
         entries.clock += 1;
         entries.bytes += bytes;
-        let entry = Entry { value: value.clone(), bytes, last_used: entries.clock, is_looped };
-        entries.by_key.insert(self.key, entry);
-        Ok(value)
+        entries.by_key.insert(key, Entry { value, bytes, last_used: entries.clock, is_looped });
     }
 
-    /// Takes the value out of the cache, if it is there and idle.
-    pub fn take(&self) -> Option<T> {
-        let entries = &mut *self.budget.0.cache.entries();
-        entries.by_key.get(self.key).filter(|entry| entry.is_idle())?;
-        Arc::into_inner(entries.remove(self.key)?.value.downcast().ok()?)
-    }
-}
-
-impl<T> Drop for Cached<T> {
-    fn drop(&mut self) {
-        let entries = &mut *self.budget.0.cache.entries();
-        entries.remove(self.key);
-        entries.keys.remove(self.key);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::budget::{Charge, HeapShare};
-
-    fn load(place: &Cached<Charge>) -> Arc<Charge> {
-        place.get_or_make(100, || place.budget().charge(100)).unwrap()
-    }
-
-    fn present(places: &[Cached<Charge>]) -> Vec<usize> {
-        (0..places.len()).filter(|&at| places[at].get().is_some()).collect()
-    }
-
-    #[test]
-    fn it_keeps_to_its_share_and_drops_what_was_used_longest_ago() {
-        let budget = Budget::new(1200);
-        let places: Vec<_> = (0..5).map(|_| Cached::new(&budget)).collect();
-        for at in [0, 1, 2, 0, 3, 4] {
-            load(&places[at]);
+    pub fn take_if_idle(&self, key: DefaultKey) -> Option<Arc<dyn Any + Send + Sync>> {
+        let mut entries = self.entries();
+        if !entries.by_key.get(key)?.is_idle() {
+            return None;
         }
-        assert_eq!((present(&places), budget.charged()), (vec![0, 3, 4], 300));
-        drop(places);
-        assert_eq!(budget.charged(), 0);
-    }
-
-    #[test]
-    fn idle_entries_give_way_and_held_ones_count() {
-        let budget = Budget::new(1200);
-        let places: Vec<_> = (0..3).map(|_| Cached::new(&budget)).collect();
-        let _held = load(&places[0]);
-        load(&places[1]);
-        load(&places[2]);
-        assert_eq!((budget.unused(), budget.room()), (900, 1100));
-        assert!(budget.admit(1101).is_err());
-        assert_eq!(present(&places), [0, 1, 2], "a refusal drops nothing");
-        budget.admit(1000).unwrap();
-        assert_eq!(present(&places), [0, 2]);
-        HeapShare::new(&budget).report(1050);
-        assert_eq!(present(&places), [0]);
-    }
-
-    #[test]
-    fn a_loop_that_fits_the_limit_comes_to_stay() {
-        let budget = Budget::new(1200);
-        let places: Vec<_> = (0..8).map(|_| Cached::new(&budget)).collect();
-        for place in places.iter().cycle().take(80) {
-            load(place);
-        }
-        assert_eq!(present(&places).len(), 8);
-        assert!(places.iter().all(|place| place.makings.load(Relaxed) <= MAKINGS_OF_A_LOOP));
+        Some(entries.remove(key)?.value)
     }
 }

@@ -1,6 +1,7 @@
 //! The memory that one scene may use, with the scenes that it holds.
 
 mod cache;
+mod cached;
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use anyhow::{Result, bail};
 
 use cache::Cache;
-pub use cache::Cached;
+pub use cached::Cached;
 
 /// Clones share the account, from any thread.
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::Headless;
+use super::frames::chosen_frames;
 use super::outputs::Outputs;
 use super::usage::Usage;
 use crate::audio::{self, Hearing};
@@ -15,31 +16,6 @@ use crate::system::{Stream, say};
 
 /// What `check` and `bench` run where no length is known.
 const DEFAULT_SECONDS: f64 = 5.0;
-
-/// The frames that were asked for. `default_seconds` is the length of a scene that has none.
-fn frames(player: &Player, run: &Headless, default_seconds: Option<f64>) -> Result<Range<u64>> {
-    let length = player.length()?;
-    let range = match (run.frame.map(|frame| frame..=frame).or(run.frames.clone()), length) {
-        (Some(asked), Some(length)) if *asked.end() > length => {
-            let frames = format!("the scene has frames 0 to {}, and its end pose is frame {length}", length - 1);
-            return Err(
-                Usage(format!("there is no frame {}: {frames} (--duration makes it longer)", asked.end())).into()
-            );
-        }
-        (Some(asked), _) => *asked.start()..asked.end() + 1,
-        (None, Some(length)) => 0..length,
-        (None, None) => {
-            let ask = || {
-                Usage("the scene has no duration: give one with --duration SECONDS, --frames A-B or stage { duration = ... }".into())
-            };
-            0..((default_seconds.ok_or_else(ask)? * player.stage().fps).round() as u64).max(1)
-        }
-    };
-    let (part, parts) = run.shard.unwrap_or((1, 1));
-    let border =
-        |part: u64| range.start + (u128::from(range.end - range.start) * u128::from(part) / u128::from(parts)) as u64;
-    Ok(border(part - 1)..border(part))
-}
 
 /// Goes through the frames for as long as `visit` says to go on.
 fn play(
@@ -67,7 +43,7 @@ fn play(
 fn start(launch: Launch, run: &Headless) -> Result<(Player, Outputs)> {
     let outputs = Outputs::new(&launch.settings, run.stats.clone())?;
     let player = Player::start(launch)?;
-    outputs.spare(&inputs(&player))?;
+    outputs.check_inputs(&inputs(&player))?;
     Ok((player, outputs))
 }
 
@@ -85,7 +61,7 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) 
     let frames = if format.is_single_frame() && run.frame.is_none() && run.frames.is_none() {
         0..1
     } else {
-        frames(&player, run, None)?
+        chosen_frames(&player, run, None)?
     };
     ensure!(
         !format.is_single_frame() || (frames.end - frames.start == 1 && run.shard.is_none()),
@@ -108,7 +84,7 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) 
     let replaced = Replaced::by(&request, is_whole_scene)?;
     if !format.is_stdout() {
         outputs.add_export(&request.output, &replaced)?;
-        outputs.spare(&inputs(&player))?;
+        outputs.check_inputs(&inputs(&player))?;
     }
     request.stale = replaced.stale;
     let failure = format!("cannot export to {}", request.output.display());
@@ -137,14 +113,14 @@ pub fn render(launch: Launch, run: &Headless, output: PathBuf, format: &Format) 
         player.seek(last)?;
         cues = player.cues(seconds, Hearing::Complete)?;
     }
-    outputs.spare(&inputs(&player))?;
+    outputs.check_inputs(&inputs(&player))?;
     exporter.finish(&cues)?;
     outputs.save_stats(&stats, &inputs(&player))
 }
 
 pub fn check(launch: Launch, run: &Headless) -> Result<()> {
     let (mut player, outputs) = start(launch, run)?;
-    let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
+    let frames = chosen_frames(&player, run, Some(DEFAULT_SECONDS))?;
     let count = frames.end - frames.start;
     let seconds = seconds_of(&frames, &player);
     let stats = play(&mut player, frames, run, false, |player| player.check().map(|()| true))?;
@@ -156,7 +132,7 @@ pub fn check(launch: Launch, run: &Headless) -> Result<()> {
 
 pub fn bench(launch: Launch, run: &Headless, json: bool) -> Result<()> {
     let (mut player, outputs) = start(launch, run)?;
-    let frames = frames(&player, run, Some(DEFAULT_SECONDS))?;
+    let frames = chosen_frames(&player, run, Some(DEFAULT_SECONDS))?;
     let stats = play(&mut player, frames, run, true, |player| player.draw().map(|_| true))?;
     outputs.save_stats(&stats, &inputs(&player))?;
     let text = if json {

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod arguments;
+mod frames;
 mod headless;
 mod outputs;
 mod scaffold;

@@ -49,7 +49,7 @@ impl Outputs {
     }
 
     /// Fails if one of the files that the scene has read would be overwritten.
-    pub fn spare(&self, inputs: &[PathBuf]) -> Result<()> {
+    pub fn check_inputs(&self, inputs: &[PathBuf]) -> Result<()> {
         for input in inputs.iter().filter(|input| input.is_file()) {
             if let Some((option, file)) = self.targets.get(&real_path(input)?) {
                 bail!("{option} would overwrite {}, which the scene reads; choose another name", file.display());
@@ -60,7 +60,7 @@ impl Outputs {
 
     pub fn save_stats(&self, stats: &Stats, inputs: &[PathBuf]) -> Result<()> {
         let Some(file) = &self.stats else { return Ok(()) };
-        self.spare(inputs)?;
+        self.check_inputs(inputs)?;
         stats.save(file)
     }
 }
