@@ -8,7 +8,7 @@ use super::compositor::Target;
 use super::coverage::Coverage;
 use super::layer::Layer;
 use super::plan::{self, Setting};
-use crate::display::{Draw, Item, Outline, Shared, Source, Sprite};
+use crate::display::{Draw, Item, Outline, Shared, Source};
 use crate::pixels::{Area, Blend, Blit, BlitMode, Clip, Image, Surface};
 
 /// Draws items over what `target` holds.
@@ -56,7 +56,8 @@ pub fn clip_of(outline: &Shared<Outline>, within: Area) -> Clip {
 pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
     items.iter().try_for_each(Item::check_filters)?;
     let viewport = image.area();
-    let leaves: Vec<Item> = Item::leaves(items).into_iter().flat_map(xored_apart).collect();
+    let mut leaves = Vec::with_capacity(items.len());
+    add_leaves(items, &mut leaves);
     for run in leaves.chunk_by(|a, b| a.blend != Blend::Xor && b.blend != Blend::Xor) {
         let area = run.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(viewport);
         if area.is_empty() {
@@ -75,15 +76,24 @@ pub fn draw_into(items: &[Item], image: &mut Image) -> Result<()> {
     Ok(())
 }
 
-/// A batch that is xored, as an item for each sprite, since those that overlap undo each other. Any other as it is.
-fn xored_apart(item: Item) -> Vec<Item> {
-    let (Draw::Sprites(batch), Blend::Xor) = (&item.draw, item.blend) else { return vec![item] };
-    let apart = |sprite: &Sprite| {
-        let (texture, placement) = batch.placed(sprite);
-        let draw = Draw::Image { source: Source::Ready(texture.clone()), tint: sprite.tint, smooth: batch.smooth };
-        Item { opacity: item.opacity, blend: item.blend, ..Item::new(item.id, item.transform * placement, draw) }
-    };
-    batch.sprites.iter().map(apart).collect()
+/// Opens the groups that only gather. A batch that is xored gives an item for each sprite, since those that overlap
+/// undo each other.
+fn add_leaves(items: &[Item], leaves: &mut Vec<Item>) {
+    for item in items {
+        if let Some(members) = item.gathered() {
+            add_leaves(members, leaves);
+        } else if let (Draw::Sprites(batch), Blend::Xor) = (&item.draw, item.blend) {
+            for sprite in &batch.sprites {
+                let (texture, placement) = batch.placed(sprite);
+                let source = Source::Ready(texture.clone());
+                let draw = Draw::Image { source, tint: sprite.tint, smooth: batch.smooth };
+                let alone = Item::new(item.id, item.transform * placement, draw);
+                leaves.push(Item { opacity: item.opacity, blend: item.blend, ..alone });
+            }
+        } else {
+            leaves.push(item.clone());
+        }
+    }
 }
 
 fn draw_over(items: &[Item], area: Area, viewport: Area, surface: &mut Surface) {

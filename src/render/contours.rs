@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Rect, Stroke};
+use kurbo::{Affine, BezPath, PathEl, Rect, Stroke};
 use smallvec::{SmallVec, smallvec};
 
 use super::cache::{Cache, Recipe};
@@ -45,14 +45,24 @@ fn glyphs(
 /// The outline's border in its own space, fine enough for how much `transform` magnifies it.
 fn border(outline: &Shared<Outline>, transform: Affine, cache: &Cache) -> Arc<BezPath> {
     let magnification = magnification(transform);
+    let tolerance = TOLERANCE / 2f64.powi(magnification);
+    if is_one_plain_line(outline) {
+        // It is stroked in less time than it would be filed.
+        return outline.border(tolerance).to_arc();
+    }
     let recipe = Recipe::Border { magnification };
     cache.get(outline, recipe).unwrap_or_else(|| {
-        let border = outline.border(TOLERANCE / 2f64.powi(magnification));
+        let border = outline.border(tolerance);
         cache.put(outline, recipe, border.to_arc(), size_of_val(border.elements()))
     })
 }
 
-/// The same in a glyph's own space, where it serves each copy that has that size and pen. A glyph of no size has none.
+fn is_one_plain_line(outline: &Outline) -> bool {
+    let (Curves::Path(path), Trace::Stroke(pen)) = (&outline.curves, &outline.trace) else { return false };
+    matches!(path.elements(), [PathEl::MoveTo(_), PathEl::LineTo(_)]) && pen.dash_pattern.is_empty()
+}
+
+/// A border in a glyph's own space, where it serves each copy that has that size and pen. A glyph of no size has none.
 fn glyph_border(glyph: &PlacedGlyph, pen: &Stroke, transform: Affine, cache: &Cache) -> Option<Arc<BezPath>> {
     // Rounded, so that it is the same however the glyph is turned.
     let width = Some((pen.width / axis_scales(glyph.transform).x) as f32).filter(|width| width.is_finite())?;

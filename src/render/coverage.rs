@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
+use smallvec::{SmallVec, smallvec};
 
 use super::cache::{Cache, Recipe};
 use super::contours::contours;
@@ -17,12 +18,14 @@ use crate::pixels::Area;
 /// Positions are rounded to this many steps a pixel, which is as fine as eight bits of coverage can show.
 const SUBPIXELS: f64 = 256.0;
 
+type RowStarts = SmallVec<[u32; 12]>;
+
 pub struct Coverage {
     pub area: Area,
     /// Row by row, from the area's corner.
     blocks: Vec<Block>,
     /// Where each row of blocks starts, and then where the last ends.
-    row_starts: Vec<u32>,
+    row_starts: RowStarts,
 }
 
 impl Coverage {
@@ -66,7 +69,8 @@ impl Coverage {
                 *column = u32::from_le_bytes(column.to_le_bytes().map(|share| if share > 0 { 255 } else { 0 }));
             }
         }
-        let mut row_starts = vec![blocks.len() as u32; (area.height() as usize).div_ceil(Block::HEIGHT) + 1];
+        let mut row_starts: RowStarts =
+            smallvec![blocks.len() as u32; (area.height() as usize).div_ceil(Block::HEIGHT) + 1];
         for (index, block) in blocks.iter().enumerate().rev() {
             row_starts[usize::from(block.y) / Block::HEIGHT] = index as u32;
         }

@@ -104,17 +104,21 @@ impl<'a> Op<'a> {
 
     /// The same for a rectangle, which lies on `exact`.
     pub fn rect_beside(self, neighbours: Neighbours, exact: Rect) -> Self {
-        let Form::Rect(alone) = self.form else { return self };
+        let Form::Rect(mut cover) = self.form else { return self };
         let [top, right, bottom, left] = neighbours.map(|alpha| f64::from(alpha) / 255.0);
         let Area { x0, y0, x1, y1 } = self.bounds;
-        let columns = Run::three(x0..x1, [alone[1][0], alone[1][2]], [(exact.x0, left), (exact.x1, right)]);
-        let rows = Run::three(y0..y1, [alone[0][1], alone[2][1]], [(exact.y0, top), (exact.y1, bottom)]);
-        let cover = |column: Run, row: Run| match [column.taken, row.taken] {
-            // To the last bit as it is with no neighbour, whose bounds need not reach here.
-            [0.0, 0.0] => mul255(column.rounded, row.rounded),
-            taken => (share_beside([column.covered, row.covered], taken) * 255.0 + 0.5) as u8,
-        };
-        Self { form: Form::Rect(rows.map(|row| columns.map(|column| cover(column, row)))), ..self }
+        let columns = Run::three(x0..x1, [(exact.x0, left), (exact.x1, right)]);
+        let rows = Run::three(y0..y1, [(exact.y0, top), (exact.y1, bottom)]);
+        for (cover, row) in cover.iter_mut().zip(rows) {
+            for (cover, column) in cover.iter_mut().zip(columns) {
+                // Else it stays to the last bit as it is with no neighbour, whose bounds need not reach here.
+                if column.taken != 0.0 || row.taken != 0.0 {
+                    let share = share_beside([column.covered, row.covered], [column.taken, row.taken]);
+                    *cover = (share * 255.0 + 0.5) as u8;
+                }
+            }
+        }
+        Self { form: Form::Rect(cover), ..self }
     }
 
     /// `placement` takes the texture's pixels to the target's; nothing is drawn outside `limit`.
@@ -170,22 +174,21 @@ impl<'a> Op<'a> {
 #[derive(Clone, Copy)]
 struct Run {
     covered: f32,
-    rounded: u8,
     /// The share that lies in later tiles, times their alpha.
     taken: f32,
 }
 
 impl Run {
     /// The first, the inner and the last of `pixels`. Each of the two `edges` is a place and the alpha beyond it.
-    fn three(pixels: std::ops::Range<i32>, rounded: [u8; 2], edges: [(f64, f64); 2]) -> [Self; 3] {
+    fn three(pixels: std::ops::Range<i32>, edges: [(f64, f64); 2]) -> [Self; 3] {
         let [(low, alpha_before), (high, alpha_after)] = edges;
-        let outer = |at: i32, rounded: u8| {
+        let outer = |at: i32| {
             let before = (low - f64::from(at)).clamp(0.0, 1.0);
             let after = (f64::from(at + 1) - high).clamp(0.0, 1.0);
             let taken = (before * alpha_before + after * alpha_after) as f32;
-            Self { covered: (1.0 - before - after) as f32, rounded, taken }
+            Self { covered: (1.0 - before - after) as f32, taken }
         };
-        let inner = Self { covered: 1.0, rounded: 255, taken: 0.0 };
-        [outer(pixels.start, rounded[0]), inner, outer(pixels.end - 1, rounded[1])]
+        let inner = Self { covered: 1.0, taken: 0.0 };
+        [outer(pixels.start), inner, outer(pixels.end - 1)]
     }
 }

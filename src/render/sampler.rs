@@ -28,7 +28,8 @@ pub struct Sampler<'a> {
     pub coarser: Vec<Mipmap<'a>>,
     pub neighbours: Option<Neighbours>,
     pub is_opaque: bool,
-    /// The target's pixels that lie wholly within the picture. It is empty if the picture is turned or skewed.
+    /// The target's pixels that lie wholly within the picture. It is empty if the picture is turned or skewed,
+    /// or too narrow for them to be worth treating apart.
     pub inside: Area,
 }
 
@@ -70,8 +71,9 @@ impl<'a> Sampler<'a> {
 
 #[inline]
 fn inside(texture: &Texture, placement: Affine) -> Area {
-    let [_, b, c, ..] = placement.as_coeffs();
-    if b != 0.0 || c != 0.0 {
+    const LEAST_WIDTH: f64 = 40.0;
+    let [a, b, c, ..] = placement.as_coeffs();
+    if b != 0.0 || c != 0.0 || a.abs() * texture.size().width < LEAST_WIDTH {
         return Area::EMPTY;
     }
     let exact = placement.transform_rect_bbox(texture.size().to_rect());

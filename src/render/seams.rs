@@ -26,6 +26,7 @@ const TOLERANCE: f64 = 1.0 / 1024.0;
 const CELLS: f64 = 16.0;
 /// How many edges with nearly the same middle are compared, which keeps a heap of tiles from taking quadratic time.
 const MOST_COMPARED: usize = 32;
+const OPAQUE: [u8; Rim::SAMPLES] = [255; Rim::SAMPLES];
 
 /// The alpha of what is drawn later against a tile's top, right, bottom and left side.
 pub type Neighbours = [u8; 4];
@@ -64,19 +65,20 @@ impl Seams {
         search.walk(items, items.iter().map(Item::leaf_count).sum());
         let mut seams = Self::default();
         if search.tiles.len() > 1 {
-            let mut edges = Edges::for_tiles(&search.tiles);
-            for tile in &search.tiles {
-                seams.add(tile, tile.id.0 >= leaves.start, &mut edges);
+            let shared = sides_that_may_be_shared(&search.tiles);
+            let mut edges = Edges::with_capacity(shared.as_flattened().iter().filter(|&&is_shared| is_shared).count());
+            for (tile, shared) in search.tiles.iter().zip(shared).filter(|(_, shared)| *shared != [false; 4]) {
+                seams.add(tile, shared, tile.id.0 >= leaves.start, &mut edges);
             }
         }
         seams
     }
 
     /// `edges` has those of the tiles that are drawn later.
-    fn add(&mut self, tile: &Tile<'_>, is_in_range: bool, edges: &mut Edges) {
+    fn add(&mut self, tile: &Tile<'_>, may_be_shared: [bool; 4], is_in_range: bool, edges: &mut Edges) {
         let mut neighbours = Neighbours::default();
         for (side, neighbour) in neighbours.iter_mut().enumerate() {
-            if !edges.may_be_shared(tile.middle(side)) {
+            if !may_be_shared[side] {
                 continue;
             }
             let edge = tile.edge(side, is_in_range);
@@ -86,6 +88,10 @@ impl Seams {
             let mut later = [0; Rim::SAMPLES];
             edges.add(edge, |other| {
                 self.reach_back |= other.is_in_range && !is_in_range;
+                if other.alphas == OPAQUE {
+                    later = OPAQUE;
+                    return;
+                }
                 for (later, &alpha) in later.iter_mut().zip(other.alphas.iter().rev()) {
                     *later += mul255(alpha, 255 - *later);
                 }
@@ -123,7 +129,10 @@ impl Tile<'_> {
 
     fn edge(&self, side: usize, is_in_range: bool) -> Edge {
         let mut ends = [self.corners[side], self.corners[(side + 1) % 4]];
-        let mut alphas = self.rim.0[side].map(|alpha| mul255(alpha, self.alpha));
+        let mut alphas = self.rim.0[side];
+        if self.alpha < 255 {
+            alphas.iter_mut().for_each(|alpha| *alpha = mul255(*alpha, self.alpha));
+        }
         if self.is_mirrored {
             ends.reverse();
             alphas.reverse();
@@ -228,6 +237,9 @@ fn weighted_mean(values: [u8; Rim::SAMPLES], weights: [u8; Rim::SAMPLES]) -> u8 
     if values == [0; Rim::SAMPLES] {
         return 0;
     }
+    if values == OPAQUE && weights == OPAQUE {
+        return 255;
+    }
     let sum: u32 = values.iter().zip(weights).map(|(&value, weight)| u32::from(value) * u32::from(weight)).sum();
     sum.checked_div(weights.iter().map(|&weight| u32::from(weight)).sum()).unwrap_or(0) as u8
 }
@@ -257,20 +269,22 @@ impl Edge {
 }
 
 /// The column and the row of a square that edges are filed in.
-type Cell = (i64, i64);
+type Cell = (u64, u64);
 
 #[inline]
-fn cell_of(x: f64, y: f64) -> Cell {
-    // Large, for the cast to round down, and with a fraction, for round coordinates to lie well within their cells.
-    const OFFSET: f64 = (1u64 << 34) as f64 + 0.37;
-    ((x * CELLS + OFFSET) as i64, (y * CELLS + OFFSET) as i64)
+fn cell_of(point: Point) -> Cell {
+    // So large that the sum has 16 bits after its point, and a shift rounds it down, which spares a slow cast. It has a
+    // fraction, for round coordinates to lie well within their cells.
+    const OFFSET: f64 = (3u64 << 35) as f64 + 0.37;
+    let along = |at: f64| (at * CELLS + OFFSET).to_bits() >> 16;
+    (along(point.x), along(point.y))
 }
 
 /// Visits each cell that has a place within the tolerance of `point`: nearly always one.
 #[inline]
 fn for_cells_near(point: Point, mut visit: impl FnMut(Cell)) {
-    let low = cell_of(point.x - TOLERANCE, point.y - TOLERANCE);
-    let high = cell_of(point.x + TOLERANCE, point.y + TOLERANCE);
+    let low = cell_of(point - Vec2::splat(TOLERANCE));
+    let high = cell_of(point + Vec2::splat(TOLERANCE));
     visit(low);
     if high != low {
         visit(high);
@@ -281,44 +295,41 @@ fn for_cells_near(point: Point, mut visit: impl FnMut(Cell)) {
     }
 }
 
+/// For each side of each tile, whether another edge may have its middle near that side's. Where tiles lie at random,
+/// this spares nearly all edges the far slower filing.
+fn sides_that_may_be_shared(tiles: &[Tile<'_>]) -> Vec<[bool; 4]> {
+    // How many edges have their middles near a cell, by the cell's hash.
+    let mut counts = vec![0_u8; (tiles.len() * 32).next_power_of_two()];
+    let last_slot = counts.len() - 1;
+    let slot_of = |cell: Cell| FxBuildHasher.hash_one(cell) as usize & last_slot;
+    let mut slots = vec![[0_u32; 4]; tiles.len()];
+    for (tile, slots) in tiles.iter().zip(&mut slots) {
+        for (side, own_slot) in slots.iter_mut().enumerate() {
+            let middle = tile.middle(side);
+            *own_slot = slot_of(cell_of(middle)) as u32;
+            for_cells_near(middle, |cell| counts[slot_of(cell)] = counts[slot_of(cell)].saturating_add(1));
+        }
+    }
+    slots.into_iter().map(|slots| std::array::from_fn(|side| counts[slots[side] as usize] > 1)).collect()
+}
+
 struct Edges {
-    /// How many edges have their middles near a cell, by the cell's hash. Where tiles lie at random, this spares
-    /// nearly all edges the far slower filing.
-    counts: Vec<u8>,
     /// Each with the index of the one before it in its cell.
     filed: Vec<(Edge, Option<u32>)>,
     last_in_cell: FxHashMap<Cell, u32>,
 }
 
 impl Edges {
-    fn for_tiles(tiles: &[Tile<'_>]) -> Self {
-        let counts = vec![0; (tiles.len() * 32).next_power_of_two()];
-        let mut edges = Self { counts, filed: Vec::new(), last_in_cell: FxHashMap::default() };
-        for tile in tiles {
-            for side in 0..4 {
-                for_cells_near(tile.middle(side), |cell| {
-                    let slot = edges.slot(cell);
-                    edges.counts[slot] = edges.counts[slot].saturating_add(1);
-                });
-            }
-        }
-        edges
-    }
-
-    #[inline]
-    fn slot(&self, cell: Cell) -> usize {
-        FxBuildHasher.hash_one(cell) as usize & (self.counts.len() - 1)
-    }
-
-    #[inline]
-    fn may_be_shared(&self, middle: Point) -> bool {
-        self.counts[self.slot(cell_of(middle.x, middle.y))] > 1
+    fn with_capacity(edges: usize) -> Self {
+        // Edges that are shared come in pairs.
+        let last_in_cell = FxHashMap::with_capacity_and_hasher(edges / 2, FxBuildHasher);
+        Self { filed: Vec::with_capacity(edges), last_in_cell }
     }
 
     /// Files an edge, and calls `visit` with each that was filed before and faces it.
     fn add(&mut self, edge: Edge, mut visit: impl FnMut(&Edge)) {
         let middle = edge.ends[0].midpoint(edge.ends[1]);
-        let own = cell_of(middle.x, middle.y);
+        let own = cell_of(middle);
         let before = self.last_in_cell.insert(own, self.filed.len() as u32);
         for_cells_near(middle, |cell| {
             let last = if cell == own { before } else { self.last_in_cell.get(&cell).copied() };

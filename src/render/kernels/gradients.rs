@@ -8,7 +8,7 @@ use crate::display::Spread;
 use crate::render::shader::{Cone, GradientShader, Mapping, RAMP_STEPS, Ramp, UnitShape};
 
 /// How many vectors of a row have their steps found before any is looked up.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 pub(super) struct GradientShading<'a> {
     mapping: Mapping,

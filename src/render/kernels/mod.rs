@@ -27,6 +27,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use super::op::{Form, Op};
 use crate::pixels::{Area, Blend};
 use vector::{LANES, Pixels};
+use warp::Pending;
 
 /// Up to this many pixels across, the work of starting each row counts for more than that of its pixels.
 const NARROW: u32 = 40;
@@ -58,10 +59,11 @@ pub fn paint(ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
 
 fn paint_at(level: Level, ops: &[&Op<'_>], clip: Area, band: &mut Band<'_>) {
     dispatch!(level, simd => {
+        let mut pending = None;
         for op in ops {
             let clip = op.bounds.intersect(clip);
             if !clip.is_empty() {
-                Brush { simd, band: Band { pixels: band.pixels, area: band.area }, add: op.blend == Blend::Add }.paint(op, clip);
+                Brush { simd, band: Band { pixels: band.pixels, area: band.area }, add: op.blend == Blend::Add }.paint(op, clip, &mut pending);
             }
         }
     });
@@ -98,8 +100,9 @@ struct Brush<'a, S> {
 }
 
 impl<S: Simd> Brush<'_, S> {
+    /// `pending` is made when it is first needed, and then serves each operation in turn.
     #[inline(always)]
-    fn paint(&mut self, op: &Op<'_>, clip: Area) {
+    fn paint(&mut self, op: &Op<'_>, clip: Area, pending: &mut Option<Pending<S>>) {
         match &op.form {
             Form::Nothing => {}
             Form::Disc { center, radius } if clip.width() > 2 * NARROW => {
@@ -123,10 +126,10 @@ impl<S: Simd> Brush<'_, S> {
                 if sampler.smooth && inside.width() > NARROW && inside.height() >= 4 {
                     apart!(self.simd, self.stretch(sampler, op.color, inside));
                     for edge in frame_between(clip, inside) {
-                        self.warp(sampler, op.color, edge);
+                        self.warp(sampler, op.color, edge, pending);
                     }
                 } else {
-                    self.warp(sampler, op.color, clip);
+                    self.warp(sampler, op.color, clip, pending);
                 }
             }
             Form::Layer(layer) => apart!(self.simd, self.blit(&layer.surface, false, layer.area, op.color, clip)),

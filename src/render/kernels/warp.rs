@@ -16,7 +16,7 @@ use crate::render::shader::Mapping;
 const BATCH: usize = 32;
 
 /// The vectors of the target that wait to be filtered, and what each stage has found for them.
-struct Pending<S: Simd> {
+pub(super) struct Pending<S: Simd> {
     count: usize,
     parts: [RowPart; BATCH],
     /// Where they are in the finest mipmap.
@@ -80,9 +80,10 @@ impl<S: Simd> Pending<S> {
 
 impl<S: Simd> Brush<'_, S> {
     #[inline(never)]
-    pub(super) fn warp(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
+    pub(super) fn warp(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area, pending: &mut Option<Pending<S>>) {
         if sampler.smooth {
-            apart!(self.simd, self.warp_filtered(sampler, tint, clip));
+            let pending = pending.get_or_insert_with(|| Pending::new(self.simd));
+            apart!(self.simd, self.warp_filtered(sampler, tint, clip, pending));
         } else {
             apart!(self.simd, self.warp_unfiltered(sampler, tint, clip));
         }
@@ -110,20 +111,19 @@ impl<S: Simd> Brush<'_, S> {
     }
 
     #[inline(always)]
-    fn warp_filtered(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area) {
+    fn warp_filtered(&mut self, sampler: &Sampler<'_>, tint: u32, clip: Area, pending: &mut Pending<S>) {
         let sides = Sides::of(sampler);
-        let mut pending = Pending::new(self.simd);
         for y in clip.y0..clip.y1 {
             let (x0, x1) = sides.columns(y, clip);
             for x in (x0..x1).step_by(LANES) {
                 pending.parts[pending.count] = RowPart { x, y, length: (x1 - x).min(LANES as i32) };
                 pending.count += 1;
                 if pending.count == BATCH {
-                    self.filter(&mut pending, sampler, tint);
+                    self.filter(pending, sampler, tint);
                 }
             }
         }
-        self.filter(&mut pending, sampler, tint);
+        self.filter(pending, sampler, tint);
     }
 
     /// Paints the pending vectors, and forgets them.

@@ -43,6 +43,12 @@ impl Points {
         self.xs[self.count - 1] != Self::GAP
     }
 
+    /// Whether the last point is also at the height `y`.
+    #[inline(always)]
+    pub fn is_in_contour_at(&self, y: f32) -> bool {
+        self.is_in_contour() && self.ys[self.count - 1] == y
+    }
+
     /// The step to the gap is level, so it adds nothing.
     #[inline(always)]
     pub fn end_contour(&mut self) {

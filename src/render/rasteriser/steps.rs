@@ -149,8 +149,11 @@ impl<'a, S: Simd> Stepper<'a, S> {
         let Polynomial { coefficients, steps } = Polynomial::of(segment);
         let start = coefficients[0].to_point();
         if start.y + steps < self.window.y0 || start.y - steps > self.window.y1 {
-            // Pressed onto the top or the bottom edge, it is level.
-            self.add_point(start);
+            // Pressed onto the top or the bottom edge, it is level, and so one step serves a whole run of such segments.
+            let edge = if start.y < self.window.y0 { self.edges[1] } else { self.edges[3] };
+            if !self.cells.points.is_in_contour_at(edge) {
+                self.add_point(start);
+            }
         } else if steps > MOST_STEPS as f64 || self.is_aside(start, steps) {
             return false;
         } else {
