@@ -1,5 +1,5 @@
 -- One scene as three clips: as it is, in slow motion, and rewound.
-stage { width = 640, height = 360, duration = 8, background = "#080a14" }
+stage { width = 640, height = 252, duration = 8, background = "#080a14" }
 
 ---Plays bounce.lua in a box with a caption.
 ---@param caption string
@@ -12,11 +12,11 @@ local function panel(caption, fields)
   return clip
 end
 
-panel("live", { x = 12, y = 12, w = 200, loops = true })
+panel("live", { x = 12, y = 12, w = 192, loops = true })
 -- The scene has 12 frames a second, and still moves on every frame here.
-panel("slow", { x = 224, y = 12, w = 404, h = 336, fit = "contain", speed = 0.25, args = { color = "#7dd8ff" } })
+panel("slow", { x = 216, y = 12, w = 412, h = 228, fit = "cover", speed = 0.25, args = { color = "#7dd8ff" } })
 
-local rewound = panel("rewound", { x = 12, y = 235, w = 200, args = { color = "#ff6157" } })
+local rewound = panel("rewound", { x = 12, y = 132, w = 192, args = { color = "#ff6157" } })
 timer.run(function()
   for _ = 1, 2 do
     timer.wait(rewound)

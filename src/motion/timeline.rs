@@ -85,7 +85,7 @@ impl Timeline {
         let former_last = self.last_pass();
         self.passes = passes;
         if self.is_backwards {
-            pass += self.last_pass() - former_last;
+            pass = pass.saturating_add(self.last_pass() - former_last);
         }
         self.place(now, self.nearest_pass(pass), time);
     }

@@ -42,10 +42,9 @@ impl Soundtrack {
         self.started.iter().all(is_later) && self.clips.values().all(|clip| clip.is_silent_until(time))
     }
 
-    /// The sounds that lie in some seconds: the scene's own as they were started, and then those of each clip.
+    /// All of the scene's own sounds, as they were started, and then those of each clip that lie in some seconds.
     pub fn cues(&self, seconds: Range<f64>, hearing: Hearing) -> Result<Vec<NamedCue>> {
-        let own = self.started.iter().map(|(sound, _)| sound);
-        let mut cues = own.filter(|sound| sound.cue.touches(&seconds)).cloned().collect();
+        let mut cues = self.started.iter().map(|(sound, _)| sound.clone()).collect();
         for clip in self.clips.values() {
             clip.add_cues(&seconds, hearing, &mut cues)?;
         }
@@ -128,7 +127,8 @@ impl ClipSound {
             let Some(envelope) = self.volume.envelope(seconds.start.max(run.during.start)..seconds.end) else {
                 continue;
             };
-            let inner = self.source.cues(span, hearing)?;
+            let mut inner = self.source.cues(span.clone(), hearing)?;
+            inner.retain(|sound| sound.cue.touches(&span));
             if inner.is_empty() {
                 continue;
             }

@@ -111,8 +111,10 @@ describe("a clip's end", function()
 
   it("ends a scene whose duration is auto, unless it never comes", function()
     local function duration(fields)
-      local middle = inner("middle", ("stage { duration = 'auto' } timer.after(1, type) objects:scene { 'clip_bar.lua', %s }")
-        :format(fields))
+      local middle = inner("middle", ([[
+        stage { duration = "auto" }
+        timer.after(1, function() end)
+        objects:scene { "clip_bar.lua", %s }]]):format(fields))
       return kit.play(("clip = objects:scene(%s)"):format(middle)):global("clip").duration
     end
     expect.equal({ duration "speed = 0.5, loops = 2", duration "loops = true", duration "speed = 0" }, { 8, 1, 1 })
@@ -163,7 +165,8 @@ end)
 describe("fit", function()
   local SOURCES = {
     image = ("image { %q"):format("out/clip_flag.png"),
-    svg = ("svg { %q"):format(kit.write("clip_flag.svg", [[<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">
+    svg = ("svg { %q"):format(kit.write("clip_flag.svg", [[
+      <svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">
       <rect width="40" height="20" fill="red"/><rect x="10" width="20" height="20" fill="lime"/></svg>]])),
     scene = "scene { " .. inner("flag", [[
       stage { height = 20, background = "red" } draw.rect { x = 10, w = 20, h = 20, fill = "lime" }]]),
@@ -210,6 +213,26 @@ describe("between its frames, a scene shows the exact time of", function()
       objects:rect { x = 2, y = 30, w = 4, h = 4, fill = "red", order = -1 }:to(0.9, { order = 1 })
       box(30)
       objects:text { 0, format = "%d", x = 20, y = 28, size = 9 }:to(2, { text = 60 })]])
+  end)
+
+  it("tweens that are made at random", function()
+    for seed = 1, 6 do
+      same_as_alone("random", ("math.randomseed(%d) "):format(seed) .. [[
+        local function pick(list) return list[math.random(#list)] end
+        for row = 0, 7 do
+          local box = objects:rect { y = 5 * row, w = 4, h = 4 }
+          for _ = 1, 3 do
+            local link = box
+            for _ = 1, math.random(4) do
+              local fields = { [pick { "x", "w" }] = math.random(30), [pick { "x", "w" }] = math.random(30) }
+              link = link[pick { "to", "to", "from" }](link, math.random(0, 8) / 20, fields, {
+                delay = math.random(0, 6) / 15, loops = math.random(2), yoyo = pick { true, false },
+                ease = pick { "linear", "out_quad" },
+              })
+            end
+          end
+        end]])
+    end
   end)
 
   it("the camera", function()
@@ -328,7 +351,8 @@ describe("a scene in a clip", function()
 
   it("costs a seek nothing while it is not showing, even if it is measured", function()
     for _, hiding in ipairs { "clip.visible = false", "clip.opacity = 0", "objects.opacity = 0", "clip:remove()" } do
-      local s = play("loops = true", ("timer.after(0.9, function() clip:bounds() clip:hit(1, 1) %s end)"):format(hiding))
+      local code = ("timer.after(0.9, function() clip:bounds() clip:hit(1, 1) %s end)"):format(hiding)
+      local s = play("loops = true", code)
       local sum = 0
       for _, count in ipairs { table.unpack(s:seek(39):stats().lua_calls, 2) } do sum = sum + count end
       expect.equal(sum, 1, hiding)
@@ -360,15 +384,16 @@ describe("a scene in a clip", function()
   end)
 
   it("leaves no node behind if it fails to load", function()
-    local s = kit.play(("pcall(objects.scene, objects, %s) left = #objects:children()"):format(inner("bad", "error 'no'")))
+    local bad = inner("bad", "error 'no'")
+    local s = kit.play(("pcall(objects.scene, objects, %s) left = #objects:children()"):format(bad))
     expect.equal(s:global "left", 0)
   end)
 end)
 
 describe("the sounds of a clip", function()
   -- A second of silence, with one byte to a sample.
-  kit.write("clip_beep.wav", ("<c4Ic8IHHIIHHc4I"):pack("RIFF", 8036, "WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, "data", 8000)
-    .. ("\128"):rep(8000))
+  local header = ("<c4Ic8IHHIIHHc4I"):pack("RIFF", 8036, "WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, "data", 8000)
+  kit.write("clip_beep.wav", header .. ("\128"):rep(8000))
   local BEEP = inner("beep", "timer.after(0.55, function() sound.play('clip_beep.wav', { volume = 0.5 }) end)")
 
   local function heard(code, seconds)

@@ -15,6 +15,8 @@ use crate::script::Plain;
 const MOST_LEVELS: usize = 16;
 const MOST_RUNNING: usize = 1000;
 const MOST_HEADERS: usize = 256;
+/// A header is not kept if it would keep more `args` than this alive, in bytes.
+const MOST_KEPT_ARGS: usize = 16 << 10;
 
 #[derive(Clone, Default)]
 pub struct Nesting {
@@ -137,6 +139,9 @@ impl Nesting {
             return Ok(*header);
         }
         let header = read()?;
+        if key.args.byte_size() > MOST_KEPT_ARGS {
+            return Ok(header);
+        }
         let headers = &mut *self.common.headers.borrow_mut();
         if headers.len() == MOST_HEADERS {
             headers.pop_front();

@@ -45,6 +45,8 @@ pub struct PictureStore {
     pictures: BTreeMap<PictureKey, (Item, Charge)>,
     /// How many of the last replay's pictures have been used. `None` before the first.
     used: Option<usize>,
+    /// Whether the last replay had more pictures than there was memory for.
+    was_full: bool,
     /// What the budget may have charged, beside its cache, while pictures are added.
     ceiling: usize,
 }
@@ -63,7 +65,11 @@ impl PictureStore {
     /// How many pictures are worth keeping, if each is like `sample`.
     pub fn capacity(&self, sample: Option<&Item>, budget: &Budget) -> usize {
         let bytes = sample.map_or(0, |sample| new_bytes(sample, None)) + size_of::<(PictureKey, Item, Charge)>();
-        let count = self.used.map_or(budget.room() / SHARE / bytes, |used| GROWTH * used);
+        let count = match self.used {
+            None => budget.room() / SHARE / bytes,
+            Some(used) if self.was_full => used + 1,
+            Some(used) => GROWTH * used,
+        };
         count.clamp(2, MOST_PICTURES)
     }
 
@@ -71,6 +77,7 @@ impl PictureStore {
     pub fn begin(&mut self, key: PictureKey, budget: &Budget) {
         self.pictures.retain(|kept, _| kept.zoom_bits != key.zoom_bits && kept.instant < key.instant);
         self.used = Some(0);
+        self.was_full = false;
         self.ceiling = budget.uncached() + budget.room() / SHARE;
     }
 
@@ -84,6 +91,7 @@ impl PictureStore {
             && let Some((&earliest, _)) = self.pictures.range(earlier.clone()).next()
         {
             self.pictures.remove(&earliest);
+            self.was_full = true;
         }
         if bytes <= budget.unused()
             && let Ok(charge) = budget.charge(bytes)

@@ -124,3 +124,28 @@ fn a_new_size_title_and_rate_take_effect() {
     assert_eq!(desk.xdotool("getwindowname WINDOW"), "Renamed");
     desk.hears("ran\t12");
 }
+
+#[test_with::executable(Xvfb, xdotool)]
+#[test]
+fn a_save_of_a_scene_in_a_clip_or_of_its_module_reloads_the_outer_one() {
+    let inner = |color: &str| format!("stage {{ duration = 0.2, background = {color} }} print 'inner'");
+    let desk = Desk::new();
+    desk.save("inner.lua", inner("'lime'"));
+    desk.save("tint.lua", "return 'white'");
+    let holder = scene("red", "", "layers.objects:scene { 'inner.lua', w = 400, h = 300, loops = true }");
+    let desk = desk.play(&holder, &[]);
+    desk.sees(LIME);
+    desk.plays_for(30);
+    desk.save("inner.lua", inner("require 'tint'"));
+    desk.sees(WHITE);
+    desk.save("tint.lua", "return 'blue'");
+    desk.sees(BLUE);
+    desk.plays_for(30);
+    assert_eq!(desk.stdout(), "inner\n");
+
+    desk.save("inner.lua", BROKEN);
+    desk.sees_error(true);
+    desk.plays_for(30);
+    desk.sees(BLUE);
+    assert!(desk.stderr().contains("inner.lua:2:"), "{}", desk.stderr());
+}
