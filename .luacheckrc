@@ -5,8 +5,9 @@ exclude_files = { "target", "tests/lua/out" }
 local open = { other_fields = true, read_only = false }
 stds.moonreel = {
   read_globals = {
-    "display", "draw", "paint", "timer", "tween", "input", "image", "sheet", "path", "sound", "asset",
-    stage = open, layers = open, Shape = open, Node = open, Ease = open, Effect = open, Loader = open,
+    "tween", display = open, draw = open, paint = open, timer = open, input = open, image = open, sheet = open,
+    path = open, sound = open, asset = open, stage = open, layers = open,
+    Shape = open, Node = open, Ease = open, Filter = open, Effect = open, Loader = open,
     math = { fields = { "noise" } },
   },
 }

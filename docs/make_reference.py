@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes docs/api.md from the editor annotations in assets/editor."""
+"""Makes docs/api.md from the editor annotations in assets/editor and assets/library."""
 
 import argparse
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HEAD = """# API reference
 
-<!-- Made by docs/make_reference.py from assets/editor; do not edit. -->
+<!-- Made by docs/make_reference.py from assets/editor and assets/library; do not edit. -->
 
 [scenes.md](scenes.md) has the units and the rules. `?` marks what may be left out or nil.
 """
@@ -47,7 +47,7 @@ def blocks(text: str) -> Iterator[Block]:
                 block.tags.append((tag[1] or "|", tag[2]))
             elif line.startswith("---"):
                 block.help = f"{block.help} {line[3:]}".strip()
-            else:
+            elif not line.startswith(" ") and not block.code.startswith("function "):
                 block.code = line
         yield block
 
@@ -64,7 +64,8 @@ def field_table(block: Block, mark_optional: bool = True) -> str:
     rows = []
     for text in block.all("field"):
         name, _, rest = text.partition(" ")
-        if not name.startswith("["):
+        # An item that goes by place is listed, unless it only stands for a named field or is a filter's name.
+        if not name.startswith("[") or re.fullmatch(r"\[\d\]", name) and not rest.startswith('"'):
             kind, about = split_type(rest)
             cells = [f"`{name if mark_optional else name.rstrip('?')}`", f"`{kind}`", about]
             rows.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
@@ -133,9 +134,22 @@ def kinds_parts(kinds: list[Block]) -> Iterator[str]:
     yield from (alias_entry(block) for block in kinds if block.all("alias"))
 
 
+def library_blocks() -> list[Block]:
+    files = sorted((ROOT / "assets/library").glob("*/*.lua"))
+    return [block for file in files for block in blocks(file.read_text("utf-8"))]
+
+
+def library_methods(library: list[Block]) -> Iterator[str]:
+    yield "## Methods of library kinds"
+    for block in library:
+        if method := re.match(r"function (\w+):(\w+)", block.code):
+            yield function_entry(block, f"{method[1].capitalize()}Node:{method[2]}")
+
+
 def reference() -> str:
     api, kinds = (list(blocks((ROOT / "assets/editor" / name).read_text("utf-8"))) for name in ["api.lua", "kinds.lua"])
-    parts = [part for part in [*api_parts(api), *kinds_parts(kinds)] if part]
+    library = library_blocks()
+    parts = [part for part in [*api_parts(api), *kinds_parts(kinds + library), *library_methods(library)] if part]
     titles = [part.splitlines()[0][3:] for part in parts if part.startswith("## ")]
     contents = [f"- [{title}](#{title.lower().replace(',', '').replace(' ', '-')})" for title in titles]
     return "\n\n".join([HEAD.strip(), "\n".join(contents), *parts]) + "\n"

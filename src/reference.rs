@@ -59,6 +59,8 @@ impl<'a> Reader<'a> {
     /// Exporters often write the path that a file had on the artist's own machine. Where that leads nowhere, the file
     /// of that name beside `from` is meant. Reading the name that is returned gives any error, a refusal too.
     pub fn resolve(&self, from: &Path, reference: &str) -> PathBuf {
+        // A file in a folder that the scene uses refers to its own neighbours, not to the scene's.
+        let from = &self.files.search(from).name;
         let written = sibling(from, reference);
         let beside = from.with_file_name(written.file_name().unwrap_or_default());
         if written == beside {

@@ -49,18 +49,20 @@
 ---@field fps? number Frames a second. Default 60.
 ---@field duration? number|"auto" Seconds; `"auto"` ends with the last finite timer, tween or sound. Default: no end.
 ---@field background? Color It may be `"transparent"`. Default black.
+---@field filters? Filter[] They apply to the whole frame, with its background.
 ---@field title? string The window's title.
 ---@field seed? integer For `math.random`, `math.noise` and particles. Default 1.
 ---@field window_scale? number How much larger than the stage the window opens. Default 1.
 ---@field reload? "replay"|"restart" Whether a reload replays to the same frame (the default) or starts again.
 
----The picture and its clock. Call it to set it up; only `background`, `camera` and `keep` can be assigned.
+---The picture and its clock. Call it to set it up; only `background`, `filters`, `camera` and `keep` can be assigned.
 ---@class Stage
 ---@field width integer In pixels.
 ---@field height integer In pixels.
 ---@field fps number Frames a second.
 ---@field duration any As it was set: seconds, `"auto"` or nil.
 ---@field background Color What lies under the layers.
+---@field filters? Filter[] They apply to the whole frame, with its background.
 ---@field title? string The window's title.
 ---@field seed integer The seed of the random numbers.
 ---@field window_scale number As it was set.
@@ -73,21 +75,21 @@
 ---@overload fun(settings: StageSettings)
 stage = {}
 
----Tweens the background.
+---Tweens the background or the filters.
 ---@param seconds number
----@param fields { background: Color }
+---@param fields { background: Color?, filters: Filter[]? }
 ---@param options? TweenOptions
 ---@return Handle
 function stage:to(seconds, fields, options) end
 
----Tweens the background from a colour to the present one.
+---Tweens the background or the filters from these values to the present ones.
 ---@param seconds number
----@param fields { background: Color }
+---@param fields { background: Color?, filters: Filter[]? }
 ---@param options? TweenOptions
 ---@return Handle
 function stage:from(seconds, fields, options) end
 
----Takes the background through keyframes.
+---Takes the background or the filters through keyframes.
 ---@param keys Keyframe[]
 ---@param options? TweenOptions
 ---@return Handle
@@ -176,10 +178,12 @@ function Node:move_to(group) end
 ---Removes it and what it holds, and cancels their tweens and whatever has one of them as its `owner`.
 function Node:remove() end
 
----Its bounds in stage pixels, or in another node's space. In a world: x, y, z, w, h, d.
+---Its bounds in stage pixels, or in another node's space. In a world: x, y, z, w, h, d. With `degrees`, that
+---space is first turned clockwise about its origin, which tells how far the node reaches in a direction.
 ---@param space? Node
+---@param degrees? number
 ---@return number x, number y, number w, number h, number ...
-function Node:bounds(space) end
+function Node:bounds(space, degrees) end
 
 ---The size that it would have in its own space, with this `w` or `h` in place of its own. It does not change.
 ---@param w? number
@@ -727,6 +731,11 @@ asset = {}
 ---@return any
 function asset.load(file, options) end
 
+---Adds a folder in which modules, extensions and files are looked for after the scene's own. It has to lie in the
+---project.
+---@param folder string
+function asset.use(folder) end
+
 ---A sound file that `asset.load` has read.
 ---@class Sound
 ---@field duration number In seconds.
@@ -750,10 +759,22 @@ function sound.play(file, options) end
 
 -- # Extension
 
----`function Shape.star(p)`, or the file `shapes/star.lua`, gives `draw.star` and `group:star`.
+---`function Shape.star(p)`, or the file `shapes/star.lua`, gives `draw.star` and `group:star`. In a table,
+---`draw(p, node)` is that function, `init(node)` runs once and may add children, and other functions are methods.
 ---@class Shapes
----@field [string] fun(p: table)
+---@field [string] fun(p: table)|table
 Shape = {}
+
+---`function Filter.neon(p)`, or the file `filters/neon.lua`, returns a list of filters, and gives
+---`filters = { { "neon", radius = 6 } }`. The built-in filters are here too.
+---@class Filters
+---@field [string] fun(p: table): table[]
+Filter = {}
+
+---A filter from `Filter`: its name, and any fields.
+---@class NamedFilterFields
+---@field [integer] any
+---@field [string] any
 
 ---`function Ease.snap(t)`, or the file `eases/snap.lua`, gives `ease = "snap"`. The built-in eases are here too.
 ---@class Eases

@@ -6,6 +6,7 @@ use crate::scene::filters::FILTERS;
 use crate::scene::kinds::{DRAWABLE, camera, lens, primitive, text};
 use crate::scene::paints::PAINTS;
 use crate::scene::{DefaultValue, Kind, Type, common};
+use crate::script::library;
 
 pub fn kinds() -> String {
     let mut lines = vec!["---@meta".to_owned(), "-- Made from Moonreel's field tables; do not edit.\n".into()];
@@ -16,7 +17,7 @@ pub fn kinds() -> String {
         lines.push(fields_class(kind));
     }
     let filters: Vec<_> = FILTERS.iter().map(|kind| format!("{}Fields", class_name(kind))).collect();
-    lines.push(format!("---@alias Filter {}\n", filters.join("|")));
+    lines.push(format!("---@alias Filter {}|NamedFilterFields\n", filters.join("|")));
     lines.extend([DRAWABLE, &[&primitive::KIND, &camera::KIND, &lens::KIND]].concat().into_iter().map(node_class));
     for (class, variable, separator) in
         [("Draw", "draw", '.'), ("Shapes", "Shape", '.'), ("Container", "Container", ':')]
@@ -31,6 +32,10 @@ pub fn kinds() -> String {
                 parameter(kind)
             ));
         }
+        // `Shape` has a table for these, which its file describes.
+        if class != "Shapes" {
+            lines.extend(library::FILES.iter().filter_map(|file| library_function(file, variable, separator)));
+        }
     }
     lines.push("---@class Paints\npaint = {}\n".into());
     for kind in PAINTS {
@@ -42,6 +47,16 @@ pub fn kinds() -> String {
         ));
     }
     lines.join("\n")
+}
+
+/// What makes a kind of the library's. Its file declares the classes `KindFields`, below its help, and `KindNode`.
+fn library_function(file: &library::File, variable: &str, separator: char) -> Option<String> {
+    let name = file.name_in("shapes")?;
+    let class = name[..1].to_uppercase() + &name[1..];
+    let (above, _) = file.code.split_once(&format!("\n---@class {class}Fields"))?;
+    let help = above.rsplit("\n\n").next()?;
+    let result = if separator == ':' { format!("---@return {class}Node\n") } else { String::new() };
+    Some(format!("{help}\n---@param fields {class}Fields\n{result}function {variable}{separator}{name}(fields) end\n"))
 }
 
 fn alias<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> String {

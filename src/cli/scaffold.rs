@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::files::write_whole;
+use crate::script::library;
 use crate::system::Stream;
 
 const OWN_FILES: [(&str, &str); 3] = [
@@ -24,6 +25,9 @@ pub fn create(folder: &Path) -> Result<()> {
         .into_iter()
         .chain(editor_files)
         .try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes()))?;
+    for file in library::FILES {
+        write_whole(&folder.join(".moonreel/library").join(file.path), file.code.as_bytes())?;
+    }
     let scene = folder.join("scene.lua");
     let advice = format!("Made {0}. Next:\n  moonreel {1}\n  moonreel test {0}\n", folder.display(), scene.display());
     Stream::Stdout.write(advice.as_bytes());

@@ -7,6 +7,7 @@ mod paths;
 mod pinned;
 mod read;
 mod rules;
+mod search;
 mod stamp;
 mod temporary;
 #[cfg(test)]

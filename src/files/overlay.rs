@@ -60,6 +60,10 @@ impl Overlay {
         overlay
     }
 
+    pub fn has_written(&self) -> bool {
+        !self.revisions.is_empty()
+    }
+
     pub fn write_count(&self) -> u64 {
         self.revisions.values().sum::<u64>() + self.below.as_ref().map_or(0, |below| lock(below).write_count())
     }
@@ -132,9 +136,6 @@ impl Overlay {
     /// `path` need not be real.
     pub fn revision(&mut self, path: &Path) -> u64 {
         const MOST_REMEMBERED: usize = 10_000;
-        if self.revisions.is_empty() {
-            return 0;
-        }
         if !self.real_paths.contains_key(path) {
             if self.real_paths.len() == MOST_REMEMBERED {
                 self.forget_links();

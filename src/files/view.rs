@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::draft::{await_reader, write_whole};
 use super::journal::Journal;
@@ -13,6 +13,7 @@ use super::paths::{entry_path, real_path};
 use super::pinned::{self, Pinned};
 use super::read::read_regular_file;
 use super::rules::{Rules, Zone, is_installed_font};
+use super::search::{Found, SearchPath};
 use super::watched::Watched;
 use crate::host::Host;
 use crate::sync::lock;
@@ -26,6 +27,7 @@ pub struct Files {
     host: Arc<dyn Host>,
     folder: PathBuf,
     rules: Rules,
+    search_path: SearchPath,
     watched: Watched,
     overlay: Arc<Mutex<Overlay>>,
 }
@@ -41,7 +43,14 @@ impl Files {
             is_trusted: false,
             named: Vec::new(),
         };
-        Self { host, folder: folder.to_owned(), rules, watched: Watched::default(), overlay: Arc::default() }
+        Self {
+            host,
+            folder: folder.to_owned(),
+            rules,
+            search_path: SearchPath::default(),
+            watched: Watched::default(),
+            overlay: Arc::default(),
+        }
     }
 
     /// The command's own files, by the names that the user typed. Only `root` limits them.
@@ -86,11 +95,13 @@ impl Files {
         self
     }
 
-    /// The view of a scene in a clip, which lies in `folder`. It has the same rules, and sees what this one has written.
+    /// The view of the scene `file` in a clip. It has the same rules, and sees what this one has written.
     /// Since it may be run any number of times, it alone sees what it writes.
-    pub fn for_clip(&self, folder: &Path) -> Self {
+    pub fn for_clip(&self, file: &Path) -> Self {
+        let file = self.search(file).name;
+        let folder = self.own_path(file.parent().unwrap_or(Path::new("")));
         let overlay = Arc::new(Mutex::new(Overlay::over(self.overlay.clone())));
-        Self { folder: self.path(folder), overlay, ..self.clone() }
+        Self { folder, search_path: SearchPath::default(), overlay, ..self.clone() }
     }
 
     /// While a scene is replayed, it alone sees what it writes.
@@ -98,19 +109,40 @@ impl Files {
         lock(&self.overlay).is_replaying = is_replaying;
     }
 
-    /// The path that a name stands for, as messages show it.
+    /// Adds a folder in which what is read is looked for, after the scene's own and those that were added before.
+    pub fn use_folder(&self, name: &Path) -> Result<()> {
+        self.reading_exactly(name, |_, real, _| {
+            ensure!(real.is_dir(), "no such folder");
+            Ok(())
+        })?;
+        self.search_path.add(name)
+    }
+
+    /// The file that a name stands for when it is read. Each place that is tried is watched, since a file that appears
+    /// there changes the answer. A closed place ends the search, so that reading says why.
+    pub fn search(&self, name: &Path) -> Found {
+        self.search_path
+            .find(name, |name| self.reading_exactly(name, |_, _, content| Ok(content.exists())).unwrap_or(true))
+    }
+
+    /// The path that a name stands for when it is read, as messages show it.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.own_path(self.search(name.as_ref()).name)
+    }
+
+    /// The same without a search, as when it is written.
+    fn own_path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.join(name)
     }
 
     /// Where the host keeps what a name stands for.
     fn locate(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        self.host.locate(self.path(name))
+        self.host.locate(self.own_path(name))
     }
 
     /// The same with its links followed, which tells whether two names stand for one file.
     pub fn real(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        real_path(&self.locate(name)?)
+        real_path(&self.locate(self.search(name.as_ref()).name)?)
     }
 
     /// Goes up whenever a file is written that this view sees.
@@ -142,9 +174,14 @@ impl Files {
 
     /// Gives `work` the path as it is shown, the real path, and where this run finds the file's content.
     fn reading<T>(&self, name: impl AsRef<Path>, work: impl FnOnce(&Path, &Path, PathBuf) -> Result<T>) -> Result<T> {
-        let path = self.path(&name);
+        self.reading_exactly(&self.search(name.as_ref()).name, work)
+    }
+
+    /// The same without a search.
+    fn reading_exactly<T>(&self, name: &Path, work: impl FnOnce(&Path, &Path, PathBuf) -> Result<T>) -> Result<T> {
+        let path = self.own_path(name);
         let read = || {
-            let place = self.locate(&name)?;
+            let place = self.locate(name)?;
             let real = real_path(&place)?;
             // Font packages link to files that lie elsewhere.
             if !is_installed_font(&entry_path(&place)?) {
@@ -157,12 +194,21 @@ impl Files {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// The names in a folder, sorted; none if it is absent or closed. A script that appears later counts as a change.
+    /// The names in all the folders that a name may stand for, sorted. A script that appears later counts as a change.
     pub fn list(&self, name: impl AsRef<Path>) -> Vec<String> {
-        let Ok(place) = self.locate(&name) else { return Vec::new() };
+        let folders = self.search_path.candidates(name.as_ref());
+        let mut names: Vec<_> = folders.iter().flat_map(|folder| self.list_exactly(folder)).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// None if the folder is absent or closed.
+    fn list_exactly(&self, name: &Path) -> Vec<String> {
+        let Ok(place) = self.locate(name) else { return Vec::new() };
         // A folder beside the scene is listed even if it is closed, so that loading a script from it says why not.
-        let is_beside = real_path(&place).is_ok_and(|real| real == real_folder(&*self.host, &self.folder).join(&name));
-        if !is_beside && self.readable(name).is_err() {
+        let is_beside = real_path(&place).is_ok_and(|real| real == real_folder(&*self.host, &self.folder).join(name));
+        if !is_beside && self.reading_exactly(name, |_, _, _| Ok(())).is_err() {
             return Vec::new();
         }
         self.watched.add(&place);
@@ -171,7 +217,11 @@ impl Files {
 
     /// Changes whenever the scene writes the file, so that what was loaded from it can be told from what it holds now.
     pub fn revision(&self, name: impl AsRef<Path>) -> u64 {
-        self.locate(name).map_or(0, |place| lock(&self.overlay).revision(&place))
+        // It is asked whenever a loaded file is named, and a search looks at the disk.
+        if !lock(&self.overlay).has_written() {
+            return 0;
+        }
+        self.locate(self.search(name.as_ref()).name).map_or(0, |place| lock(&self.overlay).revision(&place))
     }
 
     /// The path to write a file at, if it may be written. Call [`Self::settle`] once the data is there.
@@ -181,7 +231,7 @@ impl Files {
             self.rules.allow_writing(&real)?;
             lock(&self.overlay).for_writing(&real, access)
         };
-        prepare().with_context(|| format!("cannot write {}", self.path(&name).display()))
+        prepare().with_context(|| format!("cannot write {}", self.own_path(&name).display()))
     }
 
     /// Says that all that the scene has written has reached its files.
@@ -193,7 +243,7 @@ impl Files {
         let destination = self.for_writing(&name, Access::Replace)?;
         if lock(&self.overlay).is_replaying {
             return fs::write(destination, bytes)
-                .with_context(|| format!("cannot write {}", self.path(name).display()));
+                .with_context(|| format!("cannot write {}", self.own_path(name).display()));
         }
         // Not the real path, which a name such as /dev/stdout may lack.
         let place = self.locate(name)?;
@@ -210,7 +260,7 @@ impl Files {
             let removed = if is_folder { fs::remove_dir(place) } else { fs::remove_file(place) };
             removed.map_err(anyhow::Error::from)
         };
-        remove().with_context(|| format!("cannot remove {}", self.path(&name).display()))
+        remove().with_context(|| format!("cannot remove {}", self.own_path(&name).display()))
     }
 
     pub fn rename(&self, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<()> {
@@ -223,8 +273,9 @@ impl Files {
             let Some(to) = self.prepare_entry(&to, Access::Replace)? else { return Ok(()) };
             anyhow::Ok(fs::rename(from, to)?)
         };
-        rename()
-            .with_context(|| format!("cannot rename {} to {}", self.path(&old).display(), self.path(&new).display()))
+        rename().with_context(|| {
+            format!("cannot rename {} to {}", self.own_path(&old).display(), self.own_path(&new).display())
+        })
     }
 
     /// Removing and renaming act on a link itself, so its own place has to be open, as well as its target.

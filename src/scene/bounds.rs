@@ -126,12 +126,19 @@ impl Scene {
 
     /// A node's bounds on the stage, or in the space of another node. One that draws nothing has only its position.
     pub fn bounds(&self, id: NodeId, space: Option<NodeId>) -> Result<Extent> {
+        self.turned_bounds(id, space, 0.0)
+    }
+
+    /// The same in that space turned clockwise about its origin, which tells how far the node reaches in a direction.
+    pub fn turned_bounds(&self, id: NodeId, space: Option<NodeId>, degrees: f64) -> Result<Extent> {
         let world = self.world_of(id);
         if let Some(space) = space.filter(|&space| world.is_some() && self.world_of_children(space) == world) {
+            ensure!(degrees == 0.0, "only a 2D space can be turned");
             let into_space = self.spatial_space(space)?.inverse();
             return Ok(Extent::around(self.corners(id)?.into_iter().map(|corner| into_space.transform_point3(corner))));
         }
-        let into_space = space.map_or(Ok(Affine::IDENTITY), |space| self.own_space(space))?.inverse();
+        let space = space.map_or(Ok(Affine::IDENTITY), |space| self.own_space(space))?;
+        let into_space = space.pre_rotate(degrees.to_radians()).inverse();
         ensure!(into_space.is_finite(), "the other node is scaled to nothing, so it has no space to measure in");
         let found = match world {
             Some(world) => {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use kurbo::{Affine, Point, Rect};
 
 use super::common::{ANTIALIAS, CLIP, FILTERS, MASK};
+use super::filters::named::built_in_filters;
 use super::flat::Flat;
 use super::walk::{State, Walker};
 use super::{Class, Element, Value, pictures};
@@ -24,11 +25,15 @@ pub fn effects(
     own_space: Affine,
 ) -> Result<Option<Effects>> {
     let masks = masks(walker, element, outer, own_space)?;
-    let filters: Vec<_> = element.many(FILTERS).iter().filter_map(filter).collect();
+    let filters = filters(element);
     if masks.is_empty() && filters.is_empty() {
         return Ok(None);
     }
     Ok(Some(Effects { filters, masks }))
+}
+
+pub fn filters(element: &Element) -> Vec<Filter> {
+    built_in_filters(element.many(FILTERS)).filter_map(filter).collect()
 }
 
 fn filter(value: &Value) -> Option<Filter> {

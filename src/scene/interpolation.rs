@@ -5,6 +5,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 use glam::Vec3;
 
+use super::filters::named::FilterInterpolation;
 use super::{Element, Field, PathValue, Value};
 use crate::budget::Charged;
 use crate::display::curve::Morph;
@@ -24,6 +25,7 @@ pub enum Compound {
     Numbers(Vec<(f64, f64)>),
     Many(Vec<Interpolation>),
     Record(Element, Vec<(Field, Interpolation)>),
+    NamedFilter(FilterInterpolation),
     /// With the path that it ends as.
     Morph(Box<Morph>, Value),
     Along(Value, Component),
@@ -92,6 +94,15 @@ impl Interpolation {
                 }
                 Compound::Record(Element::clone(end), parts)
             }
+            (Value::NamedFilter(start), Value::NamedFilter(end)) => {
+                Compound::NamedFilter(FilterInterpolation::new(start, end)?)
+            }
+            (Value::NamedFilter(start), Value::Record(end)) => {
+                bail!("a {} cannot turn into a {}", start.name, end.kind.name)
+            }
+            (Value::Record(start), Value::NamedFilter(end)) => {
+                bail!("a {} cannot turn into a {}", start.kind.name, end.name)
+            }
             (Value::Path(start), Value::Path(end)) => {
                 Compound::Morph(Box::new(Morph::new(&start.curve, &end.curve)), to.clone())
             }
@@ -128,6 +139,7 @@ impl Compound {
             Self::Record(end, parts) => Value::Record(Rc::new(
                 parts.iter().fold(end.clone(), |record, (field, part)| record.with(*field, part.at(share))),
             )),
+            Self::NamedFilter(filter) => filter.at(share),
             Self::Morph(_, end) if share == 1.0 => end.clone(),
             Self::Morph(morph, _) => Value::Path(Charged::free(PathValue::new(morph.at(share)))),
             Self::Along(path, component) => component.of(path, share.clamp(0.0, 1.0)),

@@ -1,14 +1,14 @@
 //! The nodes that every scene has, and the frame that they make up.
 
 use anyhow::Result;
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 
 use super::common::NAME;
 use super::flat::Flat;
 use super::kinds::{camera, group, stage};
 use super::walk::{State, Walker};
-use super::{Element, NodeId, Place, Scene, Value};
-use crate::display::Item;
+use super::{Element, NodeId, Place, Scene, Value, effects};
+use crate::display::{Draw, Effects, Item};
 use crate::pixels::Color;
 
 pub const LAYERS: [&str; 6] = ["background", "underlay", "objects", "overlay", "foreground", "effects"];
@@ -72,11 +72,46 @@ impl Scene {
             state.space = Flat { transform: Affine::scale(scale) * self.view_of(layer), later_zoom };
             walker.node(layer, &state, &mut items);
         }
-        (items, walker.finish())
+        let filtered = self.apply_stage_filters(&mut items, Affine::scale(scale));
+        (items, walker.finish().and(filtered))
     }
 
+    /// What lies under [`Self::items`]. The background of a stage with filters is among the items instead.
     pub fn background(&self) -> Color {
-        self.nodes[self.fixed.stage].element.color(stage::BACKGROUND)
+        let stage = &self.nodes[self.fixed.stage].element;
+        if effects::filters(stage).is_empty() { stage.color(stage::BACKGROUND) } else { Color::TRANSPARENT }
+    }
+
+    /// Notes the line that has given the stage its filters, for their errors.
+    pub fn set_stage_place(&mut self, place: Place) {
+        self.nodes[self.fixed.stage].element.place = place;
+    }
+
+    /// If the stage has filters, makes one group of its background and the items. After an error they are unfiltered.
+    fn apply_stage_filters(&self, items: &mut Vec<Item>, transform: Affine) -> Result<()> {
+        let stage = &self.nodes[self.fixed.stage].element;
+        let filters = effects::filters(stage);
+        if filters.is_empty() {
+            return Ok(());
+        }
+        let filtered =
+            |items| Item::group(0, transform, items, Some(Effects { filters: filters.clone(), masks: vec![] }));
+        let backdrop = |rect: Rect, color| {
+            Item::new(0, Affine::translate(rect.origin().to_vec2()), Draw::Rect { size: rect.size(), color })
+        };
+        let background = stage.color(stage::BACKGROUND);
+        if background.a > 0 {
+            // The background goes on as far as the filters read, or a blur would fade the frame's edges.
+            let frame = transform.transform_rect_bbox(self.size.to_rect()).expand();
+            let spread = filtered(vec![backdrop(frame, background)]).bounds.to_rect();
+            let margins = [frame.x0 - spread.x0, frame.y0 - spread.y0, spread.x1 - frame.x1, spread.y1 - frame.y1];
+            let margin = margins.into_iter().fold(0.0, f64::max);
+            items.insert(0, backdrop(frame.inflate(margin, margin), background));
+        }
+        let group = filtered(items.clone());
+        group.check_filters().map_err(|error| stage.place.locate(error))?;
+        *items = vec![group];
+        Ok(())
     }
 
     /// What the camera does to a layer.

@@ -219,10 +219,10 @@ impl<Stored> Preview<Stored> {
         }
     }
 
-    /// A value that the node refuses is left out, as a tween that cannot begin is.
+    /// A value that the node refuses is left out, as a tween that cannot begin is. So is one that takes Lua.
     fn write(&self, scene: &mut Scene, id: TweenId, time: f64, is_chosen: fn(&Track<Stored>) -> bool) {
         if let Some(tween) = self.tweens.get(id) {
-            _ = tween.apply_tracks(time, scene, is_chosen);
+            _ = tween.apply_tracks(time, scene, |track| is_chosen(track) && !track.has_named_filter());
         }
     }
 }

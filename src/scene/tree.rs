@@ -100,7 +100,7 @@ impl Scene {
     }
 
     /// The node and all below it.
-    pub(super) fn subtree(&self, id: NodeId) -> Vec<NodeId> {
+    pub fn subtree(&self, id: NodeId) -> Vec<NodeId> {
         let mut subtree = vec![id];
         let mut next = 0;
         while let Some(&member) = subtree.get(next) {

@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
-use super::{Component, Fault, Field, Interpolation, NodeId, Place, Scene, Segment, Value};
+use super::filters::named::has_named_filter;
+use super::{Component, Fault, Field, Interpolation, NodeId, Place, Scene, Segment, Type, Value};
 use crate::motion::{Ease, Time, Timing};
 
 slotmap::new_key_type! {
@@ -121,6 +122,18 @@ impl<Stored> Track<Stored> {
 
     fn field(&self) -> Option<Field> {
         if let Key::Field(field) = self.key { Some(field) } else { None }
+    }
+
+    /// Whether its values are lists with a named filter, whose function only the script can call.
+    pub(super) fn has_named_filter(&self) -> bool {
+        let is_named = |interpolation: &Interpolation| has_named_filter(&interpolation.at(1.0));
+        let takes_filters = self.field().is_some_and(|field| matches!(field.takes, Type::Filters));
+        takes_filters
+            && match &self.goal {
+                Goal::Between(interpolation) => is_named(interpolation),
+                Goal::Segments(segments) => segments.iter().any(|segment| is_named(&segment.interpolation)),
+                Goal::To(_) | Goal::From(_) | Goal::Keys(_) => self.aim().is_some_and(has_named_filter),
+            }
     }
 
     fn has_custom_ease(&self) -> bool {
@@ -354,7 +367,8 @@ impl<Stored> Tweens<Stored> {
         let Some((tween, _)) = self.all.get_mut(id).filter(|(tween, _)| !tween.tracks.is_empty()) else {
             return Ok(Vec::new());
         };
-        let is_scripted = tween.has_custom_ease() || tween.tracks.iter().any(|track| track.field().is_none());
+        let is_scripted = tween.has_custom_ease()
+            || tween.tracks.iter().any(|track| track.field().is_none() || track.has_named_filter());
         let mut starts = starts.into_iter();
         for track in &mut tween.tracks {
             track.start_from(starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start))?;

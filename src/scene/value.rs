@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::filters::named::NamedFilter;
 use super::{Commands, DefaultValue, Element, Field, ListId};
 use crate::budget::Charged;
 use crate::display::curve::Curve;
@@ -25,6 +26,7 @@ pub enum Value {
     Numbers(Rc<Charged<Vec<f64>>>),
     Many(Rc<Charged<Vec<Value>>>),
     Record(Rc<Element>),
+    NamedFilter(Rc<NamedFilter>),
     /// A paint that was captured from a display list.
     CapturedPaint(Rc<Paint>),
     CapturedPicture(Rc<Charged<CapturedPicture>>),
@@ -140,6 +142,7 @@ impl PartialEq for Value {
             (Self::Numbers(a), Self::Numbers(b)) => ***a == ***b,
             (Self::Many(a), Self::Many(b)) => ***a == ***b,
             (Self::Record(a), Self::Record(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Self::NamedFilter(a), Self::NamedFilter(b)) => Rc::ptr_eq(a, b),
             (Self::CapturedPaint(a), Self::CapturedPaint(b)) => a == b,
             (Self::CapturedPicture(a), Self::CapturedPicture(b)) => Rc::ptr_eq(a, b),
             (Self::Path(a), Self::Path(b)) => Rc::ptr_eq(a, b),

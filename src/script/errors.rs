@@ -101,9 +101,9 @@ pub fn places(cx: Cx<'_>) -> impl Iterator<Item = Place> {
     frames.flatten()
 }
 
-/// The innermost line of a script that is running.
+/// The innermost line of a script that is running, or else the line that made the library's primitive which is.
 pub fn place(cx: Cx<'_>) -> Place {
-    places(cx).next().unwrap_or_default()
+    places(cx).next().or_else(|| cx.rt.primitives.try_borrow().ok()?.running_place()).unwrap_or_default()
 }
 
 /// An error without a cause at the lines that are running, for what may fail later.

@@ -1,12 +1,15 @@
 //! The tables in which scripts add things by name: by assignment, or by a file beside the scene.
+//!
+//! What a scene has defined is found first. What is built in, in Rust or in the [`library`], is the fallback.
 
 use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use mlua::{Function, Table, Value as Lua};
+use mlua::{Table, Value as Lua};
+use rustc_hash::FxHashSet;
 
-use super::{Cx, args, calls};
+use super::{Cx, args, calls, library};
 use crate::diagnostic::unknown;
 use crate::files::Files;
 
@@ -15,23 +18,55 @@ pub enum Family {
     Shape,
     Node,
     Ease,
+    Filter,
     Effect,
     Loader,
 }
 
 impl Family {
-    pub const ALL: [Self; 5] = [Self::Shape, Self::Node, Self::Ease, Self::Effect, Self::Loader];
+    pub const ALL: [Self; 6] = [Self::Shape, Self::Node, Self::Ease, Self::Filter, Self::Effect, Self::Loader];
 
     /// The global, the folder, and what a message calls a member.
-    pub fn names(self) -> (&'static str, &'static str, &'static str) {
+    fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Shape => ("Shape", "shapes", "kind"),
-            Self::Node => ("Node", "nodes", "method"),
-            Self::Ease => ("Ease", "eases", "ease"),
-            Self::Effect => ("Effect", "effects", "effect"),
-            Self::Loader => ("Loader", "loaders", "kind of file"),
+            Self::Shape => ["Shape", "shapes", "kind"],
+            Self::Node => ["Node", "nodes", "method"],
+            Self::Ease => ["Ease", "eases", "ease"],
+            Self::Filter => ["Filter", "filters", "filter"],
+            Self::Effect => ["Effect", "effects", "effect"],
+            Self::Loader => ["Loader", "loaders", "kind of file"],
         }
     }
+
+    pub fn global(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub fn folder(self) -> &'static str {
+        self.words()[1]
+    }
+
+    fn noun(self) -> &'static str {
+        self.words()[2]
+    }
+
+    pub fn accepts(self, value: &Lua) -> bool {
+        value.is_function() || (self == Self::Shape && args::as_table(value).is_some())
+    }
+
+    /// What [`Self::accepts`], for a message.
+    pub fn accepted(self) -> &'static str {
+        if self == Self::Shape { "a function or a table" } else { "a function" }
+    }
+}
+
+/// Where a name is looked up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// Among the scene's own, and then among the built-in ones.
+    Scene,
+    /// Among the built-in ones alone, as the library's names are.
+    BuiltIn,
 }
 
 pub struct Extensions(Vec<Registry>);
@@ -42,12 +77,20 @@ struct Registry {
     /// The files that have not been loaded yet. One is loaded when its name is first used, so that a broken file
     /// breaks only the scenes that need it.
     files: OnceCell<RefCell<Vec<String>>>,
+    /// The built-in members that the scene has read. What it puts in the place of one of these wraps it.
+    taken: RefCell<FxHashSet<String>>,
 }
 
 impl Extensions {
     pub fn new(lua: &mlua::Lua) -> Result<Self> {
-        let registry =
-            |_| Ok(Registry { built_in: lua.create_table()?, added: lua.create_table()?, files: OnceCell::new() });
+        let registry = |_| {
+            Ok(Registry {
+                built_in: lua.create_table()?,
+                added: lua.create_table()?,
+                files: OnceCell::new(),
+                taken: RefCell::default(),
+            })
+        };
         Family::ALL.into_iter().map(registry).collect::<Result<_>>().map(Self)
     }
 
@@ -55,26 +98,56 @@ impl Extensions {
         &self.0[family as usize]
     }
 
+    /// Those that are written in Rust, and those of the library that have been loaded.
     pub fn built_ins(&self, family: Family) -> &Table {
         &self.registry(family).built_in
     }
 
     fn unloaded(&self, family: Family, files: &Files) -> &RefCell<Vec<String>> {
-        self.registry(family).files.get_or_init(|| {
-            let in_folder = files.list(family.names().1).into_iter();
-            RefCell::new(in_folder.filter_map(|name| name.strip_suffix(".lua").map(String::from)).collect())
-        })
+        self.registry(family).files.get_or_init(|| RefCell::new(scripts_in(files, Path::new(family.folder()))))
     }
 
-    /// With `None`, the built-in one is back.
-    pub fn set(&self, family: Family, name: &str, function: Option<Function>, files: &Files) -> Result<()> {
+    /// With nil, the built-in one is back.
+    pub fn set(&self, family: Family, name: &str, value: &Lua, files: &Files) -> Result<()> {
         self.unloaded(family, files).borrow_mut().retain(|stem| stem != name);
-        Ok(self.registry(family).added.raw_set(name, function)?)
+        Ok(self.registry(family).added.raw_set(name, value)?)
+    }
+
+    /// Adds the files of a folder that the scene has begun to use, to the families that have listed theirs already.
+    pub fn add_folder(&self, folder: &Path, files: &Files) -> Result<()> {
+        for family in Family::ALL {
+            let registry = self.registry(family);
+            let Some(unloaded) = registry.files.get() else { continue };
+            for stem in scripts_in(files, &folder.join(family.folder())) {
+                if !registry.added.contains_key(&*stem)? && !unloaded.borrow().contains(&stem) {
+                    unloaded.borrow_mut().push(stem);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that the scene has read a built-in member.
+    pub fn note_taken(&self, family: Family, name: &str) {
+        self.registry(family).taken.borrow_mut().insert(name.to_owned());
+    }
+
+    /// Whether what the scene has under a name wraps the built-in member. If not, it has nothing to do with that.
+    pub fn is_wrapper(&self, family: Family, name: &str) -> bool {
+        self.registry(family).taken.borrow().contains(name)
     }
 }
 
-/// What the script has put under a name, unless that is just the built-in one.
-pub fn added(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Function>> {
+/// The names of a folder's scripts, without their extension.
+fn scripts_in(files: &Files, folder: &Path) -> Vec<String> {
+    files.list(folder).iter().filter_map(|name| name.strip_suffix(".lua").map(String::from)).collect()
+}
+
+/// What the scene has put under a name, unless that is just the built-in one.
+pub fn added(cx: Cx<'_>, scope: Scope, family: Family, name: &str) -> Result<Option<Lua>> {
+    if scope == Scope::BuiltIn {
+        return Ok(None);
+    }
     let unloaded = cx.rt.extensions.unloaded(family, &cx.rt.resources.files);
     let waiting = unloaded.borrow().iter().position(|stem| stem == name);
     if let Some(index) = waiting {
@@ -86,39 +159,62 @@ pub fn added(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Function>>
         }
     }
     let registry = cx.rt.extensions.registry(family);
-    let added: Option<Function> = registry.added.raw_get(name)?;
-    Ok(added.filter(|added| registry.built_in.raw_get::<Function>(name).ok().as_ref() != Some(added)))
+    let added: Lua = registry.added.raw_get(name)?;
+    if added.is_nil() || added == registry.built_in.raw_get(name)? {
+        return Ok(None);
+    }
+    Ok(Some(added))
 }
 
 fn load_file(cx: Cx<'_>, family: Family, name: &str) -> Result<()> {
-    let file = Path::new(family.names().1).join(format!("{name}.lua"));
-    let added = &cx.rt.extensions.registry(family).added;
-    match calls::call::<Lua>(cx, &calls::load_file(cx, &file)?, name)? {
-        Lua::Function(function) => Ok(added.raw_set(name, function)?),
-        _ if added.contains_key(name)? => Ok(()),
-        other => {
-            bail!("{} has to return a function, but returns {}", cx.rt.resources.shown(file), args::describe(&other))
-        }
+    let file = Path::new(family.folder()).join(format!("{name}.lua"));
+    let returned: Lua = calls::call(cx, &calls::load_file(cx, &file)?, name)?;
+    if family.accepts(&returned) {
+        return cx.rt.extensions.set(family, name, &returned, &cx.rt.resources.files);
     }
+    if cx.rt.extensions.registry(family).added.contains_key(name)? {
+        return Ok(());
+    }
+    let shown = cx.rt.resources.shown(file);
+    bail!("{shown} has to return {}, but returns {}", family.accepted(), args::describe(&returned))
 }
 
-pub fn find(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Function>> {
-    match added(cx, family, name)? {
-        None => Ok(cx.rt.extensions.built_ins(family).raw_get(name)?),
+pub fn built_in(cx: Cx<'_>, family: Family, name: &str) -> Result<Option<Lua>> {
+    let built_ins = cx.rt.extensions.built_ins(family);
+    if let Some(known) = built_ins.raw_get(name)? {
+        return Ok(Some(known));
+    }
+    let Some(file) = library::file(family.folder(), name) else { return Ok(None) };
+    let returned = library::run(cx, file)?;
+    if family.accepts(&returned) {
+        built_ins.raw_set(name, returned)?;
+    }
+    Ok(built_ins.raw_get(name)?)
+}
+
+pub fn find(cx: Cx<'_>, scope: Scope, family: Family, name: &str) -> Result<Option<Lua>> {
+    match added(cx, scope, family, name)? {
+        None => built_in(cx, family, name),
         added => Ok(added),
     }
 }
 
-pub fn require(cx: Cx<'_>, family: Family, name: &str) -> Result<Function> {
-    match find(cx, family, name)? {
-        Some(function) => Ok(function),
-        None => Err(unknown(family.names().2, name, names(cx, family)?)),
+pub fn require(cx: Cx<'_>, scope: Scope, family: Family, name: &str) -> Result<Lua> {
+    match find(cx, scope, family, name)? {
+        Some(member) => Ok(member),
+        None => Err(unknown(family.noun(), name, names(cx, family)?)),
     }
+}
+
+/// The function for a name that a scene has given as a string.
+pub fn function(cx: Cx<'_>, family: Family, name: &str) -> Result<mlua::Function> {
+    args::function(&require(cx, Scope::Scene, family, name)?)
 }
 
 pub fn names(cx: Cx<'_>, family: Family) -> Result<Vec<String>> {
     let registry = cx.rt.extensions.registry(family);
     let mut names = cx.rt.extensions.unloaded(family, &cx.rt.resources.files).borrow().clone();
+    names.extend(library::FILES.iter().filter_map(|file| file.name_in(family.folder())).map(String::from));
     for table in [&registry.built_in, &registry.added] {
         table.for_each(|name: String, _: Lua| {
             names.push(name);

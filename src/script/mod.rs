@@ -11,6 +11,7 @@ mod extensions;
 mod frame;
 mod jobs;
 mod kinds;
+pub mod library;
 #[allow(unsafe_code)]
 mod lua_ffi;
 pub mod memory;

@@ -44,7 +44,7 @@ impl Runtime {
         let element = &scene.node(id).ok()?.element;
         let field = element.field_named(name)?;
         // A kind or a primitive's own field may have the same name, and comes first.
-        let may_be_shadowed = || element.kind.hooks.holds_nodes() || *element.kind == primitive::KIND;
+        let may_be_shadowed = || element.kind.hooks.holds_nodes();
         if field.invalidates != Invalidates::Item && may_be_shadowed() {
             return None;
         }
@@ -112,6 +112,17 @@ pub fn make_proxy(cx: Cx<'_>, id: NodeId, proxy: &Table, metatable: Table) -> Re
 
 pub fn proxies(cx: Cx<'_>, ids: &[NodeId]) -> Result<Table> {
     convert::list_of(cx, ids.iter().map(|&id| proxy(cx, id)))
+}
+
+/// Lets a method that the scene has defined be found, where proxies have a built-in one of that name in themselves.
+pub fn drop_method_from_proxies(cx: Cx<'_>, name: &str) -> Result<()> {
+    for key in cx.rt.proxies.borrow().0.values() {
+        let proxy: Table = cx.retrieve(key)?;
+        if proxy.raw_get::<Lua>(name)?.is_function() {
+            proxy.raw_set(name, Lua::Nil)?;
+        }
+    }
+    Ok(())
 }
 
 /// The Lua values that belong to a node.

@@ -1,7 +1,7 @@
 //! Where `draw.*` commands go.
 
 use anyhow::{Context, Result, bail};
-use mlua::{Function, IntoLuaMulti, Table};
+use mlua::{Function, IntoLuaMulti};
 
 use super::primitives::reruns;
 use super::{Cx, calls, errors, notices};
@@ -97,8 +97,8 @@ pub fn record(cx: Cx<'_>, function: &Function, arguments: impl IntoLuaMulti) -> 
     charged(cx, capture(cx, Purpose::Content, || calls::call::<()>(cx, function, arguments))?.0)
 }
 
-pub fn record_primitive(cx: Cx<'_>, shape: &Function, fields: Table) -> Result<Commands> {
-    charged(cx, capture(cx, Purpose::Primitive, || calls::call::<()>(cx, shape, fields))?.0)
+pub fn record_primitive(cx: Cx<'_>, draw: &Function, arguments: impl IntoLuaMulti) -> Result<Commands> {
+    charged(cx, capture(cx, Purpose::Primitive, || calls::call::<()>(cx, draw, arguments))?.0)
 }
 
 /// The list charges for the commands itself.
@@ -109,7 +109,7 @@ pub fn record_list(cx: Cx<'_>, function: &Function) -> Result<Vec<Command>> {
 /// What a function draws, as items that stand alone.
 pub fn items_of(cx: Cx<'_>, function: &Function) -> Result<Vec<Item>> {
     let commands = record(cx, function, ())?;
-    reruns::follow_clock(cx)?;
+    reruns::update_commands(cx)?;
     notices::query_scene(cx, |scene| scene.items_of(&commands))
 }
 

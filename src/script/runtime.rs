@@ -12,6 +12,7 @@ use super::emitting::Emission;
 use super::extensions::Extensions;
 use super::frame::Phase;
 use super::jobs::Jobs;
+use super::library::Library;
 use super::memory::MemoryMarks;
 use super::nodes::Proxies;
 use super::notices::Notices;
@@ -58,6 +59,7 @@ pub struct Runtime {
     pub primitives: RefCell<Primitives>,
     pub reruns: RefCell<Reruns>,
     pub extensions: Extensions,
+    pub library: Library,
     pub notices: Rc<Notices>,
     pub calls: CallCounts,
     pub memory: MemoryMarks,

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::jobs::{JobId, Task, Work};
 use super::{Cx, args, calls, convert, emitting, frame, jobs, nodes, primitives, recorder};
+use crate::scene::filters::named::has_named_filter;
 use crate::scene::{Goal, Key, NodeId, Target, Track, Tween, TweenId, Value};
 
 /// When all tweens of each sort were last applied.
@@ -43,13 +44,6 @@ impl AppliedTime {
     }
 }
 
-fn key_to_lua(cx: Cx<'_>, key: &Key) -> Result<Lua> {
-    Ok(match key {
-        Key::Index(index) => Lua::Integer(*index),
-        named => Lua::String(cx.lua.create_string(named.to_string())?),
-    })
-}
-
 pub fn job_of(cx: Cx<'_>, id: TweenId) -> Option<JobId> {
     cx.rt.tweens.borrow().get(id).map(|tween| JobId::from_bits(tween.motion.job))
 }
@@ -76,10 +70,10 @@ fn other_end(cx: Cx<'_>, tween: &Tween<RegistryKey>, track: &Track<RegistryKey>)
 fn current(cx: Cx<'_>, tween: &Tween<RegistryKey>, key: &Key, like: Option<&Value>) -> Result<Option<Value>> {
     let value: Lua = match (tween.target, key, &tween.table) {
         (Target::Node(node), Key::Field(field), _) => return cx.rt.scene.borrow().start_value(node, *field),
-        (Target::Node(node), ..) => primitives::own_fields(cx, node)?.raw_get(key_to_lua(cx, key)?)?,
+        (Target::Node(node), ..) => primitives::own_fields(cx, node)?.raw_get(convert::key_to_lua(cx, key)?)?,
         (_, _, table) => {
             let table: Table = cx.retrieve(table.as_ref().context("the table is gone")?)?;
-            let key = key_to_lua(cx, key)?;
+            let key = convert::key_to_lua(cx, key)?;
             written_to(cx, &table)?.raw_set(&key, table.raw_get::<Lua>(&key)?)?;
             if table.has_metatable() {
                 calls::call(cx, &cx.internal("get")?, (table, key))?
@@ -246,13 +240,16 @@ pub fn call_ease(cx: Cx<'_>, ease: &RegistryKey, share: f64) -> Result<f64> {
 /// Returns false, and writes nothing, if the script has assigned to the table's key since the tween last did.
 fn write(cx: Cx<'_>, tween: &Tween<RegistryKey>, key: &Key, value: Value) -> Result<bool> {
     match (tween.target, key, &tween.table) {
+        (Target::Node(node), Key::Field(field), _) if has_named_filter(&value) => {
+            nodes::set_field(cx, node, *field, Some(convert::complete_filters(cx, &value)?))?
+        }
         (Target::Node(node), Key::Field(field), _) => nodes::set_field(cx, node, *field, Some(value))?,
         (Target::Node(node), ..) => {
-            primitives::store_own(cx, node, &key_to_lua(cx, key)?, &convert::to_lua(cx, &value)?)?
+            primitives::store_own(cx, node, &convert::key_to_lua(cx, key)?, &convert::to_lua(cx, &value)?)?
         }
         (_, _, Some(table)) => {
             let table: Table = cx.retrieve(table)?;
-            let name = key_to_lua(cx, key)?;
+            let name = convert::key_to_lua(cx, key)?;
             let value = convert::to_lua(cx, &value)?;
             let written = written_to(cx, &table)?;
             let found: Lua = table.raw_get(&name)?;

@@ -109,6 +109,7 @@ impl Vm {
             clips: Default::default(),
             proxies: Default::default(),
             primitives: Default::default(),
+            library: Default::default(),
             reruns: Default::default(),
             calls: Default::default(),
         });

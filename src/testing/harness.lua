@@ -189,4 +189,4 @@ function expect.pixel(subject, x, y, color, tolerance)
   end
 end
 
-internals.publish_module("expect", expect)
+internals.publish_fixed("expect", expect)

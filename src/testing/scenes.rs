@@ -48,7 +48,7 @@ pub fn install(cx: Cx<'_>, template: Launch) -> Result<()> {
         let (code, folder) = (a.read(0, "code", args::text)?, for_source.source.folder().to_owned());
         open(cx, &for_source, SceneSource::Text { name: "source.lua".into(), code, folder }, &a)
     })?;
-    scene.publish()?;
+    scene.publish_fixed()?;
     bridge::install(cx)?;
 
     let methods = Members::new(cx, "")?;

@@ -18,4 +18,5 @@ mod runner;
 mod sandbox;
 mod sound;
 #[cfg(feature = "window")]
+mod used_folders;
 mod window;

@@ -9,7 +9,7 @@ end
 
 local function read(file)
   local variables, current, alias = { math = class "math" }, nil, nil
-  for line in io.lines("../../assets/editor/" .. file) do
+  for line in io.lines("../../assets/" .. file) do
     local name, parents = line:match("^%-%-%-@class (%w+):?(.*)")
     local field = line:match("^%-%-%-@field ([%w_]+)")
     local prefix, variable = line:match("^(.-)(%w+) = {}$")
@@ -33,8 +33,8 @@ local function read(file)
     end
   end
 end
-read "api.lua"
-read "kinds.lua"
+read "editor/api.lua"
+read "editor/kinds.lua"
 
 local function members(of, into)
   into = into or {}
@@ -64,6 +64,11 @@ end
 
 local function capitalised(name) return (name:gsub("^.", string.upper)) end
 
+local library_kinds = {}
+for name, kind in pairs(Shape) do
+  if io.open("../../assets/library/shapes/" .. name .. ".lua") then library_kinds[name] = kind end
+end
+
 describe("the annotations", function()
   it("have the globals that Lua itself lacks, and no others", function()
     local added = names(_G)
@@ -77,14 +82,16 @@ describe("the annotations", function()
   end)
 
   it("have the members of every module", function()
-    local extensible = { Shape = true, Node = true, Ease = true, Effect = true, Loader = true }
+    local extensible = { Shape = true, Node = true, Ease = true, Filter = true, Effect = true, Loader = true }
     for name, annotated in pairs(globals) do
       if annotated ~= true and not extensible[name] then expect_match(_G[name], members(annotated), name) end
     end
   end)
 
   it("have the built-in shapes and eases", function()
-    expect.equal(names(Shape), members(classes.Shapes))
+    local shapes = members(classes.Shapes)
+    for name in pairs(library_kinds) do shapes[name] = true end
+    expect.equal(names(Shape), shapes)
     expect.equal(names(Ease), members(classes.EaseName))
   end)
 
@@ -121,10 +128,21 @@ describe("the annotations", function()
       surface = { function(u, v) return u, v, 0 end },
     }
     for kind in pairs(Shape) do
-      local annotated = members(classes[capitalised(kind) .. "Node"])
-      local parent = annotated.rotation and layers.objects or world
-      expect_match(parent[kind](parent, required[kind]), annotated, kind)
+      if not library_kinds[kind] then
+        local annotated = members(classes[capitalised(kind) .. "Node"])
+        local parent = annotated.rotation and layers.objects or world
+        expect_match(parent[kind](parent, required[kind]), annotated, kind)
+      end
     end
+  end)
+
+  it("have the library's kinds", function()
+    for name in pairs(library_kinds) do
+      expect.equal({ classes.Draw.members[name], classes.Container.members[name] }, { true, true }, name)
+      local code = assert(io.open("../../assets/library/shapes/" .. name .. ".lua")):read "a"
+      assert(code:find("---@class " .. capitalised(name) .. "Node", 1, true), name)
+    end
+    assert(next(library_kinds))
   end)
 
   it("have the keys of every table of options", function()

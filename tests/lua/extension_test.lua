@@ -30,10 +30,9 @@ describe("a primitive", function()
     expect.equal(kit.box(s:image()), { 0, 0, 20, 2 })
   end)
 
-  it("takes fields of any name but a method's", function()
+  it("takes fields of any name", function()
     local s = play(bar .. "objects:bar { 'first', size = 'large', z = 'up', r = {}, text = false, start = 1 }")
     expect.equal(s:global "given", { "first", size = "large", z = "up", r = {}, text = false, start = 1 })
-    fails(bar .. "objects:bar { to = 1 }", "'to'")
   end)
 
   it("may draw itself, but not without end", function()
@@ -102,6 +101,38 @@ describe("extension", function()
       function Loader.txt(...) return txt(...):upper() end
       objects:rect { name = asset.load "out/word.txt" }:to(0.5, { x = 16 }, { ease = "in_quad" })]]
     expect.equal(s:at(0.5):find("objects/HI").x, 1)
+  end)
+end)
+
+describe("a module's command", function()
+  it("can be wrapped, added and brought back", function()
+    for module, command in pairs {
+      draw = "line", paint = "linear", timer = "after", sound = "play", image = "new", sheet = "grid",
+      display = "define", path = "new", input = "down", asset = "load",
+    } do
+      local s = play((([[
+        local plain = MODULE.COMMAND
+        function MODULE.COMMAND() return "wrapped" end
+        function MODULE.extra() return "added" end
+        seen = { MODULE.COMMAND(), MODULE.extra() }
+        for name in pairs(MODULE) do seen.listed = seen.listed or name == "extra" end
+        MODULE.COMMAND, MODULE.extra = nil, nil
+        seen.back = MODULE.COMMAND == plain and not pcall(function() return MODULE.extra end)]])
+        :gsub("%u+", { MODULE = module, COMMAND = command })))
+      expect.equal(s:global "seen", { "wrapped", "added", listed = true, back = true }, module)
+      fails(module .. ".extra = {}", module .. ".extra cannot be assigned a table")
+    end
+  end)
+
+  it("that is wrapped is what the scene's primitives call", function()
+    local s = play [[
+      local rect = draw.rect
+      function draw.rect(p) p.fill = "red" rect(p) end
+      function Shape.dot() draw.rect { w = 1, h = 1 } end
+      objects:dot {}
+      objects:rect { x = 1, w = 1, h = 1 }]]
+    expect.pixel(s, 0, 0, "red", 0)
+    expect.pixel(s, 1, 0, "white", 0)
   end)
 end)
 

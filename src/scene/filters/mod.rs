@@ -3,6 +3,7 @@
 pub mod blur;
 pub mod glow;
 pub mod matrix;
+pub mod named;
 pub mod shadow;
 
 use super::Kind;

@@ -16,6 +16,10 @@ pub static KIND: Kind = Kind {
 struct Primitive;
 
 impl Hooks for Primitive {
+    fn holds_nodes(&self) -> bool {
+        true
+    }
+
     /// Such a field may be one of the function's own, as `z` is for a chart.
     fn allows_foreign_fields(&self) -> bool {
         true

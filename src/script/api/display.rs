@@ -14,7 +14,7 @@ fn list(cx: Cx<'_>, a: &Args, index: usize) -> Result<ListId> {
 
 /// The list that is asked about, once the primitives in it are up to date.
 fn asked(cx: Cx<'_>, a: &Args) -> Result<ListId> {
-    reruns::follow_clock(cx).and_then(|()| list(cx, a, 0))
+    reruns::update_commands(cx).and_then(|()| list(cx, a, 0))
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {

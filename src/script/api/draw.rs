@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
-use mlua::{Function, Value as Lua};
+use anyhow::{Context, Result};
+use mlua::{Function, Table, Value as Lua};
 
 use super::Members;
 use crate::diagnostic::unknown;
 use crate::scene::{Command, Kind, Move, Value, common, kinds, paints};
 use crate::script::convert::Opaque;
-use crate::script::extensions::Family;
+use crate::script::extensions::{Family, Scope};
+use crate::script::primitives::definition::{self, Drawer};
 use crate::script::{Args, Cx, args, calls, convert, errors, extensions, primitives, recorder};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -38,14 +39,14 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     })?;
     for &kind in kinds::DRAWABLE {
         shapes.add(kind.name, move |cx, a| draw_built_in(cx, kind, a.get(0)))?;
-        draw.table.raw_set(kind.name, drawer(cx, kind.name.into())?)?;
+        draw.table.raw_set(kind.name, drawer(cx, Scope::Scene, kind.name.into())?)?;
     }
     let commands: Vec<String> =
         args::entries(&draw.table)?.iter().filter_map(|(name, _)| name.to_string().ok()).collect();
     draw.publish_with(Some(calls::api_function(cx, "draw", move |cx, a| {
         let name = a.read(0, "key", args::text)?;
-        if extensions::added(cx, Family::Shape, &name)?.is_some() {
-            return drawer(cx, name);
+        if extensions::find(cx, Scope::Scene, Family::Shape, &name)?.is_some() {
+            return drawer(cx, Scope::Scene, name);
         }
         Err(unknown("kind", &name, extensions::names(cx, Family::Shape)?.iter().chain(&commands)))
     })?))?;
@@ -74,14 +75,27 @@ fn number_or(a: &Args, index: usize, name: &str, default: f64) -> Result<f64> {
 }
 
 /// `draw.K`.
-fn drawer(cx: Cx<'_>, name: String) -> Result<Function> {
-    let built_in = kinds::drawable(&name);
-    calls::api_function(cx, &format!("draw.{name}"), move |cx, a| {
-        match (primitives::function_of(cx, &name)?, built_in) {
-            (Some(shape), _) => primitives::draw(cx, &name, &shape, a.fields(0)?),
-            (None, kind) => kind.map_or(Ok(()), |kind| draw_built_in(cx, kind, a.fields(0)?)),
-        }
+fn drawer(cx: Cx<'_>, scope: Scope, name: String) -> Result<Function> {
+    calls::api_function(cx, &format!("draw.{name}"), move |cx, a| match definition::resolve(cx, scope, &name)? {
+        Drawer::Native(kind) => draw_built_in(cx, kind, a.fields(0)?),
+        Drawer::Primitive(definition) => primitives::draw(cx, definition, a.fields(0)?),
     })
+}
+
+/// `draw` as the library sees it. `commands` has the built-in state commands.
+pub fn built_in_view(cx: Cx<'_>, commands: Table) -> Result<Table> {
+    let get = calls::api_function(cx, "draw", move |cx, a| {
+        let name = a.read(1, "key", args::text)?;
+        let command = match extensions::built_in(cx, Family::Shape, &name)? {
+            Some(_) => drawer(cx, Scope::BuiltIn, name.clone())?,
+            None => commands.raw_get::<Option<Function>>(&*name)?.context("there is no such built-in command")?,
+        };
+        args::table(a.get(0))?.raw_set(name, &command)?;
+        Ok(command)
+    })?;
+    let view = cx.lua.create_table()?;
+    view.set_metatable(Some(cx.lua.create_table_from([("__index", get)])?))?;
+    Ok(view)
 }
 
 fn draw_built_in(cx: Cx<'_>, kind: &'static Kind, fields: &Lua) -> Result<()> {

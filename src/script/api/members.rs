@@ -27,7 +27,7 @@ impl<'a> Members<'a> {
         Ok(self.table.raw_set(name, calls::api_function(self.cx, &format!("{}{name}", self.prefix), body)?)?)
     }
 
-    /// Makes them a global, in which an unknown name is an error.
+    /// Makes them a global, in which an unknown name is an error, and to which a scene may assign functions.
     pub fn publish(&self) -> Result<()> {
         self.publish_with(None)
     }
@@ -39,6 +39,11 @@ impl<'a> Members<'a> {
             &self.table,
             other,
         ))?)
+    }
+
+    /// Makes them a global to which nothing can be assigned.
+    pub fn publish_fixed(&self) -> Result<()> {
+        Ok(self.cx.internal::<Function>("publish_fixed")?.call((self.prefix.trim_end_matches('.'), &self.table))?)
     }
 
     /// Makes them the methods of a type, whose `fields` are read by `get`, and which are equal if `identity` is.

@@ -9,6 +9,7 @@ mod image;
 pub(super) mod input;
 mod members;
 mod node;
+mod node_index;
 mod noise;
 mod path;
 mod sheet;
@@ -29,7 +30,8 @@ pub use path::Path;
 pub use sheet::SheetObject;
 pub use timer::Handle;
 
-use super::{Cx, calls, lua_ffi, weak};
+use super::extensions::Family;
+use super::{Cx, calls, library, lua_ffi, weak};
 
 /// The runtime's own Lua code, in the order that it runs.
 const INTERNAL_CODE: [&str; 7] = [
@@ -64,6 +66,18 @@ pub(super) fn install(cx: Cx<'_>, keep: Table) -> Result<()> {
         sound::install,
         assets::install,
         noise::install,
+        library::install,
     ];
     parts.into_iter().try_for_each(|install: fn(Cx<'_>) -> Result<()>| install(cx))
+}
+
+/// Gives the library's globals the API's tables with only their built-in members.
+pub(super) fn add_built_in_views(cx: Cx<'_>, globals: &Table) -> Result<()> {
+    let modules: Table = cx.internal("modules")?;
+    modules.for_each(|name: String, members: Table| globals.raw_set(name, members))?;
+    globals.raw_set("draw", draw::built_in_view(cx, modules.raw_get("draw")?)?)?;
+    for family in Family::ALL {
+        globals.raw_set(family.global(), extend::built_in_view(cx, family)?)?;
+    }
+    Ok(())
 }

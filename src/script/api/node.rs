@@ -1,20 +1,18 @@
 //! Nodes: their fields, their methods, and `layers`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use kurbo::Point;
-use mlua::{Function, IntoLua, Table, Value as Lua};
+use mlua::Function;
 
-use super::{Image, Members};
-use crate::diagnostic::unknown;
+use super::{Image, Members, node_index};
 use crate::display::Item;
 use crate::pixels::{self, Area, Surface, check_size};
 use crate::render::render_area;
-use crate::scene::kinds::{drawable, primitive};
 use crate::scene::{LAYERS, NodeId, common};
 use crate::script::convert::{extent_results, number_results, point_arguments, point_results};
 use crate::script::extensions::Family;
 use crate::script::lua_ffi::{FastCall, with_fast_path};
-use crate::script::{Args, Cx, args, calls, convert, extensions, kinds, memory, node_in, nodes, notices, primitives};
+use crate::script::{Args, Cx, args, calls, convert, kinds, memory, node_in, nodes, notices, primitives};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let internals = &cx.rt.internals;
@@ -22,15 +20,18 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let fast = |call, ordinary| with_fast_path(cx.lua, cx.rt, call, ordinary);
     metatable.raw_set(
         "__index",
-        fast(FastCall::Get, calls::api_function(cx, "", |cx, a| index(cx, a.get(0), a.get(1)))?)?,
+        fast(FastCall::Get, calls::api_function(cx, "", |cx, a| node_index::index(cx, a.get(0), a.get(1)))?)?,
     )?;
     metatable.raw_set("__newindex", fast(FastCall::Set, calls::api_function(cx, "", |cx, a| assign(cx, &a))?)?)?;
     metatable.raw_set("__tostring", calls::api_function(cx, "", |cx, a| label(cx, nodes::id_of(a.get(0))?))?)?;
-    let names = calls::api_function(cx, "", |cx, a| field_names(cx, nodes::live_id(cx, a.get(0))?))?;
+    let names = calls::api_function(cx, "", |cx, a| {
+        node_index::member_names(cx, nodes::kind_of(cx, nodes::id_of(a.get(0))?)?)
+    })?;
     metatable.raw_set("__pairs", cx.internal::<Function>("pairs_by")?.call::<Function>(names)?)?;
     metatable.raw_set("__metatable", "node")?;
     internals.raw_set("node_metatable", metatable)?;
     internals.raw_set("constructors", cx.lua.create_table()?)?;
+    internals.raw_set("built_in_constructors", cx.lua.create_table()?)?;
     install_common_methods(cx)?;
     kinds::install(cx)?;
 
@@ -40,7 +41,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         .into_iter()
         .zip(ids)
         .try_for_each(|(name, id)| anyhow::Ok(layers.table.raw_set(name, nodes::proxy(cx, id)?)?))?;
-    layers.publish()
+    layers.publish_fixed()
 }
 
 fn label(cx: Cx<'_>, id: NodeId) -> Result<String> {
@@ -49,70 +50,6 @@ fn label(cx: Cx<'_>, id: NodeId) -> Result<String> {
     let kind = node.element.kind.name;
     let name = node.element.text(common::NAME);
     Ok(if name.is_empty() { format!("{kind} #{}", node.serial) } else { format!("{kind} '{name}'") })
-}
-
-fn field_names(cx: Cx<'_>, id: NodeId) -> Result<Vec<String>> {
-    let kind = nodes::kind_of(cx, id)?;
-    let mut names: Vec<_> = kind.field_names().map(String::from).collect();
-    names.extend(kinds::method_names(cx, kind)?);
-    names.push("parent".into());
-    Ok(names)
-}
-
-pub(super) fn index(cx: Cx<'_>, proxy: &Lua, key: &Lua) -> Result<Lua> {
-    let id = nodes::id_of(proxy)?;
-    let name = args::text(key).unwrap_or_default();
-    let method = || Ok::<_, anyhow::Error>(extensions::find(cx, Family::Node, &name)?.map(Lua::Function));
-    let kind = match (nodes::kind_of(cx, id), name.as_str(), proxy.as_table()) {
-        (Ok(kind), ..) => kind,
-        (_, "parent", _) => return Ok(Lua::Nil),
-        (_, "data", Some(proxy)) => return Ok(nodes::lua_fields(cx, proxy)?.raw_get("data")?),
-        (Err(removed), ..) => return method()?.ok_or(removed),
-    };
-    let holds_nodes = kind.hooks.holds_nodes();
-    if holds_nodes && (drawable(&name).is_some() || extensions::added(cx, Family::Shape, &name)?.is_some()) {
-        return constructor(cx, name).map(Lua::Function);
-    }
-    if primitives::is_own_field(cx, id, key)? {
-        let own: Lua = primitives::own_fields(cx, id)?.raw_get(key)?;
-        if !own.is_nil() {
-            return convert::deep_copy(cx, &own);
-        }
-    }
-    if let Some(field) = kind.field_named(name.as_bytes()) {
-        return nodes::get_field(cx, id, field);
-    }
-    if let Some(method) = kinds::method(cx, kind, &name)? {
-        return Ok(Lua::Function(method));
-    }
-    if name == "parent" {
-        let parent = cx.rt.scene.borrow().find(id, "..")?;
-        return Ok(parent.map(|parent| nodes::proxy(cx, parent)).transpose()?.into_lua(cx.lua)?);
-    }
-    match method()? {
-        Some(method) => Ok(method),
-        None if *kind == primitive::KIND => wrapped_member(cx, id, &name),
-        None if !key.is_string() => Ok(Lua::Nil),
-        None if drawable(&name).is_some() => bail!("a {} cannot hold nodes; a group can", kind.name),
-        None => {
-            let kinds = if holds_nodes { extensions::names(cx, Family::Shape)? } else { vec![] };
-            let what = if holds_nodes { "kind, field or method" } else { "field or method" };
-            Err(unknown(what, &name, [kinds, field_names(cx, id)?, extensions::names(cx, Family::Node)?].concat()))
-        }
-    }
-}
-
-/// What a primitive has of the built-in kind that it wraps, if it wraps one: the defaults, but not the methods.
-fn wrapped_member(cx: Cx<'_>, id: NodeId, name: &str) -> Result<Lua> {
-    let Some(kind) = primitives::wrapped_kind(cx, id)? else { return Ok(Lua::Nil) };
-    let makes_child = kind.hooks.holds_nodes() && drawable(name).is_some();
-    ensure!(
-        !makes_child && kinds::method(cx, kind, name)?.is_none(),
-        "Shape.{} has been replaced, so this node is a primitive, and has no method '{name}'",
-        kind.name
-    );
-    let default = primitives::wrapped_default(cx, id, name)?;
-    default.map_or(Ok(Lua::Nil), |default| convert::to_lua(cx, &default))
 }
 
 fn assign(cx: Cx<'_>, a: &Args) -> Result<()> {
@@ -125,25 +62,6 @@ fn assign(cx: Cx<'_>, a: &Args) -> Result<()> {
     } else {
         nodes::assign(cx, id, convert::field(nodes::kind_of(cx, id)?, key)?, value)
     }
-}
-
-/// `group:K`.
-fn constructor(cx: Cx<'_>, name: String) -> Result<Function> {
-    let known: Table = cx.internal("constructors")?;
-    if let Some(constructor) = known.raw_get(&*name)? {
-        return Ok(constructor);
-    }
-    let kind = name.clone();
-    let constructor = calls::api_function(cx, &name, move |cx, a| {
-        let parent = nodes::this(cx, &a)?;
-        let fields = a.fields(1)?;
-        match (drawable(&kind), primitives::function_of(cx, &kind)?) {
-            (Some(kind), None) => nodes::add(cx, parent, convert::element(cx, kind, fields, false)?),
-            _ => primitives::add(cx, parent, &kind, fields),
-        }
-    })?;
-    known.raw_set(name, &constructor)?;
-    Ok(constructor)
 }
 
 fn install_common_methods(cx: Cx<'_>) -> Result<()> {
@@ -166,7 +84,8 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
     node.add("bounds", |cx, a| {
         let id = nodes::this_up_to_date(cx, &a)?;
         let space = a.optional(1, "space", |space| nodes::live_id(cx, space))?;
-        notices::query_scene(cx, |scene| scene.bounds(id, space)).map(extent_results)
+        let degrees = a.optional(2, "degrees", args::number)?.unwrap_or(0.0);
+        notices::query_scene(cx, |scene| scene.turned_bounds(id, space, degrees)).map(extent_results)
     })?;
     node.add("measure", |cx, a| {
         let id = nodes::this_up_to_date(cx, &a)?;

@@ -7,14 +7,14 @@ use mlua::{Function, IntoLua, Table, Value as Lua};
 use super::members;
 use crate::diagnostic::{choose, unknown};
 use crate::pixels::check_size;
-use crate::scene::kinds::stage::BACKGROUND;
+use crate::scene::kinds::stage::{BACKGROUND, FILTERS};
 use crate::scene::{Type, kinds};
 use crate::script::convert::number_to_lua;
 use crate::script::primitives::reruns;
-use crate::script::{Args, Cx, Options, Stage, args, calls, convert, nodes};
+use crate::script::{Args, Cx, Options, Stage, args, calls, convert, errors, nodes};
 
-const SETTINGS: [&str; 9] =
-    ["width", "height", "fps", "duration", "background", "title", "seed", "window_scale", "reload"];
+const SETTINGS: [&str; 10] =
+    ["width", "height", "fps", "duration", "background", "filters", "title", "seed", "window_scale", "reload"];
 const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -70,9 +70,19 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     given.get("background", |color| {
         nodes::assign(cx, id, BACKGROUND, color).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
     })?;
+    if let Some(filters) = given.get("filters", |filters| Ok(filters.clone()))? {
+        set_filters(cx, &filters)?;
+    }
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().resize(Size::new(stage.width.into(), stage.height.into()));
     cx.rt.stage.replace(stage);
+    Ok(())
+}
+
+fn set_filters(cx: Cx<'_>, filters: &Lua) -> Result<()> {
+    let id = cx.rt.scene.borrow().fixed.stage;
+    nodes::assign(cx, id, FILTERS, filters)?;
+    cx.rt.scene.borrow_mut().set_stage_place(errors::place(cx));
     Ok(())
 }
 
@@ -95,7 +105,9 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
         "args" | "keep" => cx.internal(&name)?,
         "camera" => Lua::Table(nodes::proxy(cx, cx.rt.scene.borrow().fixed.camera)?),
-        "background" | "to" | "from" | "keys" => super::node::index(cx, a.get(0), a.get(1))?,
+        "background" => nodes::get_field(cx, nodes::id_of(a.get(0))?, BACKGROUND)?,
+        "filters" => nodes::get_field(cx, nodes::id_of(a.get(0))?, FILTERS)?,
+        "to" | "from" | "keys" => super::node_index::index(cx, a.get(0), a.get(1))?,
         _ => {
             return Err(unknown("key", &format!("stage.{name}"), names().iter().map(|known| format!("stage.{known}"))));
         }
@@ -108,6 +120,7 @@ fn set(cx: Cx<'_>, a: Args) -> Result<()> {
     let camera = cx.rt.scene.borrow().fixed.camera;
     match name.as_str() {
         "background" => nodes::assign(cx, stage, BACKGROUND, a.get(2)),
+        "filters" => set_filters(cx, a.get(2)),
         "camera" => nodes::assign_record(
             cx,
             camera,

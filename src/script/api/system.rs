@@ -57,14 +57,16 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         "rename",
         file_function(cx, |files, a| files.rename(args::text(a.get(0))?, args::text(a.get(1))?).map(|()| true)),
     )?;
-    // Gives why there is no such script, or nil.
+    // Gives why there is no such script, or else nil and the rank of its folder among those that are searched.
     unnamed(
         "why_absent",
         calls::api_function(cx, "", |cx, a| {
             let name = args::text(a.get(0))?;
-            Ok(match cx.rt.resources.files.readable(&name) {
-                Ok(path) => (!path.is_file()).then(|| format!("no file '{name}'")),
-                Err(refusal) => Some(format!("{refusal:#}")),
+            let files = &cx.rt.resources.files;
+            Ok(match files.readable(&name) {
+                Ok(path) if path.is_file() => (None, Some(files.search(Path::new(&name)).rank)),
+                Ok(_) => (Some(format!("no file '{name}'")), None),
+                Err(refusal) => (Some(format!("{refusal:#}")), None),
             })
         }),
     )?;

@@ -96,7 +96,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     timer.add("during", |cx, a| during(cx, &a, a.read(1, "fn", args::function)?, None))?;
     timer.add("effect", |cx, a| {
         let function = match a.get(1) {
-            name @ Lua::String(_) => extensions::require(cx, Family::Effect, &args::text(name)?)?,
+            name @ Lua::String(_) => extensions::function(cx, Family::Effect, &args::text(name)?)?,
             _ => a.read(1, "fn", args::function)?,
         };
         during(cx, &a, function, Some(a.get(2)))

@@ -11,7 +11,7 @@ use crate::motion::{Ease, NAMED_EASES, Spring, Time, Timing};
 use crate::scene::common::{ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z};
 use crate::scene::kinds::{camera, lens};
 use crate::scene::{Component, Goal, Key, Motion, Target, Track, Tween, Type, Value};
-use crate::script::extensions::Family;
+use crate::script::extensions::{Family, Scope};
 use crate::script::jobs::{Task, Work};
 use crate::script::primitives::key_of;
 use crate::script::{
@@ -84,9 +84,12 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
         }
         _ => {
             let name = args::text(ease).map_err(|_| args::expected("a name, {x1, y1, x2, y2} or a function", ease))?;
-            match (extensions::added(cx, Family::Ease, &name)?, NAMED_EASES.iter().find(|(known, _)| *known == name)) {
+            match (
+                extensions::added(cx, Scope::Scene, Family::Ease, &name)?,
+                NAMED_EASES.iter().find(|(known, _)| *known == name),
+            ) {
                 (None, Some(&(_, curve))) => return Ok(Ease::Named(curve)),
-                _ => extensions::require(cx, Family::Ease, &name)?,
+                _ => extensions::function(cx, Family::Ease, &name)?,
             }
         }
     };

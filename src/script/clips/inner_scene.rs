@@ -65,7 +65,7 @@ impl InnerLaunch {
     /// Runs the scene's top level and frame 0.
     pub fn start(&self, is_silent: bool) -> Result<InnerScene> {
         let running = self.inherited.nesting.count_running()?;
-        let files = self.files.for_clip(self.name.parent().unwrap_or(Path::new("")));
+        let files = self.files.for_clip(&self.name);
         let vm = Vm::inner(files, self.settings.clone(), self.interrupter.clone(), self.inherited.clone(), &self.args)?;
         vm.set_silent(is_silent);
         vm.run_file(Path::new(self.name.file_name().unwrap_or_default()))?;

@@ -12,7 +12,6 @@ use crate::display::curve::Curve;
 use crate::files::has_extension;
 use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
 use crate::resources::Budget;
-use crate::scene::filters::{FILTERS, MAX_COUNT};
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
 use crate::script::api::Path;
 use crate::script::{Cx, args, calls, memory, recorder};
@@ -89,7 +88,7 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Mask | Type::List => Value::List(list_id(cx, value)?),
         Type::Lists if value.is_table() => charged_list(cx, args::list(value, |list| from_lua(cx, Type::List, list))?)?,
         Type::Lists => Value::many([from_lua(cx, Type::List, value)?]),
-        Type::Filters => filters(cx, value)?,
+        Type::Filters => super::filters::filters(cx, value)?,
         Type::Image => Value::Image(super::picture(cx, value)?),
         Type::Sheet => Value::Sheet(super::sheet(cx, value)?),
         Type::Loops => args::loops(value)?.map_or(Value::Flag(true), |passes| Value::Number(passes as f64)),
@@ -188,30 +187,6 @@ fn stops(cx: Cx<'_>, value: &Lua) -> Result<Value> {
         Value::many([Value::Number(at.unwrap_or(even(index))), Value::Color(color)])
     };
     charged_list(cx, stops.iter().enumerate().map(stop).collect())
-}
-
-fn filters(cx: Cx<'_>, value: &Lua) -> Result<Value> {
-    let filter = |filter: &Lua| {
-        let fields =
-            shallow_copy(cx, &args::table(filter).context("a filter is a table, such as { \"blur\", radius = 4 }")?)?;
-        let name = args::text(&fields.raw_get(1)?).context("a filter starts with its name")?;
-        let named: Vec<_> = FILTERS.iter().map(|&kind| (kind.name, kind)).collect();
-        let kind = choose("filter", &name, &named)?;
-        // What follows the name is its main field: { "blur", 4 }, or a matrix's numbers.
-        let rest = fields.sequence_values::<Lua>().skip(1).take(21).collect::<mlua::Result<Vec<_>>>()?;
-        (1..=rest.len() + 1).try_for_each(|index| fields.raw_set(index, Lua::Nil))?;
-        match (&rest[..], kind.main) {
-            ([], _) => {}
-            (_, []) => bail!("{name}: its fields have to be named"),
-            ([only], [main, ..]) => fields.raw_set(main.name, only)?,
-            (_, [main, ..]) => fields.raw_set(main.name, rest)?,
-        }
-        from_lua(cx, Type::Record(kind), &Lua::Table(fields)).context(name)
-    };
-    let is_single = value.as_table().is_some_and(|table| table.raw_get::<Lua>(1).is_ok_and(|first| first.is_string()));
-    let filters = if is_single { vec![filter(value)?] } else { args::list(value, filter)? };
-    ensure!(filters.len() <= MAX_COUNT, "there are {} filters; the limit is {MAX_COUNT}", filters.len());
-    Ok(Value::many(filters))
 }
 
 /// A copy of a table and of the tables in it. Nodes and other objects are not copied.

@@ -5,7 +5,7 @@ use mlua::{IntoLua, Table, Value as Lua};
 
 use super::Opaque;
 use crate::pixels::Blend;
-use crate::scene::{Element, Value};
+use crate::scene::{Element, Key, Value};
 use crate::script::Cx;
 use crate::script::api::{Image, Path, SheetObject};
 
@@ -38,6 +38,7 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
             }
             Lua::Table(fields)
         }
+        Value::NamedFilter(named) => Lua::Table(super::filters::named_filter_to_lua(cx, named)?),
         Value::Record(_)
         | Value::CapturedPaint(_)
         | Value::CapturedPicture(_)
@@ -53,6 +54,13 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
         }
         Value::Mesh(mesh) => Lua::Table(super::triangles_to_lua(cx, mesh)?),
         Value::Commands(_) | Value::Sprites(_) => Lua::Nil,
+    })
+}
+
+pub fn key_to_lua(cx: Cx<'_>, key: &Key) -> Result<Lua> {
+    Ok(match key {
+        Key::Index(index) => Lua::Integer(*index),
+        named => Lua::String(cx.lua.create_string(named.to_string())?),
     })
 }
 

@@ -9,8 +9,9 @@ use crate::pixels::Color;
 use crate::scene::kinds::batch::{KIND, SHEET, sprites_with_room};
 use crate::scene::{NodeId, Value};
 use crate::script::api::Members;
+use crate::script::extensions::{Family, Scope};
 use crate::script::lua_ffi::placer;
-use crate::script::{Args, Cx, args, nodes};
+use crate::script::{Args, Cx, args, extensions, nodes};
 
 const PLAIN_SPRITE: Sprite = Sprite { x: 0.0, y: 0.0, degrees: 0.0, scale: 1.0, cell: 0, tint: Color::WHITE };
 
@@ -44,6 +45,9 @@ impl Binding for Batch {
 
     /// `set` may be called thousands of times a frame, so it is found without a call, and has a fast path.
     fn proxy_made(&self, cx: Cx<'_>, id: NodeId, proxy: &Table) -> Result<()> {
+        if extensions::added(cx, Scope::Scene, Family::Node, "set")?.is_some() {
+            return Ok(());
+        }
         let ordinary = super::method(cx, &KIND, "set")?.context("a batch has no 'set'")?;
         Ok(proxy.raw_set("set", placer(cx.lua, cx.rt, id, proxy, ordinary)?)?)
     }

@@ -78,15 +78,18 @@ package.path = "?.lua;?/init.lua"
 ---@param path string
 ---@return string?, string?
 function package.searchpath(name, path)
-  local tried = {}
+  local tried, found, found_rank = {}, nil, nil
   for template in path:gmatch("[^;]+") do
     -- The dots of a path that goes up are not separators.
     local stem = name:find("/", 1, true) and name or name:gsub("%.", "/")
     local file = template:gsub("%?", function() return stem end)
-    local reason = internals.why_absent(file)
-    if not reason then return file end
+    -- Any form of the name in one folder comes before all in the folders that are searched after it.
+    local reason, rank = internals.why_absent(file)
+    if rank == 0 then return file end
+    if rank and (not found or rank < found_rank) then found, found_rank = file, rank end
     tried[#tried + 1] = reason
   end
+  if found then return found end
   return nil, concat(tried, "\n\t")
 end
 

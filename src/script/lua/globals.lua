@@ -1,14 +1,16 @@
--- The API's globals. In one of its modules, an unknown name is an error, and so is an assignment.
+-- The API's globals. In one of its modules, an unknown name is an error.
 
 ---@type table<string, any>
 local internals = ...
 local error, rawset, setmetatable, tostring, pairs, next = error, rawset, setmetatable, tostring, pairs, next
 local globals, ipairs, move = _G, ipairs, table.move
+local type, format = type, string.format
 
 ---@param t table
+---@param names? string[] The list to add to.
 ---@return string[]
-local function names_in(t)
-  local names = {}
+local function names_in(t, names)
+  names = names or {}
   for name in next, t do names[#names + 1] = tostring(name) end
   return names
 end
@@ -42,18 +44,44 @@ function internals.publish_view(name, get, set, list_names)
   internals.publish(name, setmetatable({}, metatable))
 end
 
----@param name string
 ---@param members table<string, any>
 ---@param other? fun(key: any): any Asked for the names that are not members.
-function internals.publish_module(name, members, other)
+local function refuse_unknown_names(members, other)
   setmetatable(members, {
     __index = function(_, key)
       if other then return other(key) end
       internals.unknown("key", key, names_in(members))
     end,
   })
-  local function refuse(_, key) error(("%s.%s cannot be assigned"):format(name, tostring(key)), 2) end
+end
+
+---@param name string
+---@param members table<string, any>
+function internals.publish_fixed(name, members)
+  refuse_unknown_names(members)
+  local function refuse(_, key) error(format("%s.%s cannot be assigned", name, tostring(key)), 2) end
   internals.publish_view(name, members, refuse, function() return names_in(members) end)
+end
+
+---The built-in members of each module, by its name.
+internals.modules = {}
+
+---What a scene assigns to a module lies over the built-in members, so that nil brings one back.
+---@param name string
+---@param members table<string, any>
+---@param other? fun(key: any): any Asked for the names that are not members.
+function internals.publish_module(name, members, other)
+  refuse_unknown_names(members, other)
+  internals.modules[name] = members
+  local assigned = setmetatable({}, { __index = members })
+  local function assign(_, key, value)
+    if type(key) ~= "string" or value ~= nil and type(value) ~= "function" then
+      local message = "%s.%s cannot be assigned a %s: a name in %s takes a function, or nil for the built-in one"
+      error(format(message, name, tostring(key), type(value), name), 2)
+    end
+    rawset(assigned, key, value)
+  end
+  internals.publish_view(name, assigned, assign, function() return names_in(assigned, names_in(members)) end)
 end
 
 ---The `__index` and `__pairs` of a type.

@@ -82,3 +82,28 @@ local function copy(value, copies)
   return copies[value]
 end
 internals.copy = copy
+
+local node_key, rawget = internals.node_key, rawget
+
+---The nodes in a table and in the plain tables within it, in no fixed order; nil if there are none.
+---@param t table
+---@return table[]?
+function internals.nodes_in(t)
+  local nodes, waiting, seen = nil, { t }, { [t] = true }
+  while #waiting > 0 do
+    local current = waiting[#waiting]
+    waiting[#waiting] = nil
+    for _, item in unordered_next, current do
+      if type(item) == "table" and not seen[item] then
+        seen[item] = true
+        if not metatable_of(item) then
+          waiting[#waiting + 1] = item
+        elseif rawget(item, node_key) then
+          nodes = nodes or {}
+          nodes[#nodes + 1] = item
+        end
+      end
+    end
+  end
+  return nodes
+end

@@ -1,20 +1,22 @@
 //! Kinds that a script defines: a `Shape` function, whose drawing is replayed until it has to run again.
 
+pub mod definition;
+mod following;
 pub mod reruns;
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use mlua::{Function, RegistryKey, Table, Value as Lua};
 use slotmap::SecondaryMap;
 
-use self::reruns::Reading;
+use self::definition::Definition;
+use self::reruns::Dependencies;
 pub use self::reruns::Reruns;
 use super::convert::ParsedElement;
-use super::extensions::Family;
-use super::{Cx, args, convert, errors, extensions, nodes, recorder, tweening};
-use crate::scene::kinds::{drawable, primitive};
-use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Target, Type, Value, common};
+use super::{Cx, args, calls, convert, errors, nodes, recorder, tweening};
+use crate::scene::kinds::primitive;
+use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Place, Target, Type, Value, common};
 
 /// Enough for lists of lists of points. A table that goes deeper counts as changed whenever it is assigned.
 const MOST_COMPARED_LEVELS: usize = 4;
@@ -22,14 +24,36 @@ const MOST_COMPARED_LEVELS: usize = 4;
 #[derive(Default)]
 pub struct Primitives {
     nodes: SecondaryMap<NodeId, Primitive>,
-    /// The functions that are running: the built-in kind that each wraps, and the table that it was given.
-    running: Vec<(Option<&'static Kind>, Table)>,
+    /// The innermost is the last.
+    running: Vec<Running>,
 }
 
 struct Primitive {
-    name: RegistryKey,
-    wraps: Option<&'static Kind>,
+    definition: Definition,
     own: RegistryKey,
+    /// The nodes in its own fields.
+    followed: Vec<NodeId>,
+}
+
+/// One call of a primitive's function.
+struct Call {
+    definition: Definition,
+    draw: Function,
+    fields: Table,
+    /// The nodes in `fields`.
+    nodes: Vec<NodeId>,
+    /// A command has none.
+    node: Option<NodeId>,
+    /// Where the script made the primitive.
+    place: Place,
+}
+
+/// What the commands of a function that is running need to know of its [`Call`].
+struct Running {
+    definition: Definition,
+    fields: Table,
+    node: Option<NodeId>,
+    place: Place,
 }
 
 impl Primitives {
@@ -39,7 +63,28 @@ impl Primitives {
 
     /// Whether a table is what a running primitive was given. It may pass that on, with fields of its own in it.
     pub fn is_passed_on(&self, fields: &Lua) -> bool {
-        self.running.iter().any(|(_, given)| given.to_pointer() == fields.to_pointer())
+        self.given(fields).is_some()
+    }
+
+    /// Where the script made the innermost primitive that is running.
+    pub fn running_place(&self) -> Option<Place> {
+        self.running.last().map(|running| running.place)
+    }
+
+    fn given(&self, fields: &Lua) -> Option<&Running> {
+        self.running.iter().find(|running| running.fields.to_pointer() == fields.to_pointer())
+    }
+
+    fn is_running(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    fn is_in_wrapper_of(&self, name: &str) -> bool {
+        self.running.iter().any(|running| running.definition.is_wrapper && *running.definition.name == *name)
+    }
+
+    fn follows(&self, id: NodeId, other: NodeId) -> bool {
+        self.nodes.get(id).is_some_and(|primitive| primitive.followed.contains(&other))
     }
 }
 
@@ -66,16 +111,6 @@ impl Usage {
     }
 }
 
-/// The function that draws a kind, unless it is the built-in one. Within its own wrapper, a name is the built-in.
-pub fn function_of(cx: Cx<'_>, name: &str) -> Result<Option<Function>> {
-    let is_wrapping = |kind| cx.rt.primitives.borrow().running.iter().any(|(wraps, _)| *wraps == Some(kind));
-    match extensions::added(cx, Family::Shape, name)? {
-        Some(_) if drawable(name).is_some_and(is_wrapping) => Ok(None),
-        None if drawable(name).is_none() => extensions::require(cx, Family::Shape, name).map(Some),
-        added => Ok(added),
-    }
-}
-
 /// The value that the runtime takes from a field that the function is given too. One of the wrong type is the
 /// function's alone, but a misspelt colour is still an error.
 fn shared_value(cx: Cx<'_>, field: Field, value: &Lua) -> Result<Option<Value>> {
@@ -83,18 +118,15 @@ fn shared_value(cx: Cx<'_>, field: Field, value: &Lua) -> Result<Option<Value>> 
     convert::field_value(cx, field, value).or_else(|error| if is_color { Err(error) } else { Ok(None) })
 }
 
-fn check_own_key(cx: Cx<'_>, key: &Lua, usage: Usage) -> Result<()> {
-    let Some(name) = key.as_string().filter(|_| usage.is_node).map(|name| name.to_string_lossy()) else {
-        return Ok(());
-    };
-    let is_taken = name == "parent" || extensions::find(cx, Family::Node, &name)?.is_some();
-    ensure!(!is_taken, "a primitive cannot have a field '{name}': every node has a method of that name");
+fn check_own_key(key: &Lua, usage: Usage) -> Result<()> {
+    let is_parent = usage.is_node && key.as_string().is_some_and(|name| name == "parent");
+    ensure!(!is_parent, "a primitive cannot have a field 'parent': that is the group which holds a node");
     Ok(())
 }
 
 /// The runtime's share of a primitive's fields, and the function's.
 fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Table)> {
-    let mut given = ParsedElement { element: Element::new(&primitive::KIND, errors::place(cx)), scripted: Vec::new() };
+    let mut parsed = ParsedElement { element: Element::new(&primitive::KIND, errors::place(cx)), scripted: Vec::new() };
     let own = cx.lua.create_table()?;
     let entries = match fields {
         Lua::Nil => vec![],
@@ -104,59 +136,92 @@ fn divide(cx: Cx<'_>, fields: &Lua, usage: Usage) -> Result<(ParsedElement, Tabl
     for (key, value) in entries {
         let (field, is_own) = usage.split(&key);
         if let Some(field) = field {
-            given.element.set(
+            parsed.element.set(
                 field,
                 if is_own { shared_value(cx, field, &value)? } else { convert::field_value(cx, field, &value)? },
             );
             if field.is_kept_by_script() {
-                given.scripted.push((field, value.clone()));
+                parsed.scripted.push((field, value.clone()));
             }
         }
         if is_own {
-            check_own_key(cx, &key, usage)?;
+            check_own_key(&key, usage)?;
             let main = usage.wraps.and_then(|kind| kind.main.first()).filter(|_| key.as_integer() == Some(1));
             let key = main.map_or(Ok(key), |main| cx.lua.create_string(main.name).map(Lua::String))?;
             own.raw_set(key, if usage.is_node { convert::deep_copy(cx, &value)? } else { value })?;
         }
     }
-    Ok((given, own))
+    Ok((parsed, own))
 }
 
-/// What a function draws, and what it has read of the clock.
-fn run_shape(cx: Cx<'_>, name: &str, shape: &Function, own: Table) -> Result<(Commands, Option<Reading>)> {
-    let outer_reading = cx.rt.reruns.borrow_mut().replace_reading(None);
-    cx.rt.primitives.borrow_mut().running.push((drawable(name), own.clone()));
-    let commands = recorder::record_primitive(cx, shape, own);
+/// What a function draws, and what that depends on.
+fn run(cx: Cx<'_>, call: &Call) -> Result<(Commands, Dependencies)> {
+    // A plain function may have a second parameter of its own, for when it calls itself.
+    let node = match call.node {
+        Some(id) if call.definition.is_table(cx)? => Some(nodes::proxy(cx, id)?),
+        _ => None,
+    };
+    let outer = cx.rt.reruns.borrow_mut().replace_dependencies(Dependencies { clock: None, nodes: call.nodes.clone() });
+    cx.rt.primitives.borrow_mut().running.push(Running {
+        definition: call.definition.clone(),
+        fields: call.fields.clone(),
+        node: call.node,
+        place: call.place,
+    });
+    let commands = match node {
+        Some(node) => recorder::record_primitive(cx, &call.draw, (&call.fields, node)),
+        None => recorder::record_primitive(cx, &call.draw, &call.fields),
+    };
     cx.rt.primitives.borrow_mut().running.pop();
-    let reading = cx.rt.reruns.borrow_mut().replace_reading(outer_reading);
-    Ok((commands?, reading))
+    let dependencies = cx.rt.reruns.borrow_mut().replace_dependencies(outer);
+    Ok((commands?, dependencies))
 }
 
-pub fn draw(cx: Cx<'_>, name: &str, shape: &Function, fields: &Lua) -> Result<()> {
-    let usage = Usage { is_node: false, is_in_world: false, wraps: drawable(name) };
-    let (given, own) = divide(cx, fields, usage)?;
-    let (mut content, reading) = run_shape(cx, name, shape, own)?;
-    match reading {
+/// The node of the running primitive that was given these fields.
+fn node_given(cx: Cx<'_>, fields: &Lua) -> Result<Option<Table>> {
+    let id = cx.rt.primitives.borrow().given(fields).and_then(|running| running.node);
+    id.map(|id| nodes::proxy(cx, id)).transpose()
+}
+
+/// `draw.K`.
+pub fn draw(cx: Cx<'_>, definition: Definition, fields: &Lua) -> Result<()> {
+    let name = &definition.name;
+    let (None, Some(draw)) = definition.init_and_draw(cx)? else {
+        bail!("Shape.{name} has an 'init', so it has to be a node, such as layers.objects:{name} {{ ... }}");
+    };
+    let usage = Usage { is_node: false, is_in_world: false, wraps: definition.wrapped_kind() };
+    let (parsed, own) = divide(cx, fields, usage)?;
+    let is_for_this_frame = cx.rt.recorder.borrow().is_for_this_frame();
+    let nodes = if is_for_this_frame { Vec::new() } else { following::nodes_in_command(&own)? };
+    let mut call = Call { definition, draw, fields: own, nodes, node: None, place: parsed.element.place };
+    let (mut content, dependencies) = run(cx, &call)?;
+    if cx.rt.recorder.borrow().is_in_primitive() {
         // The primitive that draws this one runs again in its place.
-        Some(reading) if cx.rt.recorder.borrow().is_in_primitive() => cx.rt.reruns.borrow_mut().note(reading),
-        Some(reading) if !cx.rt.recorder.borrow().is_for_this_frame() => {
-            // The function may have changed the table that it was given.
-            let (_, own) = divide(cx, fields, usage)?;
-            content = recorder::charged(cx, vec![reruns::clocked_command(cx, name, shape, own, (content, reading))?])?;
-        }
-        _ => {}
+        cx.rt.reruns.borrow_mut().add_dependencies(dependencies);
+    } else if !is_for_this_frame && !dependencies.is_empty() {
+        // The function may have changed the table that it was given.
+        call.fields = divide(cx, fields, usage)?.1;
+        content = recorder::charged(cx, vec![reruns::live_command(cx, call, content, dependencies)?])?;
     }
-    recorder::emit(cx, Command::Draw(Rc::new(given.element.with(common::CONTENT, Value::Commands(content)))))
+    recorder::emit(cx, Command::Draw(Rc::new(parsed.element.with(common::CONTENT, Value::Commands(content)))))
 }
 
-pub fn add(cx: Cx<'_>, parent: NodeId, name: &str, fields: &Lua) -> Result<Table> {
+/// `group:K`.
+pub fn add(cx: Cx<'_>, parent: NodeId, definition: Definition, fields: &Lua) -> Result<Table> {
+    let (init, _) = definition.init_and_draw(cx)?;
     let is_in_world = cx.rt.scene.borrow().world_of_children(parent).is_some();
-    let wraps = drawable(name);
-    let (given, own) = divide(cx, fields, Usage { is_node: true, is_in_world, wraps })?;
-    let primitive = Primitive { name: cx.store(name)?, wraps, own: cx.store(own)? };
-    let proxy = nodes::add(cx, parent, given)?;
+    let (parsed, own) = divide(cx, fields, Usage { is_node: true, is_in_world, wraps: definition.wrapped_kind() })?;
+    let primitive = Primitive { definition, followed: following::nodes_in(cx, &own)?, own: cx.store(own)? };
+    let proxy = nodes::add(cx, parent, parsed)?;
     let id = nodes::id_of(&Lua::Table(proxy.clone()))?;
     cx.rt.primitives.borrow_mut().nodes.insert(id, primitive);
+    if let Some(init) = init
+        && let Err(error) = calls::call_within::<()>(cx, &init, &proxy)
+    {
+        nodes::remove(cx, id)?;
+        return Err(error);
+    }
+    // Only now, so that `draw` finds the children even if `init` measures something.
     reruns::mark_changed(cx, id)?;
     Ok(proxy)
 }
@@ -166,8 +231,8 @@ fn with_primitive<T>(cx: Cx<'_>, id: NodeId, read: impl FnOnce(&Primitive) -> Re
     read(cx.rt.primitives.borrow().nodes.get(id).context("the node is not a primitive")?)
 }
 
-fn shape_name(cx: Cx<'_>, id: NodeId) -> Result<String> {
-    with_primitive(cx, id, |primitive| cx.retrieve(&primitive.name))
+pub fn definition_of(cx: Cx<'_>, id: NodeId) -> Result<Definition> {
+    with_primitive(cx, id, |primitive| Ok(primitive.definition.clone()))
 }
 
 /// The fields that a primitive's function is given.
@@ -188,7 +253,11 @@ pub fn wrapped_default(cx: Cx<'_>, id: NodeId, name: &str) -> Result<Option<Valu
 
 fn usage_of(cx: Cx<'_>, id: NodeId) -> Result<Usage> {
     let is_in_world = cx.rt.scene.borrow().world_of(id).is_some();
-    Ok(Usage { is_node: true, is_in_world, wraps: with_primitive(cx, id, |primitive| Ok(primitive.wraps))? })
+    Ok(Usage {
+        is_node: true,
+        is_in_world,
+        wraps: with_primitive(cx, id, |primitive| Ok(primitive.definition.wrapped_kind()))?,
+    })
 }
 
 /// Whether a key is one that the node is a primitive for, and that its function is given.
@@ -202,7 +271,7 @@ pub fn store_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
     let own = own_fields(cx, id)?;
     let before: Lua = own.raw_get(key)?;
     if before.is_nil() {
-        check_own_key(cx, key, usage)?;
+        check_own_key(key, usage)?;
     }
     if let (Some(field), _) = usage.split(key) {
         let shared = shared_value(cx, field, value)?;
@@ -218,6 +287,10 @@ pub fn store_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> {
     };
     if is_change {
         own.raw_set(key, convert::deep_copy(cx, value)?)?;
+        if before.is_table() || value.is_table() {
+            let followed = following::nodes_in(cx, &own)?;
+            cx.rt.primitives.borrow_mut().nodes[id].followed = followed;
+        }
         reruns::mark_changed(cx, id)?;
     }
     Ok(())
@@ -234,27 +307,35 @@ pub fn assign_own(cx: Cx<'_>, id: NodeId, key: &Lua, value: &Lua) -> Result<()> 
 pub fn redefine(cx: Cx<'_>, name: &str) -> Result<()> {
     let ids: Vec<NodeId> = cx.rt.primitives.borrow().nodes.keys().collect();
     for id in ids {
-        if shape_name(cx, id)? == name {
+        if *definition_of(cx, id)?.name == *name {
             reruns::mark_changed(cx, id)?;
         }
     }
     Ok(())
 }
 
-/// Runs a node's function, and returns what it has read of the clock.
-fn run_node(cx: Cx<'_>, id: NodeId) -> Result<Option<Reading>> {
-    if !cx.rt.scene.borrow().contains(id) {
-        return Ok(None);
-    }
-    let name = shape_name(cx, id)?;
+/// Runs a node's function, and returns what its drawing depends on.
+fn run_node(cx: Cx<'_>, id: NodeId) -> Result<Dependencies> {
+    let Ok(place) = cx.rt.scene.borrow().node(id).map(|node| node.element.place) else {
+        return Ok(Dependencies::default());
+    };
+    let definition = definition_of(cx, id)?;
+    let (_, draw) = definition.init_and_draw(cx).map_err(|error| definition.locate(error, place))?;
+    let Some(draw) = draw else {
+        cx.rt.scene.borrow_mut().set(id, common::CONTENT, None)?;
+        return Ok(Dependencies::default());
+    };
     // Its own copy, which it may fill in with defaults.
-    let own = convert::shallow_copy(cx, &own_fields(cx, id)?)?;
-    let (content, reading) = run_shape(cx, &name, &extensions::require(cx, Family::Shape, &name)?, own)?;
+    let fields = convert::shallow_copy(cx, &own_fields(cx, id)?)?;
+    let nodes = with_primitive(cx, id, |primitive| Ok(primitive.followed.clone()))?;
+    let call = Call { definition, draw, fields, nodes, node: Some(id), place };
+    let ran = following::without_followers_within(cx, Some(id), &call.nodes, || run(cx, &call));
+    let (content, dependencies) = ran.map_err(|error| call.definition.locate(error, place))?;
     let scene = &mut *cx.rt.scene.borrow_mut();
     if scene.contains(id) {
         scene.set(id, common::CONTENT, Some(Value::Commands(content)))?;
     }
-    Ok(reading)
+    Ok(dependencies)
 }
 
 /// Whether two values are equal, with plain tables compared by what they hold, down to `levels` within each other.

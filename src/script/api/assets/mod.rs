@@ -13,7 +13,7 @@ use crate::files;
 use crate::pixels::{IMAGE_EXTENSIONS, LoadOptions};
 use crate::scene::Value;
 use crate::script::convert::Opaque;
-use crate::script::extensions::Family;
+use crate::script::extensions::{Family, Scope};
 use crate::script::{Cx, args, calls, convert, errors, extensions, memory, while_loading};
 use crate::text::FONT_EXTENSIONS;
 
@@ -137,13 +137,19 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
             .extension()
             .with_context(|| format!("'{name}' has no extension to choose a loader by"))?;
         let extension = extension.to_string_lossy().to_lowercase();
-        let loader = extensions::require(cx, Family::Loader, &extension)?;
+        let loader = extensions::function(cx, Family::Loader, &extension)?;
         let read = || while_loading(|| with_file(cx, &name, |bytes| Ok(cx.lua.create_string(bytes)?)));
-        let bytes = extensions::added(cx, Family::Loader, &extension)?.map(|_| read()).transpose()?;
+        let bytes = extensions::added(cx, Scope::Scene, Family::Loader, &extension)?.map(|_| read()).transpose()?;
         match a.get(1) {
             Lua::Nil => calls::call_within::<MultiValue>(cx, &loader, (bytes, name)),
             options => calls::call_within(cx, &loader, (bytes, name, options)),
         }
+    })?;
+    asset.add("use", |cx, a| {
+        let folder = std::path::PathBuf::from(a.read(0, "folder", args::text)?);
+        let files = &cx.rt.resources.files;
+        files.use_folder(&folder)?;
+        cx.rt.extensions.add_folder(&folder, files)
     })?;
     asset.publish()
 }
