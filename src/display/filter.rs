@@ -3,7 +3,7 @@
 use kurbo::{Affine, Vec2};
 
 use super::Shared;
-use crate::filter::{Axes, Blur, Composite, Graph, Light, Recolor};
+use crate::filter::{Axes, Blur, BlurColors, Composite, Graph, Light, Recolor};
 use crate::pixels::Color;
 
 /// A change to a group's finished picture. Lengths are in the group's own units.
@@ -28,7 +28,7 @@ impl Filter {
         match *self {
             Self::Blur { radius } => Some(round(radius)),
             Self::Shadow { offset, radius, color, strength } => {
-                Some(Blur { offset, color: Some(color), strength, ..round(radius) })
+                Some(Blur { offset, colors: BlurColors::Silhouette(color), strength, ..round(radius) })
             }
             Self::Glow { radius, strength } => Some(Blur { strength, ..round(radius) }),
             Self::Matrix(_) | Self::Graph(_) => None,
@@ -50,12 +50,12 @@ impl Filter {
         self.blur().map_or(Vec2::ZERO, |blur| blur.shift(transform))
     }
 
-    /// Applies it to the output of `graph`.
-    pub(super) fn add_to(&self, graph: &mut Graph) {
+    /// Applies it to the output of `graph`, which may be known to have one `color`.
+    pub(super) fn add_to(&self, graph: &mut Graph, color: Option<Color>) {
         let picture = graph.output;
         match self {
             Self::Blur { .. } | Self::Shadow { .. } | Self::Glow { .. } => {
-                let blurred = graph.add(self.blur().unwrap_or(Blur::NONE), &[picture]);
+                let blurred = graph.add(self.blur().unwrap_or(Blur::NONE).of_uniform(color), &[picture]);
                 if self.is_halo() {
                     graph.add(Composite::OVER, &[picture, blurred]);
                 }

@@ -135,9 +135,10 @@ pub struct Mask {
 }
 
 impl Effects {
-    fn graph(&self) -> Graph {
+    /// `color` is that of the whole content, if it is known to have just one.
+    fn graph(&self, mut color: Option<Color>) -> Graph {
         let mut graph = Graph::default();
-        self.filters.iter().for_each(|filter| filter.add_to(&mut graph));
+        self.filters.iter().for_each(|filter| filter.add_to(&mut graph, color.take()));
         for (index, mask) in self.masks.iter().enumerate() {
             let inputs = [graph.output, graph.add_part(Part::Mask(index))];
             graph.add(mask.mode, &inputs);
@@ -171,7 +172,7 @@ impl Mask {
 impl Group {
     pub fn new(items: Vec<Item>, effects: Option<Effects>) -> Self {
         let has_deferred = effects.iter().flat_map(|effects| &effects.masks).any(|mask| mask.item.has_deferred());
-        let graph = effects.as_ref().map(Effects::graph);
+        let graph = effects.as_ref().map(|effects| effects.graph(Item::only_leaf(&items).and_then(Item::color)));
         let mut group =
             Self { items, effects, graph, content: Area::EMPTY, has_deferred, has_tiles: false, leaves: 0, margin: 0 };
         for item in &group.items {
@@ -198,15 +199,6 @@ impl Group {
         match part {
             Part::Content => self.content,
             Part::Member(_) | Part::Mask(_) => self.items_of(part).first().map_or(Area::EMPTY, |item| item.bounds),
-        }
-    }
-
-    /// Its member, if it has just one once groups that only gather are opened.
-    pub fn only_leaf(&self) -> Option<&Item> {
-        let [only] = &self.items[..] else { return None };
-        match &only.draw {
-            Draw::Group(inner) if only.gathered().is_some() => inner.only_leaf(),
-            _ => Some(only),
         }
     }
 
@@ -240,6 +232,22 @@ impl Item {
                 Some(&group.items)
             }
             _ => None,
+        }
+    }
+
+    /// The one item, if there is just one once groups that only gather are opened.
+    pub fn only_leaf(items: &[Self]) -> Option<&Self> {
+        let [only] = items else { return None };
+        only.gathered().map_or(Some(only), Self::only_leaf)
+    }
+
+    /// The colour of a shape that is painted with just one.
+    pub fn color(&self) -> Option<Color> {
+        match self.draw {
+            Draw::Circle { color, .. } | Draw::Rect { color, .. } | Draw::Path { paint: Paint::Solid(color), .. } => {
+                Some(color)
+            }
+            Draw::Path { .. } | Draw::Image { .. } | Draw::Sprites(_) | Draw::Group(_) => None,
         }
     }
 

@@ -73,6 +73,10 @@ impl Graph {
         self.output = renumbered(other.output);
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     fn push(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
         NodeId(self.nodes.len() - 1)

@@ -1,11 +1,13 @@
 //! The inner loops of blurs and masks, compiled for each CPU level. Every level gives the same bytes.
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u16x32, u32x16};
 
-use super::Light;
+use super::light::Light;
 use crate::pixels::Color;
 
 pub const LANES: usize = 16;
+/// Sums are made four vectors at a time, so that no addition waits for the one before.
+pub const BLOCK: usize = 4 * LANES;
 /// Adding this leaves the rounded number in a float's low bits, which vectorises where a cast does not.
 const ROUNDER: f32 = (1 << 23) as f32;
 
@@ -41,9 +43,9 @@ impl Shade {
         Self { gains: limits.map(|limit| limit * gain / 255.0), limits }
     }
 
-    /// `color`, each of whose channels is multiplied by `gain` until it is full.
+    /// `color` without its own alpha. Each channel is multiplied by `gain` until it is full.
     pub fn brightened(color: Color, gain: f32) -> Self {
-        Self { limits: [255.0; 4], ..Self::tinted(color, gain) }
+        Self { limits: [255.0; 4], ..Self::tinted(Color { a: 255, ..color }, gain) }
     }
 
     #[inline(always)]
@@ -105,6 +107,19 @@ pub fn pack(channels: Channels, [from, to]: [&[f32]; 2], share: f32, pixels: &mu
     }
 }
 
+/// As many of the pixels as there are; the rest are empty.
+#[inline(always)]
+fn load<S: Simd>(simd: S, pixels: &[u32]) -> u32x16<S> {
+    match pixels.first_chunk() {
+        Some(whole) => u32x16::load_array_ref(simd, whole),
+        None => {
+            let mut padded = [0; LANES];
+            padded[..pixels.len()].copy_from_slice(pixels);
+            u32x16::load_array(simd, padded)
+        }
+    }
+}
+
 /// Stores as many of the pixels as fit.
 #[inline(always)]
 fn store<S: Simd>(vector: u32x16<S>, pixels: &mut [u32]) {
@@ -117,15 +132,14 @@ fn store<S: Simd>(vector: u32x16<S>, pixels: &mut [u32]) {
 /// Each of `sums` takes the weighted sum of the values from its own index on, `stride` apart. They are whole vectors.
 pub fn weighted_sums(values: &[f32], stride: usize, weights: &[f32], sums: &mut [f32]) {
     dispatch!(Level::new(), simd => {
-        // Four vectors at a time, so that no addition waits for the one before.
-        let (blocks, rest) = sums.as_chunks_mut::<{ 4 * LANES }>();
+        let (blocks, rest) = sums.as_chunks_mut::<BLOCK>();
         let mut start = 0;
         for block in blocks {
             let vectors: [_; 4] = weighted_vectors(simd, &values[start..], stride, weights);
             for (vector, sums) in vectors.into_iter().zip(block.as_chunks_mut::<LANES>().0) {
                 vector.store_array(sums);
             }
-            start += 4 * LANES;
+            start += BLOCK;
         }
         for sums in rest.as_chunks_mut::<LANES>().0 {
             let [vector] = weighted_vectors(simd, &values[start..], stride, weights);
@@ -173,21 +187,23 @@ pub fn shade_sums(
     });
 }
 
-/// Keeps as much of each pixel as `share`, of 0-255, gives for the mask's.
-#[inline(always)]
-pub fn mask(pixels: &mut [u32], mask: &[u32], share: impl Fn(u32) -> u32) {
-    dispatch!(Level::new(), _ => {
-        for (pixel, &mask) in pixels.iter_mut().zip(mask) {
-            *pixel = scaled(*pixel, share(mask));
+/// Keeps as much of each pixel as the mask's has alpha or luminance, or lacks it.
+pub fn mask(pixels: &mut [u32], mask: &[u32], by_luminance: bool, inverted: bool) {
+    let flipped = if inverted { 0xff } else { 0 };
+    dispatch!(Level::new(), simd => {
+        for (pixels, mask) in pixels.chunks_mut(LANES).zip(mask.chunks(LANES)) {
+            let mask = load(simd, mask);
+            let shares = if by_luminance { luminance(mask) } else { mask >> 24 } ^ flipped;
+            let shares: u16x32<_> = (shares | shares << 16).bitcast();
+            let pairs: u16x32<_> = load(simd, pixels).bitcast();
+            let (low, high) = ((pairs & 0xff) * shares + 128, (pairs >> 8) * shares + 128);
+            store(((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast(), pixels);
         }
     });
 }
 
-/// Each channel times a share of 0-255, rounded.
+/// By the weights that SVG gives a mask's channels.
 #[inline(always)]
-pub fn scaled(pixel: u32, share: u32) -> u32 {
-    const EVEN: u32 = 0x00ff_00ff;
-    let even = (pixel & EVEN) * share + 0x0080_0080;
-    let odd = (pixel >> 8 & EVEN) * share + 0x0080_0080;
-    (even + (even >> 8 & EVEN)) >> 8 & EVEN | (odd + (odd >> 8 & EVEN)) & !EVEN
+fn luminance<S: Simd>(pixels: u32x16<S>) -> u32x16<S> {
+    ((pixels & 0xff) * 54 + (pixels >> 8 & 0xff) * 183 + (pixels >> 16 & 0xff) * 19 + 128) >> 8
 }

@@ -102,11 +102,17 @@ impl Layer {
         });
     }
 
-    /// Calls `work` with its own pixels and those of `other`, for each row where they overlap.
+    /// Calls `work` with its own pixels and those of `other`, for each run in which they overlap.
     pub(super) fn combine(&mut self, other: &Self, work: impl Fn(&mut [u32], &[u32]) + Sync) {
         let overlap = self.area.intersect(other.area);
         if overlap.is_empty() {
             return;
+        }
+        if self.area == other.area {
+            let (top, width) = (self.area.y0, self.area.width() as usize);
+            return self.for_each_band(32, |band, pixels| {
+                work(pixels, &other.surface.pixels[(band.y0 - top) as usize * width..][..pixels.len()]);
+            });
         }
         let left = (overlap.x0 - self.area.x0) as usize;
         self.for_each_row(|y, row| {

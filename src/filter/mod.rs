@@ -15,7 +15,7 @@ mod operations;
 #[cfg(test)]
 mod tests;
 
-pub use blur::{Axes, Blur, Cells, CoarseBlur, SoftBox};
+pub use blur::{Axes, Blur, BlurColors, Cells, CoarseBlur, SoftBox};
 pub use evaluate::Parts;
 pub use graph::{Graph, NodeId, Part};
 pub use layer::{Generator, Layer};

@@ -57,8 +57,8 @@ fn add_random_operation(graph: &mut Graph, nodes: &[NodeId], rng: &mut Rng) -> N
     let (radius, offset) = (lengths(&[0.0, 0.7, 2.5, 7.0, 15.0, 95.0]), lengths(&[0.0, 0.0, 0.0, -3.0, 7.3, 0.5]));
     match rng.u8(..9) {
         0 | 1 => {
-            let color = rng.bool().then(|| random_color(rng));
-            graph.add(Blur { radius, offset, color, light, ..Blur::NONE }, &inputs[..1])
+            let colors = if rng.bool() { BlurColors::Own(light) } else { BlurColors::Silhouette(random_color(rng)) };
+            graph.add(Blur { radius, offset, colors, ..Blur::NONE }, &inputs[..1])
         }
         2 => {
             let operators =

@@ -13,7 +13,10 @@ const _: () = assert!(compositor::BAND_ROWS % CoarseBlur::BAND_ROWS == 0);
 pub fn cells(group: &Group, item: &Item, area: Area, setting: Setting<'_>) -> Option<Cells> {
     let effects = group.effects.as_ref().filter(|effects| effects.masks.is_empty())?;
     let [filter @ Filter::Blur { .. }] = &effects.filters[..] else { return None };
-    let blur = CoarseBlur::new(&filter.blur()?, item.transform)?;
+    let blur = CoarseBlur::new(
+        &filter.blur()?.of_uniform(Item::only_leaf(&group.items).and_then(Item::color)),
+        item.transform,
+    )?;
     let source = blur.source(area).intersect(group.content);
     if source.is_empty() {
         return Some(blur.finish(Vec::new(), area));

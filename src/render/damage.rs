@@ -58,7 +58,7 @@ fn spread_of_change(before: &Group, after: &Group, transform: Affine) -> Option<
     }
     let spread = after.graph.as_ref().map_or(Some(0), |graph| graph.spread_of_change(transform))?;
     // The blur of a lone shape is worked out in another way, which may round differently.
-    let is_lone = |group: &Group| group.only_leaf().is_some();
+    let is_lone = |group: &Group| Item::only_leaf(&group.items).is_some();
     let is_filtered = after.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty());
     (!is_filtered || is_lone(before) == is_lone(after)).then_some(spread)
 }

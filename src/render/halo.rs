@@ -24,7 +24,7 @@ impl<'a> Halo<'a> {
         let Draw::Group(group) = &item.draw else { return None };
         let effects = group.effects.as_ref().filter(|effects| effects.masks.is_empty())?;
         let [filter] = &effects.filters[..] else { return None };
-        let (blur, member) = (filter.blur()?, group.only_leaf()?);
+        let (blur, member) = (filter.blur()?, Item::only_leaf(&group.items)?);
         let shape = RoundedBox::of(member).filter(|shape| SoftBox::can_draw(&blur, item.transform, shape.corner))?;
         Some(Self { blur, transform: item.transform, shape, above: filter.is_halo().then_some(member) })
     }

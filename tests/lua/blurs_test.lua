@@ -36,6 +36,7 @@ describe("a shape's blur is that of its picture:", function()
     card = { "rect", { x = 20.3, y = 22.6, w = 56, h = 50, radius = 12, fill = "white" } },
     pill = { "rect", { x = 20, y = 40, w = 28, h = 16, radius = 8, scale_x = 2, fill = { 0, 200, 90, 150 } } },
     disc = { "circle", { x = 48.4, y = 47, r = 17, rotation = 30, fill = "blue" } },
+    lettering = { "text", { "Ag", x = 20.3, y = 22, size = 44, fill = { 250, 120, 0, 220 } } },
     -- These only look like one, from their bounds and where they start.
     diamond = { "path", { "M48 20L76 48L48 76L20 48Z" } },
     wedge = { "path", { "M20 20H76V76Z" } },

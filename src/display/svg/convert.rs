@@ -16,6 +16,8 @@ const MAX_ITEMS: usize = 1_000_000;
 const MAX_DEPTH: usize = 400;
 /// About what an item takes with its outline or its group, less the points of a path.
 const ITEM_BYTES: usize = 320;
+/// About how many nodes of a graph take as much.
+const NODES_AN_ITEM: usize = 8;
 
 pub(super) struct Converter<'a> {
     pub notes: &'a Notes,
@@ -131,7 +133,8 @@ pub(super) fn region(rect: Rect, transform: Affine) -> Mask {
 pub(super) fn weight(item: &Item) -> usize {
     let Draw::Group(group) = &item.draw else { return 1 };
     let masks = group.effects.iter().flat_map(|effects| &effects.masks).map(|mask| &mask.item);
-    1 + group.items.iter().chain(masks).map(weight).sum::<usize>()
+    let steps = group.graph.as_ref().map_or(0, |graph| graph.node_count() / NODES_AN_ITEM);
+    1 + steps + group.items.iter().chain(masks).map(weight).sum::<usize>()
 }
 
 fn blends_with_backdrop(item: &Item) -> bool {

@@ -6,9 +6,10 @@ use usvg::filtra_types::{self as fe, CompositeOperator, Input, Primitive};
 
 use super::convert::{Converter, blend_named, gather, rect, region};
 use super::recolor::{color_matrix, transfer_tables};
-use crate::display::{Draw, Effects, Filter, Item, Paint, Shared};
+use crate::display::{Draw, Effects, Filter, Item, Shared};
 use crate::filter::{
-    Blur, Composite, Crop, Flood, Graph, Light, MaskMode, Morphology, NodeId, Operation, Operator, Part, Recolor, Tile,
+    Blur, BlurColors, Composite, Crop, Flood, Graph, Light, MaskMode, Morphology, NodeId, Operation, Operator, Part,
+    Recolor, Tile,
 };
 use crate::pixels::{Blend, Color};
 
@@ -30,8 +31,8 @@ impl Converter<'_> {
         let mut builder = Builder { graph: Graph::default(), region: frame };
         let has_images = filter.nodes().iter().any(|node| matches!(node.primitive, Primitive::Image(_)));
         let content = if has_images { builder.graph.add_part(Part::Member(0)) } else { Graph::CONTENT };
-        let graphic = Picture { node: content, subregion: frame, is_one_color: is_one_color(&source, &mut None) };
-        let alpha = builder.blurred(graphic, Blur { color: Some(Color::BLACK), ..Blur::NONE });
+        let graphic = Picture { node: content, subregion: frame, color: uniform_color(&source) };
+        let alpha = builder.blurred(graphic, Blur { colors: BlurColors::Silhouette(Color::BLACK), ..Blur::NONE });
 
         let mut members = vec![source];
         let mut results: Vec<Picture> = Vec::new();
@@ -50,7 +51,7 @@ impl Converter<'_> {
             if let Primitive::Image(image) = &node.primitive {
                 let member = builder.graph.add_part(Part::Member(members.len()));
                 members.push(self.group(image, transform.pre_translate(subregion.origin().to_vec2()))?);
-                inputs = vec![Picture { node: member, subregion, is_one_color: false }];
+                inputs = vec![Picture { node: member, subregion, color: None }];
             }
             if is_slanted_blur(&node.primitive, transform) {
                 self.notes.add("a slanted blur that differs across and down (it is drawn upright)");
@@ -74,8 +75,8 @@ impl Converter<'_> {
 struct Picture {
     node: NodeId,
     subregion: Rect,
-    /// If so, its colours mix in linear light as they do in sRGB, which is quicker.
-    is_one_color: bool,
+    /// Its one colour, apart from alpha. Such a picture is quicker to blur, and the same in either light.
+    color: Option<Color>,
 }
 
 struct Builder {
@@ -96,14 +97,14 @@ impl Builder {
                 self.spread(inputs[0], Blur { offset: vector(offset.dx, offset.dy), ..Blur::NONE })
             }
             Primitive::GaussianBlur(blur) => {
-                let light = if inputs[0].is_one_color { Light::Srgb } else { light };
-                self.spread(inputs[0], Blur { radius: radii(blur.std_dev_x, blur.std_dev_y), light, ..Blur::NONE })
+                let colors = BlurColors::Own(light);
+                self.spread(inputs[0], Blur { radius: radii(blur.std_dev_x, blur.std_dev_y), colors, ..Blur::NONE })
             }
             Primitive::DropShadow(shadow) => {
                 let blur = Blur {
                     radius: radii(shadow.std_dev_x, shadow.std_dev_y),
                     offset: vector(shadow.dx, shadow.dy),
-                    color: Some(color(shadow.color, shadow.opacity)),
+                    colors: BlurColors::Silhouette(color(shadow.color, shadow.opacity)),
                     ..Blur::NONE
                 };
                 let halo = self.spread(inputs[0], blur);
@@ -113,7 +114,7 @@ impl Builder {
                 let radius = radii(morphology.radius_x, morphology.radius_y);
                 let dilates = morphology.operator == fe::MorphologyOperator::Dilate;
                 let input = self.in_region(inputs[0]);
-                Picture { is_one_color: input.is_one_color, ..self.add(Morphology { radius, dilates }, &[input]) }
+                Picture { color: input.color, ..self.add(Morphology { radius, dilates }, &[input]) }
             }
             Primitive::Tile(_) => self.add(Tile(inputs[0].subregion.intersect(self.region)), inputs),
             Primitive::ColorMatrix(matrix) => {
@@ -143,7 +144,7 @@ impl Builder {
         let operator = match operator {
             CompositeOperator::In | CompositeOperator::Out => {
                 let mode = MaskMode { inverted: operator == CompositeOperator::Out, ..MaskMode::ALPHA };
-                return Picture { is_one_color: inputs[0].is_one_color, ..self.add(mode, inputs) };
+                return Picture { color: inputs[0].color, ..self.add(mode, inputs) };
             }
             CompositeOperator::Over => Operator::Blend(Blend::Over),
             CompositeOperator::Atop => Operator::Atop,
@@ -156,15 +157,16 @@ impl Builder {
 
     fn add(&mut self, operation: impl Operation + 'static, inputs: &[Picture]) -> Picture {
         let inputs: Vec<NodeId> = inputs.iter().map(|input| input.node).collect();
-        Picture { node: self.graph.add(operation, &inputs), subregion: self.region, is_one_color: false }
+        Picture { node: self.graph.add(operation, &inputs), subregion: self.region, color: None }
     }
 
     fn flood(&mut self, color: Color) -> Picture {
-        Picture { is_one_color: true, ..self.add(Flood(color), &[]) }
+        Picture { color: Some(color), ..self.add(Flood(color), &[]) }
     }
 
     fn blurred(&mut self, input: Picture, blur: Blur) -> Picture {
-        Picture { is_one_color: input.is_one_color || blur.color.is_some(), ..self.add(blur, &[input]) }
+        let blur = blur.of_uniform(input.color);
+        Picture { color: blur.color(), ..self.add(blur, &[input]) }
     }
 
     /// A blur that could otherwise bring in what lies outside the filter's region.
@@ -232,18 +234,11 @@ fn color(color: fe::Color, opacity: f32) -> Color {
     [color.r, color.g, color.b, color.a * opacity].map(|channel| (channel * 255.0).round() as u8).into()
 }
 
-/// Whether an item has a single colour, apart from alpha.
-fn is_one_color(item: &Item, seen: &mut Option<[u8; 3]>) -> bool {
-    match &item.draw {
-        _ if item.blend != Blend::Over => false,
-        Draw::Rect { color, .. } | Draw::Path { paint: Paint::Solid(color), .. } => {
-            let color = [color.r, color.g, color.b];
-            *seen.get_or_insert(color) == color
-        }
-        Draw::Group(group) => {
-            let is_filtered = group.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty());
-            !is_filtered && group.items.iter().all(|item| is_one_color(item, seen))
-        }
-        _ => false,
-    }
+/// The one colour that an item draws with, apart from its alpha, if that is plain to see.
+fn uniform_color(item: &Item) -> Option<Color> {
+    let Draw::Group(group) = &item.draw else { return item.color().map(|color| Color { a: 255, ..color }) };
+    let is_filtered = group.effects.as_ref().is_some_and(|effects| !effects.filters.is_empty());
+    let mut colors = group.items.iter().map(|member| uniform_color(member).filter(|_| member.blend == Blend::Over));
+    let first = colors.next()??;
+    (!is_filtered && colors.all(|color| color == Some(first))).then_some(first)
 }

@@ -31,11 +31,19 @@ pub struct Blur {
     pub radius: Vec2,
     pub offset: Vec2,
     pub axes: Axes,
-    /// With a colour, the result is the input's silhouette in that colour.
-    pub color: Option<Color>,
+    pub colors: BlurColors,
     /// Multiplies the silhouette's alpha, or else every channel.
     pub strength: f64,
-    pub light: Light,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BlurColors {
+    /// The input's own, mixed in this light.
+    Own(Light),
+    /// The input's own, which is known to be this one throughout. So only its alpha has to be blurred.
+    Uniform(Color),
+    /// The input's silhouette, in this colour.
+    Silhouette(Color),
 }
 
 /// What a blur's radius and offset are measured along.
@@ -53,9 +61,8 @@ impl Blur {
         radius: Vec2::ZERO,
         offset: Vec2::ZERO,
         axes: Axes::Group,
-        color: None,
+        colors: BlurColors::Own(Light::Srgb),
         strength: 1.0,
-        light: Light::Srgb,
     };
 
     /// The standard deviation in pixels.
@@ -74,16 +81,33 @@ impl Blur {
         })
     }
 
+    /// The same blur, for an input that is known to have one `color`, apart from its alpha.
+    pub fn of_uniform(self, color: Option<Color>) -> Self {
+        match (self.colors, color) {
+            (BlurColors::Own(_), Some(color)) => Self { colors: BlurColors::Uniform(color), ..self },
+            _ => self,
+        }
+    }
+
+    /// The one colour of its result, if that is known.
+    pub fn color(&self) -> Option<Color> {
+        match self.colors {
+            BlurColors::Own(_) => None,
+            BlurColors::Uniform(color) | BlurColors::Silhouette(color) => Some(color),
+        }
+    }
+
     /// A gain of 256 takes the faintest level to the brightest, so more would change nothing.
     fn gain(&self) -> f32 {
         self.strength.min(256.0) as f32
     }
 
     fn channels(&self) -> Channels {
-        match (self.color, self.light) {
-            (Some(color), _) => Channels::Alpha(Shade::tinted(color, self.gain())),
-            (None, Light::Srgb) => Channels::Srgb { gain: self.gain() },
-            (None, Light::Linear) => Channels::Linear,
+        match self.colors {
+            BlurColors::Own(Light::Srgb) => Channels::Srgb { gain: self.gain() },
+            BlurColors::Own(Light::Linear) => Channels::Linear,
+            BlurColors::Uniform(color) => Channels::Alpha(Shade::brightened(color, self.gain())),
+            BlurColors::Silhouette(color) => Channels::Alpha(Shade::tinted(color, self.gain())),
         }
     }
 

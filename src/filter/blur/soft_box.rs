@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use kurbo::{Affine, Rect, Vec2};
 
-use super::Blur;
 use super::taps::Taps;
+use super::{Blur, BlurColors};
 use crate::filter::kernels::{self, LANES, Shade};
 use crate::filter::{Generator, Operation};
 use crate::pixels::{Area, Color};
@@ -40,9 +40,9 @@ impl SoftBox {
         let taps_down = if sigma.y == sigma.x { taps_across.clone() } else { Taps::new(sigma.y) };
         let across = Edge::new(&taps_across.shifted(shift.x));
         let down = Edge::new(&taps_down.shifted(shift.y));
-        let (shade, level) = match blur.color {
-            Some(tint) => (Shade::tinted(tint, blur.gain()), f32::from(color.a)),
-            None => (Shade::brightened(color, blur.gain()), 255.0),
+        let shade = match blur.colors {
+            BlurColors::Silhouette(tint) => Shade::tinted(tint, blur.gain()),
+            BlurColors::Own(_) | BlurColors::Uniform(_) => Shade::brightened(color, blur.gain()),
         };
         let slabs = slabs(steps(blur, transform, corner) as usize);
         let mut profiles = Vec::with_capacity(slabs.len() * (area.width() as usize + LANES));
@@ -53,7 +53,7 @@ impl SoftBox {
             profiles.extend([0.0; LANES]);
             let heights = down.profile(rect.y0 + top, rect.y1 - top, area.y0..area.y1);
             for (row, height) in weights.chunks_exact_mut(slabs.len()).zip(heights) {
-                row[index] = height * level;
+                row[index] = height * f32::from(color.a);
                 // The slab before is what its own height has beyond this one's.
                 if index > 0 {
                     row[index - 1] = (row[index - 1] - row[index]).max(0.0);

@@ -2,10 +2,9 @@ use std::borrow::Cow;
 
 use kurbo::{Affine, Point, Rect, Vec2};
 
-use crate::filter::kernels::scaled;
 use crate::filter::operation::{Reach, exactly};
 use crate::filter::{Layer, Operation};
-use crate::pixels::Area;
+use crate::pixels::{Area, mul255};
 
 /// Keeps what its one input has within a rectangle, whose edges are antialiased.
 #[derive(Clone, Copy, Debug)]
@@ -39,14 +38,14 @@ impl Operation for Crop {
             let between = |before: f64, after: f64| (before.min(0.5) + after.min(0.5)).max(0.0);
             let across = between((point.x - x0) * pixels_per_unit.x, (x1 - point.x) * pixels_per_unit.x);
             let down = between((point.y - y0) * pixels_per_unit.y, (y1 - point.y) * pixels_per_unit.y);
-            (across * down * 255.0 + 0.5) as u32
+            (across * down * 255.0 + 0.5) as u8
         };
         let mut result = Layer::within(input, area);
         let columns = result.area.x0..result.area.x1;
         result.for_each_row(|y, row| {
             let is_cut = |(x, pixel): (i32, &mut u32)| {
                 let share = share(x, y);
-                *pixel = scaled(*pixel, share);
+                *pixel = u32::from_le_bytes(pixel.to_le_bytes().map(|channel| mul255(channel, share)));
                 share < 255
             };
             // From each end until a pixel is whole, since all those between are whole too.

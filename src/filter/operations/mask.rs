@@ -20,12 +20,6 @@ impl MaskMode {
     pub const LUMINANCE: Self = Self { luminance: true, inverted: false };
 }
 
-/// By the weights that SVG gives a mask's channels.
-#[inline(always)]
-fn luminance(pixel: u32) -> u32 {
-    ((pixel & 0xff) * 54 + (pixel >> 8 & 0xff) * 183 + (pixel >> 16 & 0xff) * 19 + 128) >> 8
-}
-
 impl Operation for MaskMode {
     fn reach(&self, _: Affine) -> Reach {
         Reach::NONE
@@ -38,13 +32,8 @@ impl Operation for MaskMode {
     fn draw(&self, inputs: Vec<Cow<'_, Layer>>, area: Area, transform: Affine) -> Layer {
         let [picture, mask] = exactly(inputs);
         let area = area.intersect(self.bounds(&[picture.area, mask.area], transform));
-        let flipped = if self.inverted { 0xff } else { 0 };
         let mut result = Layer::on(picture, area);
-        if self.luminance {
-            result.combine(&mask, |pixels, mask| kernels::mask(pixels, mask, |pixel| luminance(pixel) ^ flipped));
-        } else {
-            result.combine(&mask, |pixels, mask| kernels::mask(pixels, mask, |pixel| (pixel >> 24) ^ flipped));
-        }
+        result.combine(&mask, |pixels, mask| kernels::mask(pixels, mask, self.luminance, self.inverted));
         result
     }
 }
