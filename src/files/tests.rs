@@ -50,3 +50,20 @@ fn a_small_file_changes_by_its_content_and_a_large_one_by_its_stamp() {
         assert!(watched.changed());
     }
 }
+
+#[test]
+fn a_used_folder_is_watched_and_so_is_each_place_that_comes_before_it() {
+    for saved in ["brand/a.txt", "a.txt", "brand/shapes/new.lua"] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir_all(folder.path().join("brand/shapes")).unwrap();
+        fs::write(folder.path().join("brand/a.txt"), "first").unwrap();
+        let watched = Watched::detecting_changes();
+        let files = Files::new(host(), folder.path()).watched_by(watched.clone());
+        files.use_folder("brand".as_ref()).unwrap();
+        assert_eq!(files.read("a.txt").unwrap(), b"first");
+        assert!(files.list("shapes").is_empty());
+        assert!(!watched.changed());
+        fs::write(folder.path().join(saved), "saved").unwrap();
+        assert!(watched.changed(), "{saved}");
+    }
+}

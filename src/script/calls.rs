@@ -28,6 +28,11 @@ impl CallCounts {
         self.depth.get() > 0
     }
 
+    /// Whether one more call into Lua would be too deep.
+    pub fn is_at_limit(&self) -> bool {
+        self.depth.get() >= MAX_CALL_DEPTH
+    }
+
     /// How often the current frame has entered Lua.
     pub fn in_frame(&self) -> u64 {
         self.in_frame.get()
@@ -87,7 +92,7 @@ pub fn resume(cx: Cx<'_>, thread: &Thread, arguments: impl IntoLuaMulti) -> Resu
     let depth = rt.calls.depth.get();
     ensure!(!rt.interrupter.is_stopped(), "the scene was stopped");
     ensure!(
-        depth < MAX_CALL_DEPTH,
+        !rt.calls.is_at_limit(),
         "callbacks are nested more than {MAX_CALL_DEPTH} deep: is there a recursion without end?"
     );
     memory::balance(cx)?;

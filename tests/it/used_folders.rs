@@ -65,6 +65,15 @@ fn a_file_refers_to_those_beside_it() {
 }
 
 #[test]
+fn a_scene_in_a_clip_is_found_there_and_has_its_own_folder() {
+    let project = branded("layers.objects:scene { 'sting.lua' }");
+    project.write("ad/a.txt", "own");
+    project.write("common/b.txt", "common");
+    project.write("brand/sting.lua", "stage { duration = 1 } print(asset.load 'a.txt', (io.open 'b.txt'))");
+    prints(&project, "brand\tnil");
+}
+
+#[test]
 fn writing_stays_in_the_scenes_folder() {
     let project = branded(
         "local before = asset.load 'a.txt'

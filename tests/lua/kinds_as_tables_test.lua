@@ -118,6 +118,17 @@ describe("a primitive with a node in its fields", function()
     expect.equal({ s:step(5):global("card"):bounds() }, { 4, 4, 17, 4 })
   end)
 
+  it("is not checked when a script asks about other nodes", function()
+    -- Checking them all for each question would take the square of this number, and hit the timeout.
+    local s = play(cover .. [[
+      for i = 1, 4000 do
+        local node = objects:rect { x = i, w = 1, h = 1 }
+        objects:cover { of = node }
+        node:bounds()
+      end]])
+    expect.equal(s:step():global "runs", 4000)
+  end)
+
   it("gives the same frames played, sought and replayed", function()
     local code = cover .. [[
       function Shape.noisy(p) cover(p.of) draw.rect { x = math.random(30), y = 20, w = 2, h = 2 } end

@@ -71,9 +71,14 @@ describe("a brace", function()
     end
   end)
 
+  it("may span the layer that it is in", function()
+    local s = play "objects:rect { w = 40, h = 2 } box = { objects:brace { objects }:bounds() }"
+    expect.near(s:global "box", { 0, 8, 40, 16 }, 0.01)
+  end)
+
   it("grows with its node", function()
     local s = play "local r = objects:rect { w = 10, h = 2 } brace = objects:brace { r } r:to(1, { w = 30 })"
-    expect.near({ s:at(0.5):global("brace"):bounds() }, { 0, 8, 20, 16 }, 0.01)
+    expect.near({ s:at(0.5):global("brace"):bounds() }, { 0, 8, 20, 10 }, 0.01)
   end)
 end)
 
@@ -110,7 +115,7 @@ describe("the library", function()
     local s = play [[
       function Shape.brace:label(text) local x, y = self:tip() return self:text { text, x = x, y = y } end
       label = objects:brace { objects:rect { w = 20, h = 2 } }:label "n"]]
-    expect.equal({ s:global("label").x, s:global("label").y }, { 10, 24 })
+    expect.equal({ s:global("label").x, s:global("label").y }, { 10, 18 })
   end)
 
   it("reports its errors at the scene's line", function()
@@ -119,6 +124,7 @@ describe("the library", function()
       ["draw.link { 1, 2 }"] = "link: item 1 has to be a node",
       ["objects:brace { objects:rect {}, side = 'under' }"] = "brace: unknown side 'under'",
       ["objects:brace { objects:rect {}, gap = 'wide' }:tip()"] = "'gap' has to be a number",
+      ["objects:brace { stage.camera }"] = "the camera has no place on the stage",
       ["objects:link { { 0, 0 }, { 1e100, 0 } }"] = "link: ",
     } do
       local message = fails("\n\n" .. code, cause)

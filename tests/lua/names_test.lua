@@ -24,8 +24,9 @@ describe("a scene's own kind", function()
     end
   end)
 
-  it("is stopped if it calls itself without end", function()
-    fails("function Shape.circle(p) draw.circle(p) end draw.circle { r = 1 }", "recursion")
+  it("is told how to wrap, if it calls itself without end in place of a built-in one", function()
+    fails("function Shape.circle(p) draw.circle(p) end draw.circle { r = 1 }", "local plain = Shape.circle")
+    fails("function Filter.glow() return { { 'glow' } } end draw.rect { filters = { 'glow' } }", "plain = Filter.glow")
   end)
 
   it("gives way to the built-in one again when it is set to nil", function()

@@ -3,7 +3,7 @@
 ---@field [1] Node The node.
 ---@field side? "below"|"above"|"left"|"right" Where it is. Default: `"below"`.
 ---@field gap? number The space that it leaves at the node. Default: `6`.
----@field depth? number From its ends to its tip. Default: `16`.
+---@field depth? number From its ends to its tip. By default 16, or half the length of a short one.
 
 ---@class BraceNode: PrimitiveNode, BraceFields
 local brace = {}
@@ -37,14 +37,16 @@ local function measure(p, space)
   local middle_x = x + w / 2 + dx * (w / 2 + gap)
   local middle_y = y + h / 2 + dy * (h / 2 + gap)
   local function place(along, out) return middle_x + along * dy + out * dx, middle_y - along * dx + out * dy end
-  return (dx == 0 and w or h) / 2, number(p, "depth", 16), place
+  local half = (dx == 0 and w or h) / 2
+  return half, number(p, "depth", math.min(16, half)), place
 end
 
 ---@param p table
 ---@param node? Node
 function brace.draw(p, node)
   if getmetatable(p[1]) ~= "node" then error("item 1 has to be a node, as in { node, side = \"below\" }") end
-  if not p[1].parent then return end
+  -- A removed node refuses its methods.
+  if not p[1].parent and not pcall(p[1].children, p[1]) then return end
   local half, depth, place = measure(p, node or layers.objects)
   if half == 0 then return end
 

@@ -105,6 +105,10 @@ impl<'a> Reader<'a> {
         self.levels += 1;
         match args::as_table(value) {
             Some(filter) if filter.raw_get::<Lua>(1)?.is_string() => self.read_entry(value, out)?,
+            // Only the outermost list names the item at fault, which keeps the message of a recursion short.
+            Some(list) if self.levels > 1 && list.raw_len() > 0 => {
+                list.sequence_values().try_for_each(|entry| self.read_entry(&entry?, out))?
+            }
             _ => _ = args::list(value, |entry| self.read_entry(entry, out))?,
         }
         self.levels -= 1;
@@ -125,12 +129,15 @@ impl<'a> Reader<'a> {
         let is_added = extensions::added(self.cx, scope, Family::Filter, &name)?.is_some();
         let filter = match FILTERS.iter().find(|kind| kind.name == name) {
             Some(kind) if !is_added => read_built_in(self.cx, kind, &table),
+            Some(_) if self.levels == MOST_LEVELS => bail!(
+                "Filter.{name} uses itself: is there a recursion without end? To wrap the built-in filter, read it \
+                 first: local plain = Filter.{name}"
+            ),
             _ => {
                 let function = args::function(&extensions::require(self.cx, scope, Family::Filter, &name)?)?;
                 self.read_named(&name, function, &table)
             }
         };
-        // Only the outermost is named, which keeps the message of a recursion short.
         out.push(if self.levels == 1 { filter.context(name)? } else { filter? });
         Ok(())
     }

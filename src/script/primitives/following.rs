@@ -120,6 +120,9 @@ pub fn without_followers_within<T>(
 
 /// The nodes in a node's fields, at any depth of plain tables.
 pub fn nodes_in(cx: Cx<'_>, fields: &Table) -> Result<Vec<NodeId>> {
+    if !fields.pairs::<Lua, Lua>().any(|entry| entry.is_ok_and(|(_, value)| value.is_table())) {
+        return Ok(Vec::new());
+    }
     let found: Option<Table> = cx.internal::<Function>("nodes_in")?.call(fields)?;
     Ok(found.map_or_else(Vec::new, |list| leading_nodes(&list).collect()))
 }

@@ -15,7 +15,7 @@ use self::reruns::Dependencies;
 pub use self::reruns::Reruns;
 use super::convert::ParsedElement;
 use super::{Cx, args, calls, convert, errors, nodes, recorder, tweening};
-use crate::scene::kinds::primitive;
+use crate::scene::kinds::{drawable, primitive};
 use crate::scene::{Command, Commands, Element, Field, Key, Kind, NodeId, Place, Target, Type, Value, common};
 
 /// Enough for lists of lists of points. A table that goes deeper counts as changed whenever it is assigned.
@@ -189,6 +189,12 @@ pub fn draw(cx: Cx<'_>, definition: Definition, fields: &Lua) -> Result<()> {
     let (None, Some(draw)) = definition.init_and_draw(cx)? else {
         bail!("Shape.{name} has an 'init', so it has to be a node, such as layers.objects:{name} {{ ... }}");
     };
+    if cx.rt.calls.is_at_limit() && !definition.is_wrapper && drawable(name).is_some() {
+        bail!(
+            "Shape.{name} calls itself: is there a recursion without end? To wrap the built-in kind, read it first: \
+             local plain = Shape.{name}"
+        );
+    }
     let usage = Usage { is_node: false, is_in_world: false, wraps: definition.wrapped_kind() };
     let (parsed, own) = divide(cx, fields, usage)?;
     let is_for_this_frame = cx.rt.recorder.borrow().is_for_this_frame();
