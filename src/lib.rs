@@ -31,7 +31,6 @@ mod display;
 
 mod render;
 
-#[allow(dead_code, unused_imports)]
 mod trail;
 
 mod motion;

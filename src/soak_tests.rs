@@ -24,7 +24,7 @@ const BYTES_A_FRAME: i64 = 12;
 
 /// The bytes that are allocated once the next frame is drawn.
 fn held_after_frame(player: &mut Player) -> i64 {
-    player.step().unwrap();
+    player.seek(player.frame() + 1).unwrap();
     assert!(!player.draw().unwrap().is_empty(), "frame {} is still", player.frame());
     let stats = ALLOCATOR.stats();
     stats.bytes_allocated as i64 - stats.bytes_deallocated as i64

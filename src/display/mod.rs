@@ -6,7 +6,6 @@ mod filter;
 mod item;
 mod outline;
 mod paint;
-#[allow(dead_code)]
 pub mod reveal;
 mod shared;
 mod source;

@@ -11,7 +11,6 @@ pub enum Ease<Custom> {
     Named(fn(f64) -> f64),
     /// The two inner control points of a CSS cubic Bézier.
     Bezier(Rc<[f64; 4]>),
-    #[allow(dead_code)]
     Spring(Rc<Spring>),
     Custom(Rc<Custom>),
 }
@@ -43,7 +42,6 @@ impl<Custom> Ease<Custom> {
     }
 
     /// The ease for a move that takes this long. Only a spring depends on that.
-    #[allow(dead_code)]
     pub fn lasting(&self, seconds: f64) -> Self {
         match self {
             Self::Spring(spring) => Self::Spring(Rc::new(spring.lasting(seconds))),

@@ -4,7 +4,6 @@ mod ease;
 mod flow;
 mod local_clock;
 mod schedule;
-#[allow(dead_code)]
 mod spring;
 mod time;
 mod timeline;

@@ -25,7 +25,7 @@ impl Player {
                 (copy.frame as f64) < Stage::LONGEST_AUTO_DURATION * self.stage().fps,
                 "the duration is \"auto\", but timers or tweens are still running after an hour; give a duration"
             );
-            copy.step()?;
+            copy.step(None)?;
         }
         Ok(copy.known_length())
     }
@@ -38,7 +38,9 @@ impl Player {
             if copy.frame >= frame {
                 return Ok(false);
             }
-            copy.seek(frame.min(2 * copy.frame + 1))?;
+            for _ in copy.frame..frame.min(2 * copy.frame + 1) {
+                copy.step(None)?;
+            }
         }
         Ok(true)
     }
@@ -64,7 +66,7 @@ impl Player {
         let mut copy = Self::start_in(vm, launch)?;
         let patience = self.frame + (PATIENCE_FOR_ARGUMENTS * self.stage().fps) as u64;
         while !stage_args::has_read_hidden(copy.vm.cx())? && copy.frame < copy.known_length().unwrap_or(patience) {
-            copy.run_next_frame()?;
+            copy.run_next_frame(None)?;
         }
         stage_args::has_read_hidden(copy.vm.cx())
     }

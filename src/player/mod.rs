@@ -102,18 +102,20 @@ impl Player {
         self.launch.recording.add(self.frame + 1, event);
     }
 
-    /// Runs the next frame, without drawing it.
-    pub fn step(&mut self) -> Result<()> {
-        self.run_next_frame()?;
+    /// Runs the next frame, without drawing it. No frame before `next_drawn` will be drawn, or with `None` no frame at
+    /// all, so trails leave out what will have faded by then.
+    pub fn step(&mut self, next_drawn: Option<u64>) -> Result<()> {
+        self.run_next_frame(next_drawn)?;
         self.check_arguments()
     }
 
-    fn run_next_frame(&mut self) -> Result<()> {
+    fn run_next_frame(&mut self, next_drawn: Option<u64>) -> Result<()> {
         let began = Instant::now();
+        self.vm.set_tolerant(self.launch.tolerant);
+        self.vm.end_frame(next_drawn)?;
         self.frame += 1;
         self.frame_time = Duration::ZERO;
         self.pixels_redrawn = 0;
-        self.vm.set_tolerant(self.launch.tolerant);
         self.vm.set_replaying(self.launch.is_replayed(self.frame));
         self.vm.run_frame(self.frame, &self.launch.recording).and(system::flush_files(self.vm.cx()))?;
         self.script_time = began.elapsed();
@@ -125,7 +127,7 @@ impl Player {
         if frame < self.frame {
             *self = self.replayed(frame)?;
         }
-        (self.frame..frame).try_for_each(|_| self.step())
+        (self.frame..frame).try_for_each(|_| self.step(Some(frame)))
     }
 
     /// Reads the scene afresh, as its `reload` says. If that fails, it stays as it was.
@@ -164,6 +166,10 @@ impl Player {
 
     /// Brings [`Self::surface`] up to date, and returns the regions that changed.
     pub fn draw(&mut self) -> Result<Vec<Area>> {
+        if !self.vm.can_draw() {
+            // A seek was cut short, and has left out pictures of a trail that still show.
+            *self = self.replayed(self.frame)?;
+        }
         let began = Instant::now();
         let (mut items, background) = self.vm.items(self.launch.settings.scale)?;
         let _textures = self.vm.load_textures(&mut items, self.surface().area())?;

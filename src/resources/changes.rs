@@ -1,6 +1,6 @@
 //! Tells whether anything that a cached result was made from has changed since.
 //!
-//! Each image and list is given one of 63 channels, and a result notes the channels that it read. Two things on one
+//! Each image and list is given one of 62 channels, and a result notes the channels that it read. Two things on one
 //! channel only cost a needless rebuild, and in return a whole subtree's dependencies are one word.
 
 use std::cell::Cell;
@@ -14,9 +14,16 @@ impl Uses {
     /// Changes whenever time passes.
     pub const CLOCK: Self = Self(1 << 63);
 
+    /// Counts as changed at all times. It is for what depends on more than a cache can check.
+    pub const VOLATILE: Self = Self(1 << 62);
+
     /// The channel for the nth thing of some kind.
     pub fn channel(number: u64) -> Self {
-        Self(1 << (number % 63))
+        Self(1 << (number % 62))
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
     }
 }
 
@@ -35,8 +42,10 @@ pub struct Changes {
 
 impl Default for Changes {
     fn default() -> Self {
+        let changed_at = [const { Cell::new(0) }; 64];
+        changed_at[Uses::VOLATILE.0.trailing_zeros() as usize].set(u64::MAX);
         // Lists count up from the first channel, so images start elsewhere.
-        Self { revision: Cell::new(0), changed_at: [const { Cell::new(0) }; 64], handed_out: Cell::new(31) }
+        Self { revision: Cell::new(0), changed_at, handed_out: Cell::new(31) }
     }
 }
 

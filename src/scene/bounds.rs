@@ -7,7 +7,7 @@ use kurbo::{Affine, Point, Rect, Size};
 use super::common::ANCHOR;
 use super::flat::{Flat, Visit};
 use super::kinds::world;
-use super::spatial::{Spatial, solids, vector};
+use super::spatial::{Spatial, WorldItem, solids, vector};
 use super::walk::{State, Subject, Walker};
 use super::{NodeId, Scene, Value};
 use crate::display::{Draw, Item, Strokes, extent};
@@ -45,7 +45,10 @@ impl Scene {
         let parent = self.node(id)?.parent.filter(|&parent| parent != self.fixed.root);
         let Some(parent) = parent else { return Ok(State::new(Flat::new(self.view_of(id)))) };
         let (own_space, outer) = self.flat_space(walker, parent)?;
-        Ok(outer.within(Flat::new(own_space), &self.nodes[parent].element))
+        let around = &self.nodes[parent].element;
+        let child = &self.nodes[id].element;
+        let space = around.kind.flat().map_or(own_space, |kind| kind.space_of_child(around, own_space, child));
+        Ok(outer.within(Flat::new(space), around))
     }
 
     /// From a node's own space to the stage, and the state around it.
@@ -61,6 +64,15 @@ impl Scene {
     pub(super) fn own_space(&self, id: NodeId) -> Result<Affine> {
         ensure!(self.world_of(id).is_none(), "a node in a world has no 2D space of its own");
         Ok(self.flat_space(&mut Walker::new(self), id)?.0)
+    }
+
+    /// The point of a node's own space that lies at its position, for a node that has no `origin`.
+    pub(super) fn anchor_point(&self, id: NodeId) -> Result<Point> {
+        ensure!(self.world_of(id).is_none(), "'origin' is a 2D field, and has no meaning in a world");
+        let mut walker = Walker::new(self);
+        let (_, outer) = self.flat_space(&mut walker, id)?;
+        let visit = Visit { subject: self.subject(id)?, outer: &outer, space: Flat::IDENTITY };
+        Ok(Point::ZERO - visit.kind()?.own_space(&mut walker, visit)?.translation())
     }
 
     /// A node on the stage as it is drawn, even if it is not visible. Clips give only their bounds.
@@ -88,18 +100,24 @@ impl Scene {
         Ok(outer.within(outer.space.entering(&node.element), &node.element))
     }
 
-    fn spatial_space(&self, id: NodeId) -> Result<Affine3A> {
+    pub(super) fn spatial_space(&self, id: NodeId) -> Result<Affine3A> {
         Ok(self.spatial_state_within(&mut Walker::new(self), id)?.space.transform)
     }
 
-    /// The corners of the triangles of a node in a world.
-    pub(super) fn corners(&self, id: NodeId) -> Result<Vec<Vec3>> {
+    /// A node in a world as it is drawn, even if it is not visible.
+    pub(super) fn world_items(&self, id: NodeId) -> Result<Vec<WorldItem>> {
         let subject = self.subject(id)?;
         let mut walker = Walker::new(self);
         let mut items = Vec::new();
         let state = self.spatial_state_within(&mut walker, self.nodes[id].parent.unwrap_or(id))?;
         walker.element(subject, &state, &mut items)?;
         walker.finish()?;
+        Ok(items)
+    }
+
+    /// The corners of the triangles of a node in a world.
+    pub(super) fn corners(&self, id: NodeId) -> Result<Vec<Vec3>> {
+        let items = self.world_items(id)?;
         Ok(solids(&items).flat_map(|solid| solid.triangles()).flatten().map(|vertex| vertex.position).collect())
     }
 
@@ -169,6 +187,7 @@ impl Scene {
         let outer = self.flat_state(&mut walker, id)?;
         let outer = walker.with_attributes(&element, &outer, &mut Vec::new())?;
         let visit = Visit { subject: Subject { element: &element, ..subject }, outer: &outer, space: Flat::IDENTITY };
+        walker.stage = None;
         let drawn = walker.showing_clips(false, |walker| visit.kind()?.draw(walker, visit))?;
         walker.finish()?;
         Ok(extent(drawn.items.as_slice(), Affine::IDENTITY, Strokes::Counted).unwrap_or_default().size())

@@ -7,7 +7,7 @@ use super::common::{ANTIALIAS, CLIP, FILTERS, MASK};
 use super::filters::named::built_in_filters;
 use super::flat::Flat;
 use super::walk::{State, Walker};
-use super::{Class, Element, Value, pictures};
+use super::{Class, Element, Value, node_mask, pictures};
 use crate::display::{Draw, Effects, Filter, Item, Mask, Paint};
 use crate::pixels::Color;
 
@@ -78,6 +78,7 @@ fn mask_item(
             walker.list(*list, element.place, &mut state, &mut items)?;
             Ok(Some(Item::group(0, own_space, items, None)))
         }
+        Some(Value::NodeMask(mask)) => node_mask::item(walker, **mask),
         _ => Ok(None),
     }
 }

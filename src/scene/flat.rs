@@ -1,9 +1,9 @@
 //! Turns the stage's nodes and commands into items. "Flat" means two-dimensional, as opposed to in a world.
 
 use anyhow::{Context, Result, bail};
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Rect, Vec2};
 
-use super::common::{ANCHOR, BLEND, OPACITY};
+use super::common::{ANCHOR, BLEND, OPACITY, ORIGIN};
 use super::effects::{effects, has_effects};
 use super::lists::Baked;
 use super::style::Styled;
@@ -20,6 +20,11 @@ pub trait FlatKind: Sync {
     /// [`Drawn::own_space`], with less work. A kind that is anchored even without `anchor` has to override this.
     fn own_space(&self, walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Affine> {
         if visit.element().has(ANCHOR) { Ok(self.draw(walker, visit)?.own_space) } else { Ok(visit.space.transform) }
+    }
+
+    /// The space that one of an element's children is placed in.
+    fn space_of_child(&self, _element: &Element, own_space: Affine, _child: &Element) -> Affine {
+        own_space
     }
 
     /// Whether an element with neither a fill nor a stroke is stroked, and not filled.
@@ -78,6 +83,17 @@ impl<'a> Visit<'a> {
     #[inline]
     pub fn styled(&self) -> Styled<'a> {
         self.outer.style.applied_to(self.subject.element)
+    }
+
+    /// The element's own space, once `shift` has brought its anchor to its position.
+    #[inline]
+    pub fn anchored(&self, shift: Vec2) -> Affine {
+        if !self.element().has(ORIGIN) {
+            return self.space.transform.pre_translate(shift);
+        }
+        // The element turns about its origin, so the shift is not turned with it.
+        let outer = self.outer.space.transform.with_translation(Vec2::ZERO);
+        self.space.transform.then_translate((outer * shift.to_point()).to_vec2())
     }
 
     pub fn kind(&self) -> Result<&'static dyn FlatKind> {

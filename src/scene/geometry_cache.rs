@@ -99,7 +99,7 @@ pub fn draw_if(
     };
     let place = |walker: &mut Walker<'_>, anchored: &Anchored| {
         walker.reserve(anchored.copy_bytes)?;
-        let own_space = visit.space.transform.pre_translate(anchored.shift);
+        let own_space = visit.anchored(anchored.shift);
         Ok(Drawn { items: Items::One(anchored.item.transformed(own_space)), own_space })
     };
     with_cached(walker, element, &visit.outer.style, |anchored| fits(&anchored.item), build_anchored, place)

@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect};
 use super::common::NAME;
 use super::flat::Flat;
 use super::kinds::{camera, group, stage};
-use super::walk::{State, Walker};
+use super::walk::{StageView, State, Walker};
 use super::{Element, NodeId, Place, Scene, Value, effects};
 use crate::display::{Draw, Effects, Item};
 use crate::pixels::Color;
@@ -66,6 +66,7 @@ impl Scene {
     /// They will be magnified by `later_zoom` afterwards.
     pub fn items(&self, scale: f64, later_zoom: f64) -> (Vec<Item>, Result<()>) {
         let mut walker = Walker::new(self);
+        walker.stage = Some(StageView { to_target: Affine::scale(scale), shows_trails: true });
         let mut items = Vec::new();
         let mut state = State::new(Flat::IDENTITY);
         for layer in self.fixed.in_drawing_order() {

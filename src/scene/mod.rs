@@ -27,6 +27,7 @@ mod flat;
 mod geometry_cache;
 mod item_cache;
 mod item_size;
+mod node_mask;
 mod spatial;
 mod transform;
 mod walk;
@@ -49,6 +50,7 @@ pub mod paints;
 mod bounds;
 mod capture;
 mod hit;
+mod in_view;
 mod query;
 
 #[cfg(test)]
@@ -57,6 +59,7 @@ mod tests;
 pub use bounds::Extent;
 pub use element::Element;
 pub use field::{DefaultValue, Field, Invalidates, Type};
+pub use in_view::Sought;
 pub use interpolation::{Component, Interpolation, Segment};
 pub use kind::{Class, FilterKind, Hooks, Kind, NoHooks, PaintKind};
 pub use layers::LAYERS;

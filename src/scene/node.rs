@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::rc::Weak;
 
 use super::common::ORDER;
 use super::item_cache::CachedItem;
@@ -19,6 +20,8 @@ pub struct Node {
     pub(super) state: Option<Box<dyn Any>>,
     /// The item that it last became, if that took real work.
     pub(super) item: RefCell<Option<Box<CachedItem>>>,
+    /// What the elements share that have it as their mask.
+    pub(super) as_mask: Weak<NodeId>,
 }
 
 /// Children are sorted, and rid of those that have left, only when they are read. So each change takes constant time.
@@ -32,7 +35,13 @@ pub(super) struct Children {
 
 impl Node {
     pub(super) fn new(element: Element, parent: Option<NodeId>, serial: u64) -> Self {
-        Self { element, parent, serial, children: None, state: None, item: RefCell::new(None) }
+        Self { element, parent, serial, children: None, state: None, item: RefCell::new(None), as_mask: Weak::new() }
+    }
+
+    /// Whether any node or command has it as its mask.
+    #[inline]
+    pub fn is_mask(&self) -> bool {
+        self.as_mask.strong_count() > 0
     }
 
     #[inline]

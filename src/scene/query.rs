@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::common::{COLOR, FILL, NAME, STROKE};
+use super::common::{COLOR, FILL, NAME, ORIGIN, STROKE};
 use super::style::Style;
 use super::{Field, NodeId, Scene, Value};
 use crate::pixels::Color;
@@ -27,9 +27,13 @@ impl Scene {
         element.kind.hooks.style_within(element, &self.style_around(parent))
     }
 
-    /// What a tween of a field starts from: like [`Self::get`], but an unset fill or stroke is the one that shows.
+    /// What a tween of a field starts from: like [`Self::get`], but an unset fill, stroke or origin is the one in force.
     pub fn start_value(&self, id: NodeId, field: Field) -> Result<Option<Value>> {
         let value = self.get(id, field)?;
+        if value.is_none() && field == ORIGIN {
+            let anchor = self.anchor_point(id)?;
+            return Ok(Some(Value::numbers([anchor.x, anchor.y])));
+        }
         if value.is_some() || ![FILL, STROKE].contains(&field) {
             return Ok(value);
         }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
-use super::common::ORDER;
+use super::common::{MASK, ORDER};
 use super::layers::Fixtures;
 use super::lists::Lists;
 use super::names::Names;
@@ -137,6 +137,7 @@ impl Scene {
 
     pub fn add(&mut self, parent: NodeId, mut element: Element) -> Result<NodeId> {
         self.check_parent(parent, &element, 1)?;
+        self.check_mask(parent, element.get(MASK))?;
         element.validate(None, self.now)?;
         self.insert(Some(parent), element)
     }
@@ -303,7 +304,11 @@ impl Scene {
         let former = self.detachable_from(id, "moved")?;
         ensure!(!self.ancestors(parent).any(|above| above == id), "a node cannot be moved into itself");
         let depth = |member| self.ancestors(member).take_while(|&above| above != former).count();
-        let levels = self.subtree(id).into_iter().map(depth).max().unwrap_or(1);
+        let subtree = self.subtree(id);
+        let levels = subtree.iter().copied().map(depth).max().unwrap_or(1);
+        for member in subtree {
+            self.check_mask(parent, self.nodes[member].element.get(MASK))?;
+        }
         self.check_parent(parent, &self.nodes[id].element, levels)?;
         self.names.remove(&self.nodes[id]);
         self.nodes[id].parent = Some(parent);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::filters::named::NamedFilter;
-use super::{Commands, DefaultValue, Element, Field, ListId};
+use super::{Commands, DefaultValue, Element, Field, ListId, NodeId};
 use crate::budget::Charged;
 use crate::display::curve::Curve;
 use crate::display::svg::Svg;
@@ -37,6 +37,8 @@ pub enum Value {
     Font(FontId),
     Svg(Rc<Svg>),
     List(ListId),
+    /// A node, which shows only as a mask for as long as any clone of this exists.
+    NodeMask(Rc<NodeId>),
     Commands(Commands),
     Sprites(Rc<Charged<Vec<Sprite>>>),
     Model(Rc<Charged<Model>>),
@@ -138,6 +140,7 @@ impl PartialEq for Value {
             (Self::Blend(a), Self::Blend(b)) => a == b,
             (Self::Font(a), Self::Font(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
+            (Self::NodeMask(a), Self::NodeMask(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => ***a == ***b,
             (Self::Numbers(a), Self::Numbers(b)) => ***a == ***b,
             (Self::Many(a), Self::Many(b)) => ***a == ***b,

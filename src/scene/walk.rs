@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use anyhow::{Result, bail, ensure};
+use kurbo::Affine;
 
 use super::common::{ATTRIBUTES, CONTENT, FLAT, LIST, SOLID, VISIBLE};
 use super::effects::has_effects;
@@ -102,8 +103,20 @@ impl<S> State<S> {
     }
 }
 
+/// Where the stage lies on what a walk draws for.
+#[derive(Clone, Copy)]
+pub struct StageView {
+    pub to_target: Affine,
+    /// Only frames show trails, since a replay that draws nothing does not have them.
+    pub shows_trails: bool,
+}
+
 pub struct Walker<'a> {
     pub scene: &'a Scene,
+    /// `None` while something is drawn in a space of its own, to be measured.
+    pub stage: Option<StageView>,
+    /// The nodes that are being drawn as masks, one within another.
+    pub open_masks: Vec<NodeId>,
     /// What has been read so far.
     pub uses: Uses,
     pub cost: Cost,
@@ -127,6 +140,8 @@ impl<'a> Walker<'a> {
         let budget = &scene.resources.budget;
         Self {
             scene,
+            stage: Some(StageView { to_target: Affine::IDENTITY, shows_trails: false }),
+            open_masks: Vec::new(),
             uses: Uses::default(),
             cost: Cost::default(),
             faults: 0,
@@ -159,6 +174,14 @@ impl<'a> Walker<'a> {
             self.omissions.update(|count| count + 1);
         }
         !self.shows_clips
+    }
+
+    /// Runs a part of the walk without what needs to know where the stage is: trails, and masks that are nodes.
+    pub fn off_stage<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let stage = self.stage.take();
+        let walked = walk(self);
+        self.stage = stage;
+        walked
     }
 
     /// Notes that something is missing, and is left out. Whoever began the walk has to [`Scene::take_omissions`].
@@ -227,6 +250,11 @@ impl<'a> Walker<'a> {
     pub fn node<S: Space>(&mut self, id: NodeId, state: &State<S>, out: &mut Vec<S::Output>) {
         let node = &self.scene.nodes[id];
         if !node.element.flag(VISIBLE) {
+            return;
+        }
+        if node.is_mask() {
+            // Nothing tells the caches when its last user lets go of it.
+            self.uses |= Uses::VOLATILE;
             return;
         }
         let drawn = out.len();

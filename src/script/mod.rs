@@ -25,6 +25,7 @@ mod runtime;
 mod settings;
 mod soundtrack;
 mod sources;
+mod trails;
 mod tweening;
 mod vm;
 mod weak;

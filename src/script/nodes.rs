@@ -165,6 +165,7 @@ pub fn get_field(cx: Cx<'_>, id: NodeId, field: Field) -> Result<Lua> {
 pub fn assign(cx: Cx<'_>, id: NodeId, field: Field, given: &Lua) -> Result<()> {
     let value = convert::field_value(cx, field, given)?;
     let kind = kind_of(cx, id)?;
+    cx.rt.scene.borrow().check_mask(id, value.as_ref())?;
     let record = cx.rt.scene.borrow().record(id, field);
     if let Some(record) = record {
         return assign_record(cx, record, value.as_ref());

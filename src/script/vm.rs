@@ -162,6 +162,16 @@ impl Vm {
         frame::run(self.cx(), frame, recording).map_err(|error| errors::explain(self.cx(), error))
     }
 
+    /// Has to be called between two frames. `next_drawn` is the next frame that will be drawn, if any will.
+    pub fn end_frame(&self, next_drawn: Option<u64>) -> Result<()> {
+        super::trails::end_frame(self.cx(), next_drawn).map_err(|error| errors::explain(self.cx(), error))
+    }
+
+    /// Whether the current frame can be drawn: not if `end_frame` was told of a later one, and a trail lacks pictures.
+    pub fn can_draw(&self) -> bool {
+        super::trails::are_complete(self.cx())
+    }
+
     /// The frame's items, and its background.
     pub fn items(&self, scale: f64) -> Result<(Vec<Item>, Color)> {
         self.items_at(None, scale, 1.0)

@@ -40,8 +40,12 @@ impl Playing {
             self.stats = Stats::default();
             return self.arrive(true);
         }
-        (self.player.frame() + 1..=frame)
-            .try_for_each(|next| self.player.step().and_then(|()| self.arrive(playing || next == frame)))
+        for next in self.player.frame() + 1..=frame {
+            let next_drawn = if playing { next } else { frame };
+            self.player.step(Some(next_drawn))?;
+            self.arrive(next == next_drawn)?;
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,6 @@
 mod camera;
 mod clip;
 mod extrude;
-#[allow(dead_code)]
 mod frustum;
 mod grid;
 mod mesh;
@@ -17,7 +16,6 @@ mod tube;
 mod world;
 
 pub use camera::Camera;
-#[allow(unused_imports)]
 pub use frustum::Frustum;
 pub use mesh::{Mesh, Vertex, check_triangle_count};
 pub use obj::{Model, Part, load_obj};

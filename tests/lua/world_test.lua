@@ -24,6 +24,48 @@ describe("a world", function()
     expect.near({ world:project(3, 1, 2) }, { 90, 60 }, 1e-3)
   end)
 
+  it("tells which points are in view", function()
+    -- At 10 from the camera, the view is 40 wide and 20 high.
+    local world = layers.objects:world { w = 200, h = 100, camera = { position = { 0, 0, 10 }, fov = 90 } }
+    local points = { { 19.9, 0, 0 }, { 20.1, 0, 0 }, { 0, -9.9, 0 }, { 0, -10.1, 0 }, { 0, 0, 11 }, { 39, 0, -10 } }
+    expect.equal(world:in_view(points), { 1, 3, 6 })
+    world.camera = { position = { 0, 0, 10 }, ortho = 20 }
+    expect.equal(world:in_view(points), { 1, 3 })
+    expect.equal(world:in_view {}, {})
+  end)
+
+  it("tells which nodes are in view, by any part of them", function()
+    local world = layers.objects:world { w = 100, h = 100, camera = { position = { 0, 0, 10 }, fov = 90 } }
+    local moved = world:group { x = 100 }
+    expect.equal(world:in_view {
+      world:plane { x = 10.9, w = 2 },
+      world:plane { x = 11.1, w = 2 },
+      world:plane { w = 500, h = 500 },
+      world:plane { z = 11, w = 500, h = 500 },
+      moved:box { x = -100, visible = false },
+      world:plane { x = 10, w = 8, clip_planes = { { 1, 0, 0, -1 } } },
+      world:plane { x = 12, y = 12, w = 20, h = 0.1, rotation_z = -45 },
+      world:light {},
+      moved,
+    }, { 1, 3, 5, 8 })
+  end)
+
+  it("tells what is in view as things are at that time", function()
+    local s = play [[
+      local world = objects:world { camera = { position = { 0, 0, 10 }, fov = 90 } }
+      local parent = world:group {}
+      local ball = parent:ball {}
+      parent:to(1, { x = 100 })
+      world.camera:to(1, { position = { 100, 0, 10 }, target = { 100, 0, 0 } })
+      timer.after(0.55, function() seen = world:in_view { { 0, 0, 0 }, ball, { 55, 0, 0 } } end) ]]
+    expect.equal(s:seek(6):global "seen", { 2, 3 })
+  end)
+
+  it("refuses to look for what is not in it", function()
+    fails([[ objects:world {}:in_view { objects:rect {} } ]], "not in this world")
+    fails([[ objects:world {}:in_view { { 1, 2 } } ]], "3")
+  end)
+
   it("draws where it projects", function()
     local img = viewed(function() draw.plane { x = 1, y = 1, w = 2, h = 1 } end, { camera = { fov = 90 }, lit = false })
     expect.equal(box(img), { 20, 14, 8, 4 })

@@ -7,7 +7,6 @@ mod measure;
 mod morph;
 mod pairing;
 mod parse;
-#[allow(dead_code)]
 mod rounded;
 #[cfg(test)]
 mod tests;
@@ -15,6 +14,5 @@ mod value;
 
 pub use arrows::arrows;
 pub use morph::Morph;
-#[allow(unused_imports)]
 pub use rounded::rounded_rect;
 pub use value::{Curve, polyline};

@@ -15,7 +15,6 @@ pub struct Curve {
     measure: OnceLock<Measure>,
 }
 
-#[allow(dead_code)]
 impl Curve {
     pub fn new(path: BezPath) -> Result<Self> {
         ensure!(path.is_finite(), "a path's coordinates must be finite numbers");

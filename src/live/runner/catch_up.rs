@@ -49,7 +49,7 @@ pub fn catch_up(runner: &mut Runner, launch: &Launch, mut load_time: Duration, r
         if frames_behind > 0 && frame < round_end {
             let events = playback.input.at(frame + 1);
             drop(playback);
-            let outcome = runner.step(events);
+            let outcome = runner.step(events, round_end);
             fail_or_keep(runner, outcome)?;
         } else if !is_drawn {
             drop(playback);

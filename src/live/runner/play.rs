@@ -45,8 +45,9 @@ impl Active<'_> {
 
             if frame < playback.frame {
                 let events = playback.input.at(frame + 1);
+                let next_drawn = playback.frame;
                 drop(playback);
-                self.step(events, true);
+                self.step(events, true, next_drawn);
             } else if self.undrawn_since.is_some() && !may_skip {
                 if is_long_undrawn {
                     // The script itself is too slow, so no skipping would make the time up.
@@ -66,16 +67,16 @@ impl Active<'_> {
                 self.count_frame(&mut playback);
                 self.needs_counting = !next.is_skipped;
                 drop(playback);
-                self.step(next.events, next.is_skipped);
+                self.step(next.events, next.is_skipped, frame + 1);
             }
         }
     }
 
     /// A frame that `is_replayed` prints and saves nothing.
-    fn step(&mut self, events: Vec<Event>, is_replayed: bool) {
+    fn step(&mut self, events: Vec<Event>, is_replayed: bool, next_drawn: u64) {
         self.undrawn_since.get_or_insert_with(Instant::now);
         self.runner.player.launch_mut().replayed_to = is_replayed.then_some(u64::MAX);
-        let outcome = self.runner.step(events);
+        let outcome = self.runner.step(events, next_drawn);
         self.runner.keep_errors(outcome.err());
     }
 

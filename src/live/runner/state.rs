@@ -19,12 +19,13 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Runs the next frame. Errors in callbacks are kept, and any other is returned.
-    pub fn step(&mut self, events: Vec<Event>) -> Result<()> {
+    /// Runs the next frame. No frame before `next_drawn` will be drawn. Errors in callbacks are kept, and any other is
+    /// returned.
+    pub fn step(&mut self, events: Vec<Event>, next_drawn: u64) -> Result<()> {
         for event in events {
             self.player.send(event);
         }
-        let outcome = self.player.step();
+        let outcome = self.player.step(Some(next_drawn));
         self.keep_errors(None);
         outcome
     }

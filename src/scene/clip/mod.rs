@@ -207,5 +207,5 @@ impl FlatKind for ClipKind {
 }
 
 fn anchored(visit: Visit<'_>, fitting: &Fitting) -> Affine {
-    visit.space.transform.pre_translate(anchor_shift(visit.element(), || Some(fitting.frame.abs())))
+    visit.anchored(anchor_shift(visit.element(), || Some(fitting.frame.abs())))
 }

@@ -86,7 +86,7 @@ impl InnerLaunch {
                     "the duration of {} is \"auto\", but timers or tweens are still running after an hour",
                     self.files.path(&self.name).display()
                 );
-                copy.step(true)?;
+                copy.step(true, None)?;
             }
             duration = copy.vm.duration();
         }
@@ -103,8 +103,9 @@ pub struct InnerScene {
 }
 
 impl InnerScene {
-    /// Runs the next frame. A silent one prints nothing.
-    pub fn step(&mut self, is_silent: bool) -> Result<()> {
+    /// Runs the next frame. A silent one prints nothing. `next_drawn` is the next frame that may be drawn.
+    pub fn step(&mut self, is_silent: bool, next_drawn: Option<u64>) -> Result<()> {
+        self.vm.end_frame(next_drawn)?;
         self.frame += 1;
         self.vm.set_silent(is_silent);
         self.run_frame()

@@ -128,7 +128,7 @@ impl SceneClip {
             let mut scene = progress.scene.take().map_or_else(|| self.launch.start(unseen_from > 0), Ok)?;
             while reached < frame {
                 reached += 1;
-                scene.step(reached < unseen_from)?;
+                scene.step(reached < unseen_from, Some(frame))?;
             }
             Ok(scene)
         });
@@ -149,7 +149,7 @@ impl SceneClip {
         let is_near = goal <= scene.frame + 2 + self.frame_at(SHORT_WAY);
         if is_near && !progress.has_heard(goal) {
             // An error will be met again, if those frames are really needed.
-            let went_on = self.launch.within(|| (scene.frame..goal).try_for_each(|_| scene.step(true)));
+            let went_on = self.launch.within(|| (scene.frame..goal).try_for_each(|_| scene.step(true, None)));
             if went_on.is_ok() {
                 progress.note_sound(&scene);
             }

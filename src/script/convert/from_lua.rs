@@ -14,7 +14,7 @@ use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
 use crate::resources::Budget;
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
 use crate::script::api::Path;
-use crate::script::{Cx, args, calls, memory, recorder};
+use crate::script::{Cx, args, calls, memory, node_in, recorder};
 
 pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
     let is_number = args::any_number(value).is_some();
@@ -80,6 +80,7 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
             .filter(|path| matches!(path, Value::Path(_)))
             .context("a 3D path has no meaning here")?,
         Type::AnyPath => path(cx, value)?,
+        Type::Mask if let Some(id) = node_in(value) => cx.rt.scene.borrow_mut().mask_value(id)?,
         Type::Mask
             if value.is_userdata() || args::text(value).is_ok_and(|name| has_extension(&name, IMAGE_EXTENSIONS)) =>
         {

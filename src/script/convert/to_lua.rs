@@ -6,8 +6,8 @@ use mlua::{IntoLua, Table, Value as Lua};
 use super::Opaque;
 use crate::pixels::Blend;
 use crate::scene::{Element, Key, Value};
-use crate::script::Cx;
 use crate::script::api::{Image, Path, SheetObject};
+use crate::script::{Cx, nodes};
 
 /// The number as an integer, if it is one, so that 100 reads back as `100` and not as `100.0`.
 #[inline]
@@ -53,7 +53,8 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
             name.map_or(Ok(Lua::Integer(list.0 as i64)), |name| name.into_lua(lua))?
         }
         Value::Mesh(mesh) => Lua::Table(super::triangles_to_lua(cx, mesh)?),
-        Value::Commands(_) | Value::Sprites(_) => Lua::Nil,
+        Value::NodeMask(id) if cx.rt.scene.borrow().contains(**id) => Lua::Table(nodes::proxy(cx, **id)?),
+        Value::NodeMask(_) | Value::Commands(_) | Value::Sprites(_) => Lua::Nil,
     })
 }
 
