@@ -450,9 +450,10 @@ function timer.effect(seconds, fn, args, options) end
 ---@return Handle
 function timer.run(fn, options) end
 
----Pauses a coroutine of `timer.run`: for some seconds (0: until the next frame), or until all the handles are done.
----@param what? number|Handle|Handle[]
----@param ... Handle
+---Pauses a coroutine of `timer.run`: for some seconds (0: until the next frame), or until all the handles and
+---clips are done.
+---@param what? number|Handle|SceneNode|(Handle|SceneNode)[]
+---@param ... Handle|SceneNode
 function timer.wait(what, ...) end
 
 -- # Tweens and paths
@@ -880,7 +881,7 @@ function s:image() end
 ---@return Stats
 function s:stats() end
 
----The sounds that have started so far.
+---The sounds that have started so far: the scene's own, and then each stretch of a clip's that was heard.
 ---@return PlayedSound[]
 function s:sounds() end
 

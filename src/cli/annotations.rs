@@ -5,14 +5,14 @@ use crate::pixels::Blend;
 use crate::scene::filters::FILTERS;
 use crate::scene::kinds::{DRAWABLE, camera, lens, primitive, text};
 use crate::scene::paints::PAINTS;
-use crate::scene::{DefaultValue, Kind, Type, common};
+use crate::scene::{DefaultValue, Kind, Type, clip, common};
 use crate::script::library;
 
 pub fn kinds() -> String {
     let mut lines = vec!["---@meta".to_owned(), "-- Made from Moonreel's field tables; do not edit.\n".into()];
     lines.push(alias("EaseName", NAMED_EASES.iter().map(|(name, _)| *name)));
     lines.push(alias("BlendName", Blend::NAMES.iter().map(|(name, _)| *name)));
-    let records = [&common::ANY_STYLE, &camera::KIND, &lens::KIND, &text::BITMAP_FONT, &primitive::KIND];
+    let records = [&common::ANY_STYLE, &clip::CLIP, &camera::KIND, &lens::KIND, &text::BITMAP_FONT, &primitive::KIND];
     for kind in [&common::ALL_TABLES, DRAWABLE, PAINTS, FILTERS, &records].concat() {
         lines.push(fields_class(kind));
     }
