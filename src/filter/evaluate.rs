@@ -2,15 +2,17 @@
 //!
 //! A pass from the output backwards finds the area that is needed of each node. A pass forwards draws each once, and
 //! drops it after its last use. An operation that reaches far would make those areas large, so it is left out of
-//! that: its inputs are drawn again, only where it reads them, and shrunk if it spreads widely.
+//! that: its inputs are drawn again, only where it reads them, shrunk if it spreads widely, and
+//! straightened if it is slanted.
 
 use std::borrow::Cow;
 
-use kurbo::{Affine, Vec2};
+use kurbo::Affine;
 use smallvec::smallvec;
 
 use super::blur::enlarged;
 use super::graph::{Node, PerNode};
+use super::operation::Reach;
 use super::{Graph, Layer, NodeId, Operation, Part};
 use crate::pixels::Area;
 
@@ -21,8 +23,8 @@ pub trait Parts: Sized {
     /// `viewport` is all of it that the whole frame needs, of which `area` may be a region.
     fn draw(&self, part: Part, area: Area, viewport: Area) -> Layer;
 
-    /// The same parts, scaled down about the target's origin.
-    fn shrunk(&self, scale: Vec2) -> Self;
+    /// The same parts, with `outer` applied after their own transforms.
+    fn transformed(&self, outer: Affine) -> Self;
 }
 
 impl Graph {
@@ -101,18 +103,23 @@ impl<'a, P: Parts> Evaluation<'a, P> {
     }
 
     fn draw_far(&self, node: NodeId, operation: &dyn Operation, inputs: &[NodeId], request: Request) -> Layer {
-        let reduction = self.reduction(operation);
-        if reduction == [1, 1] {
-            let reach = operation.reach(self.transform);
-            let read = request.map(|area| reach.source(area));
-            let inputs = inputs.iter().map(|&input| Cow::Owned(self.draw(input, read)));
-            return operation.draw(inputs.collect(), request.area, self.transform);
+        let reach = operation.reach(self.transform);
+        if let Reach::Slanted { straightening, .. } = reach {
+            return self.draw_transformed(node, straightening, request).resampled(straightening, request.area);
         }
-        let shrink = shrinking(reduction);
-        let parts = self.parts.shrunk(Vec2::new(shrink.as_coeffs()[0], shrink.as_coeffs()[3]));
-        let coarse = request.map(|area| Area::around(shrink.transform_rect_bbox(area.to_rect())).inflate(1));
-        let layer = Evaluation::new(self.graph, &parts, shrink * self.transform).draw(node, coarse);
-        enlarged(&layer, reduction, request.area)
+        let reduction = self.reduction(operation);
+        if reduction != [1, 1] {
+            return enlarged(&self.draw_transformed(node, shrinking(reduction), request), reduction, request.area);
+        }
+        let read = request.map(|area| reach.source(area));
+        let inputs = inputs.iter().map(|&input| Cow::Owned(self.draw(input, read)));
+        operation.draw(inputs.collect(), request.area, self.transform)
+    }
+
+    /// A node in the space that `outer` takes the target to, with a pixel to spare for bringing it back.
+    fn draw_transformed(&self, node: NodeId, outer: Affine, request: Request) -> Layer {
+        let request = request.map(|area| Area::around(outer.transform_rect_bbox(area.to_rect())).inflate(1));
+        Evaluation::new(self.graph, &self.parts.transformed(outer), outer * self.transform).draw(node, request)
     }
 
     /// The powers of two, across and down, that the picture is shrunk by for an operation to fit its margin.

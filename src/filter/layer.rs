@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use kurbo::{Affine, Point};
+
 use crate::parallel;
 use crate::pixels::{Area, Surface};
 
@@ -67,6 +69,22 @@ impl Layer {
         if self.area.contains(x, y) { self.row(self.area, y)[(x - self.area.x0) as usize] } else { 0 }
     }
 
+    /// A picture on `area`, each of whose pixels is mixed from the four about the place that `to_source` gives.
+    pub(super) fn resampled(&self, to_source: Affine, area: Area) -> Self {
+        let mut result = Self::new(area);
+        result.for_each_row(|y, row| {
+            for (x, pixel) in (area.x0..).zip(row) {
+                let place = to_source * Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
+                // In 256ths of a pixel, from the centre of the first.
+                let [across, down] = [place.x, place.y].map(|at| (at * 256.0 - 127.5).floor() as i64);
+                let (left, top) = ((across >> 8) as i32, (down >> 8) as i32);
+                let along = |y: i32| mix(self.pixel(left, y), self.pixel(left.wrapping_add(1), y), across as u8);
+                *pixel = mix(along(top), along(top.wrapping_add(1)), down as u8);
+            }
+        });
+        result
+    }
+
     /// The smallest area that holds all of its pixels in `area` that are not empty.
     pub(super) fn occupied(&self, area: Area) -> Area {
         let area = area.intersect(self.area);
@@ -121,6 +139,14 @@ impl Layer {
             }
         });
     }
+}
+
+/// From one pixel towards another, by so many 256ths.
+fn mix(from: u32, to: u32, share: u8) -> u32 {
+    const EVEN: u32 = 0x00ff_00ff;
+    let share = u32::from(share);
+    let mixed = |from: u32, to: u32| ((from & EVEN) * (256 - share) + (to & EVEN) * share + 0x0080_0080) >> 8 & EVEN;
+    mixed(from, to) | mixed(from >> 8, to >> 8) << 8
 }
 
 /// Calls `work` for bands of `values`, which are the rows of `area`. On threads, a band has at most `rows` rows.

@@ -4,6 +4,7 @@
 //! Each operation has a file of its own, which says how far it reaches, where it draws, and what. The group's bounds,
 //! its damage, its limits and the pixels that it needs all follow from those answers.
 
+mod axes;
 mod blur;
 mod evaluate;
 mod graph;

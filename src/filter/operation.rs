@@ -41,6 +41,9 @@ pub enum Reach {
     /// An input's pixel is moved by `shift`, and affects those within `spread`. The limits count `nominal` in place of
     /// that: a figure close to it, which users can work out.
     Around { shift: Vec2, spread: Vec2, nominal: Vec2 },
+    /// It works along its group's axes, which are turned, and moves no pixel farther than `distance`. It is drawn in
+    /// the space that `straightening` takes the target to, and turned back.
+    Slanted { straightening: Affine, distance: f64 },
     /// Any pixel may read any in this area.
     Anywhere(Area),
 }
@@ -54,6 +57,7 @@ impl Reach {
         match self {
             _ if area.is_empty() => Area::EMPTY,
             Self::Around { shift, spread, .. } => Area::around((area.to_rect() - shift).inflate(spread.x, spread.y)),
+            Self::Slanted { distance, .. } => Area::around(area.to_rect().inflate(distance, distance)),
             Self::Anywhere(source) => source,
         }
     }
@@ -68,6 +72,7 @@ impl Reach {
                 let [across, down] = [spread.x, spread.y].map(|spread| spread + resampling(spread));
                 Area::around((area.to_rect() + shift).inflate(across, down))
             }
+            Self::Slanted { .. } => self.source(area),
             Self::Anywhere(_) => EVERYWHERE,
         }
     }
@@ -76,6 +81,7 @@ impl Reach {
     fn distance(self) -> f64 {
         match self {
             Self::Around { shift, nominal, .. } => (shift.x.abs() + nominal.x).max(shift.y.abs() + nominal.y).ceil(),
+            Self::Slanted { distance, .. } => distance.max(f64::from(MAX_MARGIN + 1)),
             Self::Anywhere(_) => f64::from(MAX_REACH),
         }
     }
@@ -95,19 +101,10 @@ impl Reach {
     pub(super) fn is_too_wide(self) -> [bool; 2] {
         match self {
             Self::Around { nominal, .. } => [nominal.x, nominal.y].map(|spread| spread > f64::from(MAX_MARGIN)),
+            Self::Slanted { .. } => [false; 2],
             Self::Anywhere(source) => [source.width(), source.height()].map(|side| side > MAX_SIDE),
         }
     }
-}
-
-/// How many pixels across and down an ellipse with these radii extends from its centre.
-pub(super) fn radii_in_pixels(radii: Vec2, transform: Affine) -> Vec2 {
-    let [a, b, c, d, ..] = transform.as_coeffs();
-    without_nan(Vec2::new((a * radii.x).hypot(c * radii.y), (b * radii.x).hypot(d * radii.y)))
-}
-
-pub(super) fn without_nan(lengths: Vec2) -> Vec2 {
-    if lengths.is_nan() { Vec2::ZERO } else { lengths }
 }
 
 /// The inputs of an operation that takes `N`.

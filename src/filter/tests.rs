@@ -31,11 +31,10 @@ impl Parts for Patches {
         layer
     }
 
-    fn shrunk(&self, scale: Vec2) -> Self {
-        let shrink = Affine::scale_non_uniform(scale.x, scale.y);
-        let shrunk =
-            |patches: &Vec<_>| patches.iter().map(|&(rect, color)| (shrink.transform_rect_bbox(rect), color)).collect();
-        Self(self.0.iter().map(shrunk).collect())
+    fn transformed(&self, outer: Affine) -> Self {
+        let mut parts = self.clone();
+        parts.0.iter_mut().flatten().for_each(|(rect, _)| *rect = outer.transform_rect_bbox(*rect));
+        parts
     }
 }
 

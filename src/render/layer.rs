@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, Vec2};
+use kurbo::Affine;
 
 use super::blurred;
 use super::cache::Recipe;
@@ -101,9 +101,11 @@ impl Parts for GroupParts<'_> {
         Layer::drawn(self.group.items_of(part), area, Setting { viewport, ..self.setting })
     }
 
-    fn shrunk(&self, scale: Vec2) -> Self {
-        let group = Shared::new(self.group.transformed(Affine::scale_non_uniform(scale.x, scale.y)));
-        let setting = Setting { scale: self.setting.scale * scale.x.min(scale.y), is_reduced: true, ..self.setting };
-        Self { group, setting }
+    fn transformed(&self, outer: Affine) -> Self {
+        // It either shrinks by at least a half, or keeps the resolution.
+        let scale = outer.determinant().abs().sqrt().min(1.0);
+        let is_reduced = self.setting.is_reduced || scale < 0.9;
+        let setting = Setting { scale: self.setting.scale * scale, is_reduced, ..self.setting };
+        Self { group: Shared::new(self.group.transformed(outer)), setting }
     }
 }

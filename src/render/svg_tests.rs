@@ -61,6 +61,20 @@ fn filtered(primitives: &str) -> String {
     )
 }
 
+/// A file's omissions, and by how much its channels differ from those of the picture beside it, on average.
+fn compared_with_reference(folder: &Path, name: &str) -> (Vec<String>, f64) {
+    let svg = Svg::load(&Reader::new(&Files::new(host(), folder), &plenty()), Path::new(name)).unwrap();
+    let bytes = std::fs::read(folder.join(name).with_extension("png")).unwrap();
+    let image = pixels::decode(&bytes, name, LoadOptions::default(), &plenty()).unwrap();
+    let reference = image.to_surface(image.area());
+    let drawn = draw(&svg, image.width(), image.height(), Affine::scale(f64::from(image.width()) / svg.size.width));
+    let [drawn, reference] = [&drawn, &reference].map(|surface| bytemuck::cast_slice::<u32, u8>(&surface.pixels));
+    let error: f64 = drawn.iter().zip(reference).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
+    let mean = error / drawn.len() as f64;
+    println!("{name}: mean error {mean:.3}");
+    (svg.omissions, mean)
+}
+
 #[test_with::path(../shared/corpus/svg)]
 #[test]
 fn the_corpus_matches_its_references() {
@@ -68,17 +82,26 @@ fn the_corpus_matches_its_references() {
     let rows = expected_rows(&folder);
     assert!(!rows.is_empty());
     for row in rows {
-        let svg = Svg::load(&Reader::new(&Files::new(host(), &folder), &plenty()), Path::new(&row[0])).unwrap();
-        let bytes = std::fs::read(folder.join(&row[0]).with_extension("png")).unwrap();
-        let image = pixels::decode(&bytes, &row[0], LoadOptions::default(), &plenty()).unwrap();
-        let reference = image.to_surface(image.area());
-        let drawn = draw(&svg, image.width(), image.height(), Affine::scale(f64::from(image.width()) / svg.size.width));
-        let [drawn, reference] = [&drawn, &reference].map(|surface| bytemuck::cast_slice::<u32, u8>(&surface.pixels));
-        let error: f64 = drawn.iter().zip(reference).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
-        let mean = error / drawn.len() as f64;
-        println!("{}: mean error {mean:.3}", row[0]);
-        assert!(mean < 2.0 && svg.omissions.is_empty(), "{}: {mean}, {:?}", row[0], svg.omissions);
+        let (omissions, mean) = compared_with_reference(&folder, &row[0]);
+        assert!(mean < 2.0 && omissions.is_empty(), "{}: {mean}, {omissions:?}", row[0]);
     }
+}
+
+#[test_with::path(../shared/corpus/svg-filters)]
+#[test]
+fn the_corpus_of_filters_matches_its_references_or_names_what_it_lacks() {
+    let folder = corpus("svg-filters");
+    let mut drawn = 0;
+    for entry in std::fs::read_dir(&folder).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        // That reference shows a far smaller blur than its file asks for.
+        if name.ends_with(".svg") && !name.contains("huge-stdDeviation") {
+            let (omissions, mean) = compared_with_reference(&folder, &name);
+            assert!(mean < 2.0 || !omissions.is_empty(), "{name}: {mean}");
+            drawn += usize::from(omissions.is_empty());
+        }
+    }
+    assert!(drawn >= 21, "only {drawn} are drawn");
 }
 
 #[test]
@@ -259,6 +282,15 @@ fn morphology_and_blurs_have_a_radius_for_each_axis() {
     );
     // A band 40 wide holds 13% of a Gaussian of deviation 120. It is drawn shrunk, but only across.
     check(&filtered("<feGaussianBlur stdDeviation='120 0'/>"), &[(40, 20, [33, 0, 0, 33]), (40, 19, CLEAR)]);
+}
+
+#[test]
+fn morphology_and_blurs_turn_with_their_group() {
+    let turned = |primitive: &str| format!("<g transform='rotate(45 40 40)'>{}</g>", filtered(primitive));
+    // The square's sides are 20 from its centre, and the centres of these pixels 24.7 and 23.3.
+    let streaked = turned("<feGaussianBlur stdDeviation='4 0'/>");
+    check(&streaked, &[(57, 57, [30, 0, 0, 30]), (23, 56, CLEAR), (27, 52, RED)]);
+    check(&turned("<feMorphology operator='dilate' radius='7 0'/>"), &[(57, 57, RED), (23, 56, CLEAR)]);
 }
 
 #[test]

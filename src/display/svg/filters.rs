@@ -1,7 +1,7 @@
 //! An SVG's filter as a graph, with an operation or a few for each primitive.
 
 use anyhow::Result;
-use kurbo::{Affine, Rect, Vec2};
+use kurbo::{Rect, Vec2};
 use usvg::filtra_types::{self as fe, CompositeOperator, Input, Primitive};
 
 use super::convert::{Converter, blend_named, gather, rect, region};
@@ -52,9 +52,6 @@ impl Converter<'_> {
                 let member = builder.graph.add_part(Part::Member(members.len()));
                 members.push(self.group(image, transform.pre_translate(subregion.origin().to_vec2()))?);
                 inputs = vec![Picture { node: member, subregion, color: None }];
-            }
-            if is_slanted_blur(&node.primitive, transform) {
-                self.notes.add("a slanted blur that differs across and down (it is drawn upright)");
             }
             match builder.primitive(node, &inputs) {
                 Ok(result) => results.push(builder.cropped(result, subregion)),
@@ -207,18 +204,6 @@ fn ways_to_output(nodes: &[Node]) -> usize {
         });
     }
     ways.pop().unwrap_or(0)
-}
-
-/// Whether a primitive blurs more along one axis, and `transform` leaves that neither level nor upright.
-fn is_slanted_blur(primitive: &Primitive<usvg::Group>, transform: Affine) -> bool {
-    let radius = match primitive {
-        Primitive::GaussianBlur(blur) => radii(blur.std_dev_x, blur.std_dev_y),
-        Primitive::DropShadow(shadow) => radii(shadow.std_dev_x, shadow.std_dev_y),
-        _ => return false,
-    };
-    let [a, b, c, d, ..] = transform.pre_scale_non_uniform(radius.x, radius.y).as_coeffs();
-    let differs = (radius.x - radius.y).abs() > radius.x.max(radius.y) * 0.02;
-    differs && (a * b + c * d).abs() > (a * a + b * b + c * c + d * d) * 0.02
 }
 
 fn vector(x: f32, y: f32) -> Vec2 {

@@ -107,10 +107,6 @@ fn names_what_is_not_drawn() {
             "'#p'",
         ),
         (&filtered("<feTurbulence/>"), "<feTurbulence>"),
-        (
-            &format!("<g transform='rotate(30)'>{}</g>", filtered("<feGaussianBlur stdDeviation='0 5'/>")),
-            "slanted blur",
-        ),
         (&filtered(&"<feDropShadow/>".repeat(11)), "1024 ways"),
     ] {
         let omissions = load(document(body)).unwrap().omissions;

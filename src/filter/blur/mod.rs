@@ -19,8 +19,9 @@ pub(super) use self::cells::enlarged;
 pub use self::coarse::CoarseBlur;
 pub use self::soft_box::SoftBox;
 use self::taps::Taps;
+use super::axes::{ellipse_extent, is_ellipse_slanted, straightening, without_nan};
 use super::kernels::{self, Channels, Shade};
-use super::operation::{Reach, exactly, radii_in_pixels, without_nan};
+use super::operation::{Reach, exactly};
 use super::{Layer, Light, Operation};
 use crate::pixels::{Area, Color};
 
@@ -68,7 +69,7 @@ impl Blur {
     /// The standard deviation in pixels.
     pub fn sigma(&self, transform: Affine) -> Vec2 {
         match self.axes {
-            Axes::Group => radii_in_pixels(self.radius, transform),
+            Axes::Group => ellipse_extent(self.radius, transform),
             Axes::Target => without_nan(self.radius * transform.determinant().abs().sqrt()),
         }
     }
@@ -126,6 +127,14 @@ impl Blur {
 impl Operation for Blur {
     fn reach(&self, transform: Affine) -> Reach {
         let sigma = self.sigma(transform);
+        if self.axes == Axes::Group
+            && is_ellipse_slanted(self.radius, transform)
+            && let Some(straightening) = straightening(transform)
+        {
+            // To the corner of what its taps and cells span, and a little more for resampling.
+            let distance = 3.6 * (sigma.x + sigma.y) + self.shift(transform).length() + 8.0;
+            return Reach::Slanted { straightening, distance };
+        }
         let nominal = |sigma: f64| if sigma > 0.0 { 3.0 * sigma + 4.0 } else { 0.0 };
         let exact = |sigma: f64| match self.cell_size(sigma) {
             1 => Taps::radius(sigma),

@@ -2,7 +2,8 @@ use std::borrow::Cow;
 
 use kurbo::{Affine, Vec2};
 
-use crate::filter::operation::{Reach, exactly, radii_in_pixels};
+use crate::filter::axes::{ellipse_extent, straightening};
+use crate::filter::operation::{Reach, exactly};
 use crate::filter::{Layer, Operation};
 use crate::pixels::Area;
 
@@ -15,8 +16,11 @@ pub struct Morphology {
 
 impl Operation for Morphology {
     fn reach(&self, transform: Affine) -> Reach {
-        let spread = radii_in_pixels(self.radius, transform).floor() + Vec2::new(1.0, 1.0);
-        Reach::Around { shift: Vec2::ZERO, spread, nominal: spread }
+        let spread = ellipse_extent(self.radius, transform).floor() + Vec2::new(1.0, 1.0);
+        match straightening(transform) {
+            Some(straightening) => Reach::Slanted { straightening, distance: 1.1 * (spread.x + spread.y) + 4.0 },
+            None => Reach::Around { shift: Vec2::ZERO, spread, nominal: spread },
+        }
     }
 
     fn bounds(&self, inputs: &[Area], _: Affine) -> Area {
@@ -25,7 +29,7 @@ impl Operation for Morphology {
 
     fn draw(&self, inputs: Vec<Cow<'_, Layer>>, area: Area, transform: Affine) -> Layer {
         let [input] = exactly(inputs);
-        let radius = radii_in_pixels(self.radius, transform);
+        let radius = ellipse_extent(self.radius, transform);
         let mut padded = Layer::on(input, self.reach(transform).source(area));
         let row_bytes = 4 * padded.area.width() as usize;
         // What runs from one row into the next stays in the padding.
