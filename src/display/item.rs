@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 
 use super::{Filter, Outline, Paint, Shared, Source};
-use crate::filter::{Graph, MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, MaskMode, Part};
+use crate::filter::{Crop, Graph, MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, MaskMode, Part, PlacedCrop};
 use crate::pixels::{Area, Blend, Color, Texture};
 
 /// One thing to draw, placed on the target. Equal items draw equal pixels, which is all that damage tracking needs.
@@ -140,8 +140,13 @@ impl Effects {
         let mut graph = Graph::default();
         self.filters.iter().for_each(|filter| filter.add_to(&mut graph, color.take()));
         for (index, mask) in self.masks.iter().enumerate() {
-            let inputs = [graph.output, graph.add_part(Part::Mask(index))];
-            graph.add(mask.mode, &inputs);
+            let picture = graph.output;
+            if let Some(crop) = mask.as_crop() {
+                graph.add(crop, &[picture]);
+            } else {
+                let part = graph.add_part(Part::Mask(index));
+                graph.add(mask.mode, &[picture, part]);
+            }
         }
         graph
     }
@@ -156,6 +161,17 @@ impl Mask {
     /// Keeps as much as `item` has brightness.
     pub fn luminance(item: Item) -> Self {
         Self { item, mode: MaskMode::LUMINANCE }
+    }
+
+    /// The crop that does the same, for a mask that is an upright, opaque rectangle.
+    fn as_crop(&self) -> Option<PlacedCrop> {
+        let Item { draw: Draw::Rect { size, color }, transform, opacity: 255, blend: Blend::Over, .. } = self.item
+        else {
+            return None;
+        };
+        let [_, b, c, ..] = transform.as_coeffs();
+        let is_crop = self.mode == MaskMode::ALPHA && color.a == 255 && b == 0.0 && c == 0.0;
+        is_crop.then(|| PlacedCrop(Crop(size.to_rect().abs()), transform))
     }
 
     /// Whether it is a single outline that lets everything inside it through.

@@ -22,4 +22,4 @@ pub use graph::{Graph, NodeId, Part};
 pub use layer::{Generator, Layer};
 pub use light::{Light, to_linear, to_srgb};
 pub use operation::{MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, Operation};
-pub use operations::{Composite, Crop, Flood, MaskMode, Morphology, Operator, Recolor, Tile};
+pub use operations::{Composite, Crop, Flood, MaskMode, Morphology, Operator, PlacedCrop, Recolor, Tile};

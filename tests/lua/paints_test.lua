@@ -163,6 +163,12 @@ describe("clips and masks:", function()
   end)
 end)
 
+it("a rectangular clip keeps its share of the pixels at its edges", function()
+  local img = shape("rect", { w = 40, h = 40, clip = { 5.25, 10.5, 20.25, 9.5 } })
+  expect.near({ alpha(img, 4, 15), alpha(img, 5, 15), alpha(img, 6, 15), alpha(img, 25, 15) }, { 0, 191, 255, 128 }, 1)
+  expect.near({ alpha(img, 5, 10), alpha(img, 15, 10), alpha(img, 15, 19), alpha(img, 15, 20) }, { 96, 128, 255, 0 }, 1)
+end)
+
 describe("filters:", function()
   local function square(...)
     return shape("rect", { x = 15, y = 15, w = 10, h = 10, fill = "red", filters = { ... } })

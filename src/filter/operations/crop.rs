@@ -57,3 +57,23 @@ impl Operation for Crop {
         result
     }
 }
+
+/// A crop that has its own transform to the target, as a mask's item does. It needs no picture of that mask.
+///
+/// It cannot follow the graph into another space, so no operation that reaches far may come after it.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedCrop(pub Crop, pub Affine);
+
+impl Operation for PlacedCrop {
+    fn reach(&self, _: Affine) -> Reach {
+        Reach::NONE
+    }
+
+    fn bounds(&self, inputs: &[Area], _: Affine) -> Area {
+        self.0.bounds(inputs, self.1)
+    }
+
+    fn draw(&self, inputs: Vec<Cow<'_, Layer>>, area: Area, _: Affine) -> Layer {
+        self.0.draw(inputs, area, self.1)
+    }
+}

@@ -9,7 +9,7 @@ mod recolor;
 mod tile;
 
 pub use composite::{Composite, Operator};
-pub use crop::Crop;
+pub use crop::{Crop, PlacedCrop};
 pub use flood::Flood;
 pub use mask::MaskMode;
 pub use morphology::Morphology;
