@@ -15,8 +15,14 @@
 ---A number of passes, or true for no end.
 ---@alias Loops integer|boolean
 
----A name from `Ease`, a cubic Bézier `{x1, y1, x2, y2}`, or a function from 0-1 to 0-1.
----@alias Easing EaseName|string|number[]|fun(t: number): number
+---A name from `Ease`, a cubic Bézier `{x1, y1, x2, y2}`, a spring, or a function from 0-1 to 0-1.
+---@alias Easing EaseName|string|number[]|SpringEase|fun(t: number): number
+
+---A mass of 1 on a spring, which moves in real seconds and ends exactly where it should.
+---@class SpringEase
+---@field [1] "spring"
+---@field stiffness? number How hard it pulls. Default 170.
+---@field damping? number How much it is braked. Default 26.
 
 ---A gradient, an image or a pattern from `paint`, for `fill` and `stroke`.
 ---@class Paint
@@ -264,6 +270,11 @@ local world = {}
 ---@param z number
 ---@return number x, number y
 function world:project(x, y, z) end
+
+---The indices of the nodes and `{x, y, z}` points that lie in the camera's view, hidden or not.
+---@param list (Node|number[])[]
+---@return integer[]
+function world:in_view(list) end
 
 -- # Drawing and display lists
 

@@ -1,0 +1,16 @@
+describe("the orbits", function()
+  it("give a planet a tail that fades behind it", function()
+    local s = scene.open("orbits.lua"):at(4)
+    -- The outer planet is halfway round, and was at this angle half of its tail's time ago.
+    expect.pixel(s, 440 - 150, 180, "#7fd8ff")
+    local angle = math.pi * (1 - math.cos(math.pi * 3.8 / 8))
+    local r, _, b = s:pixel(440 + 155 * math.cos(angle), 180 + 155 * math.sin(angle))
+    expect.near({ r, b }, { (0x7f + 0x0e) / 2, (0xff + 0x24) / 2 }, 12)
+  end)
+
+  it("keep the first thread to the end", function()
+    local s = scene.open("orbits.lua"):at(9)
+    assert(s:pixel(440 + 125, 180) > 200)
+    expect.pixel(s, 440 + 160, 180, "#0e1024")
+  end)
+end)
