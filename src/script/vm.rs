@@ -204,6 +204,7 @@ impl Vm {
 
     /// The deferred pictures that a frame shows, to be held while it is drawn. The window goes on without a faulty one.
     pub fn load_textures(&self, items: &mut Vec<Item>, area: Area) -> Result<Textures> {
+        clips::simplify(self.cx(), items, area);
         let (textures, outcome) = memory::with_room(self.cx(), || Textures::load(items, area))?;
         notices::tolerate(self.cx(), outcome)?;
         Ok(textures)

@@ -138,6 +138,20 @@ describe("a clip's picture", function()
     expect.pixel(s, 20, 30, "black")
   end)
 
+  it("keeps its blend modes to itself, whether or not it fills the frame", function()
+    local blended = inner("blended", [[
+      stage { background = stage.args[1] }
+      objects:rect { x = -9, y = -9, w = 99, h = 29, fill = { 0, 0, 99 }, blend = "add" }]])
+    for background, expected in pairs { transparent = { 0, 0, 99 }, maroon = { 128, 0, 99 } } do
+      for _, x in ipairs { 0, 1 } do
+        local code = ("stage.background = 'lime' objects:scene { %s, x = %d, args = { %q } }")
+        local s = kit.play(code:format(blended, x, background))
+        expect.pixel(s, 5, 5, expected)
+        expect.pixel(s, 0, 5, x == 0 and expected or "lime")
+      end
+    end
+  end)
+
   it("has the bounds of its box, by which it is anchored and hit", function()
     local clip = play("x = 20, y = 20, w = 20, h = 10, fit = 'contain', anchor = { 0.5, 1 }"):global "clip"
     expect.equal({ clip:bounds() }, { 10, 10, 20, 10 })
@@ -150,6 +164,14 @@ describe("a clip's picture", function()
       objects:world {}:box { color = "red" }:to(2, { rotation_y = 90 })]])
     local s = kit.play(("objects:scene(%s)"):format(solid), { scale = 2 }):at(0.5)
     kit.same(s:image(), scene.open("out/clip_solid.lua", { scale = 2 }):at(0.5):image(), 1)
+  end)
+
+  it("has the scene's trails and filters, also backwards", function()
+    local trailed = inner("trailed", [[
+      stage.filters = { { "blur", radius = 1 } }
+      objects:group { trail = 0.5 }:circle { y = 20, r = 4 }:to(2, { x = 40 })]])
+    local s = kit.play(("objects:scene { %s, speed = -1 }"):format(trailed))
+    for frame = 19, 0, -1 do kit.same(s:step():image(), scene.open("out/clip_trailed.lua"):seek(frame):image(), 1) end
   end)
 
   it("is not drawn again where it is still", function()

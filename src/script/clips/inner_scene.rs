@@ -68,7 +68,7 @@ impl InnerLaunch {
         let files = self.files.for_clip(&self.name);
         let vm = Vm::inner(files, self.settings.clone(), self.interrupter.clone(), self.inherited.clone(), &self.args)?;
         vm.set_silent(is_silent);
-        vm.run_file(Path::new(self.name.file_name().unwrap_or_default()))?;
+        vm.run_file(Path::new(self.name.file_name().unwrap_or(self.name.as_os_str())))?;
         let scene = InnerScene { vm, frame: 0, _running: running };
         scene.run_frame()?;
         Ok(scene)

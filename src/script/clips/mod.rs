@@ -1,5 +1,6 @@
 //! Plays clips: keeps each one's clock, its sound and its end in step with its fields and their tweens.
 
+mod full_frame;
 mod inner_scene;
 mod nesting;
 mod picture_store;
@@ -16,7 +17,9 @@ pub use self::scene_clip::SceneClip;
 use super::jobs::{JobId, Work};
 use super::soundtrack::ClipSound;
 use super::{Cx, frame, jobs, tweening};
+use crate::display::Item;
 use crate::motion::{Time, Timeline};
+use crate::pixels::Area;
 use crate::scene::clip::{Clip, ClipSource, SPEED, START, TIME, VOLUME};
 use crate::scene::{Field, Key, NodeId, Target, Tween};
 
@@ -187,6 +190,13 @@ pub fn note_replayed(cx: Cx<'_>) {
 /// Finds the faults of the files that the clips have named, but need not have drawn.
 pub fn check(cx: Cx<'_>) -> Result<()> {
     cx.rt.soundtrack.borrow().clips.values().try_for_each(|sound| sound.source.check())
+}
+
+/// Makes a frame's items quicker to draw, where a clip fills the frame.
+pub fn simplify(cx: Cx<'_>, items: &mut [Item], frame: Area) {
+    if !cx.rt.clips.borrow().0.is_empty() {
+        full_frame::uncrop(items, frame);
+    }
 }
 
 pub fn free_memory(cx: Cx<'_>) {
