@@ -21,6 +21,7 @@ use super::installed::{LOADED_PREFIX, Rescuers, installed_names};
 use super::layout::Layout;
 use super::lines::{Line, Spacing, arrange};
 use super::outlines::draws;
+use super::recent::RecentLayouts;
 use super::shape::{Paragraph, Shaped, Shaper};
 use super::style::{TextStyle, cleaned};
 use crate::diagnostic::{excerpt, nearest};
@@ -46,6 +47,7 @@ pub struct Fonts {
     system: Option<FontContext>,
     rescuers: Rescuers,
     shaper: Shaper,
+    recent: RecentLayouts,
 }
 
 impl Fonts {
@@ -59,6 +61,7 @@ impl Fonts {
             system: None,
             rescuers: Rescuers::default(),
             shaper: Shaper::default(),
+            recent: RecentLayouts::default(),
         };
         fonts.add_file(Blob::new(Arc::new(DEFAULT_FONT))).expect("the embedded font is whole");
         fonts
@@ -161,6 +164,9 @@ impl Fonts {
     pub fn layout(&mut self, text: &str, font: FontId, style: &TextStyle) -> Result<Layout> {
         let (text, style) = (cleaned(text)?, style.checked()?);
         ensure!(font.0 < self.faces.len(), "the font belongs to another scene");
+        if let Some(layout) = self.recent.get(&text, font, &style) {
+            return Ok(layout);
+        }
         let (mut lines, mut missing, mut start) = (Vec::new(), Vec::new(), 0);
         for paragraph in text.split('\n') {
             if paragraph.is_empty() {
@@ -174,7 +180,9 @@ impl Fonts {
         }
         let Spacing { ascent, descent, gap } = self.faces[font.0].spacing;
         let spacing = Spacing { ascent: ascent * style.size, descent: descent * style.size, gap: gap * style.size };
-        Ok(arrange(&text, lines, &spacing, &style, &missing))
+        let layout = arrange(&text, lines, &spacing, &style, &missing);
+        self.recent.add(font, style, &layout);
+        Ok(layout)
     }
 
     fn shape(&mut self, text: &str, start: usize, font: FontId, style: &TextStyle) -> Shaped {

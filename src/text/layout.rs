@@ -18,7 +18,7 @@ pub struct Layout {
     pub missing: Vec<char>,
     pub(super) text: Arc<str>,
     /// In reading order.
-    pub(super) letters: Vec<Letter>,
+    pub(super) letters: Arc<Vec<Letter>>,
     /// From the top of a line to its baseline.
     pub(super) baseline: f64,
     pub(super) line_height: f64,
@@ -91,11 +91,14 @@ impl Letter {
     }
 }
 
-#[allow(dead_code)]
 impl Layout {
     /// Every outline glyph, moved by `origin`.
     pub fn lettering(&self, origin: Vec2) -> Lettering {
-        Lettering::new(self.letters.iter().flat_map(|letter| letter.placed_glyphs(Affine::translate(origin))).collect())
+        let mut glyphs = Vec::with_capacity(self.letters.len());
+        for letter in self.letters.iter() {
+            glyphs.extend(letter.placed_glyphs(Affine::translate(origin)));
+        }
+        Lettering::new(glyphs)
     }
 
     /// Every outline glyph, to be filled by the non-zero rule.
@@ -133,7 +136,7 @@ impl Layout {
 
     /// Gives each letter a colour, by the x of its centre. A ligature has one.
     pub fn color_letters(&mut self, color_at: impl Fn(f64) -> Option<Color>) {
-        for ligature in self.letters.chunk_by_mut(|_, next| next.joined) {
+        for ligature in Arc::make_mut(&mut self.letters).chunk_by_mut(|_, next| next.joined) {
             let color = color_at(centre_of(ligature).x);
             ligature.iter_mut().for_each(|letter| letter.color = color);
         }
@@ -164,14 +167,14 @@ impl Layout {
     }
 
     fn with_letters(&self, letters: Vec<Letter>) -> Self {
-        Self { missing: Vec::new(), text: self.text.clone(), letters, ..*self }
+        Self { missing: Vec::new(), text: self.text.clone(), letters: letters.into(), ..*self }
     }
 
     /// Bends the first baseline onto a path; further lines keep their distance from it. `place` turns the x of a
     /// letter's centre into a point and a direction in degrees. A ligature turns as one.
     pub fn along(&self, place: impl Fn(f64) -> (Point, f64)) -> Self {
         let mut bent = self.clone();
-        for ligature in bent.letters.chunk_by_mut(|_, next| next.joined) {
+        for ligature in Arc::make_mut(&mut bent.letters).chunk_by_mut(|_, next| next.joined) {
             let x = centre_of(ligature).x;
             let (point, degrees) = place(x);
             let turned = Affine::translate((-x, -self.baseline)).then_rotate(degrees.to_radians());
@@ -213,7 +216,8 @@ impl Layout {
         let text = &self.text[letters.first()?.bytes.start..letters.last()?.bytes.end];
         letters.iter_mut().for_each(|letter| letter.place = letter.place.then_translate(-bounds.origin().to_vec2()));
         let missing = self.missing.iter().copied().filter(|&character| text.contains(character)).collect();
-        let layout = Self { frame: bounds.size().to_rect(), missing, text: self.text.clone(), letters, ..*self };
+        let layout =
+            Self { frame: bounds.size().to_rect(), missing, text: self.text.clone(), letters: letters.into(), ..*self };
         Some(Piece { text: text.to_owned(), origin: bounds.origin(), layout })
     }
 

@@ -55,7 +55,7 @@ pub(super) fn arrange(text: &str, lines: Vec<Line>, spacing: &Spacing, style: &T
     }
     let mut seen = rustc_hash::FxHashSet::default();
     let missing = missing.iter().copied().filter(|&character| seen.insert(character)).collect();
-    Layout { frame, missing, text: text.into(), letters, baseline, line_height }
+    Layout { frame, missing, text: text.into(), letters: letters.into(), baseline, line_height }
 }
 
 impl Line {

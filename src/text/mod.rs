@@ -10,6 +10,7 @@ mod lettering;
 mod lines;
 mod number;
 mod outlines;
+mod recent;
 mod shape;
 mod slice;
 mod style;

@@ -1,6 +1,6 @@
 use anyhow::{Result, ensure};
 
-const MAX_CHARACTERS: usize = 100_000;
+pub(super) const MAX_CHARACTERS: usize = 100_000;
 const MAX_NUMBER: f64 = 1e12;
 
 /// Where lines lie: about x = 0 when there is no width, else within it.

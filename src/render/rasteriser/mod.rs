@@ -1,20 +1,24 @@
 //! Finds the exact area of each pixel that lies inside some contours.
 //!
 //! 1. `steps` walks along the contours in straight steps of under a pixel.
-//! 2. `cells` adds to each pixel's cell how much more of it a step winds round than of the pixel to its left.
+//! 2. `deltas` finds how much more of each pixel a step winds round than of the pixel to its left: that pixel's cell.
 //!    So short a step changes three cells in each of two rows, whatever its direction. There is nothing to sort and
 //!    nothing to decide, and eight steps are worked out at once.
-//! 3. `cells` sums each row from the left, only in the blocks that a step touched. Between those, nothing changes.
+//! 3. `cells` adds those up, and then sums each row from the left. It visits only the blocks that a step touched,
+//!    since nothing changes between them.
 //!
 //! The cells are whole numbers, so the order of the steps does not matter, and what a contour adds to a row on its way
 //! down it takes off exactly on its way up.
 
 mod cells;
+mod deltas;
+mod points;
 mod steps;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -24,8 +28,10 @@ use crate::pixels::Area;
 use cells::Cells;
 use steps::Stepper;
 
-/// An area is rasterised in slabs of about this many pixels, which bounds the memory of the cells.
-const SLAB_PIXELS: u32 = 1 << 19;
+/// An area is rasterised in slabs of rows. In a small one the cells stay in the processor's cache, but each slab goes
+/// through all the segments again, so there are more pixels to a slab where there are more of those.
+const SLAB_PIXELS: RangeInclusive<usize> = 1 << 19..=1 << 21;
+const SLAB_PIXELS_A_SEGMENT: usize = 32;
 /// Within this many rows, `f32` holds a step's height exactly.
 const MOST_SLAB_ROWS: u32 = 1024;
 
@@ -88,7 +94,9 @@ fn rasterise_at(level: Level, all: &[Contours], width: u32, height: u32, rule: F
     // Taken out meanwhile, so that a panic cannot leave cells that are not empty.
     let mut cells = CELLS.take().unwrap_or_else(Cells::new);
     let mut blocks = Vec::new();
-    let slab_rows = (SLAB_PIXELS / width).min(MOST_SLAB_ROWS).next_multiple_of(Block::HEIGHT as u32);
+    let segments = all.iter().map(|contours| contours.path.elements().len()).max().unwrap_or(0);
+    let slab_pixels = segments.saturating_mul(SLAB_PIXELS_A_SEGMENT).clamp(*SLAB_PIXELS.start(), *SLAB_PIXELS.end());
+    let slab_rows = (slab_pixels as u32 / width).clamp(1, MOST_SLAB_ROWS).next_multiple_of(Block::HEIGHT as u32);
     for top in (0..height).step_by(slab_rows as usize) {
         let rows = slab_rows.min(height - top);
         cells.begin(width, rows, rule);

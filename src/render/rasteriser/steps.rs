@@ -4,15 +4,18 @@
 //! the cells' window is pressed onto its edges, which changes no winding number inside.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
-use kurbo::{Affine, BezPath, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, QuadBez, Rect, Vec2};
+use kurbo::{Affine, BezPath, CubicBez, ParamCurve, PathEl, Point, QuadBez, Rect, Vec2};
 use smallvec::SmallVec;
 
-use super::cells::{Cells, LANES, Points};
+use super::cells::Cells;
+use super::points::{LANES, Points};
 
 /// The longest step along either axis, which leaves room for rounding.
 const LONGEST_STEP: f64 = 0.98;
-/// A segment that needs more steps is halved. Its steps are then more even, and `f32` is exact enough for them.
-const MOST_STEPS: usize = 48;
+/// A segment that needs more steps is halved, which makes its steps more even and keeps `f32` exact enough for them.
+const MOST_STEPS: f64 = 200.0;
+/// The same for one that has an end outside the window, where its steps would be wasted.
+const MOST_STEPS_OUTSIDE: f64 = 24.0;
 /// A point beyond this is left out, since arithmetic with it could overflow.
 const FARTHEST: f64 = 1e100;
 
@@ -25,42 +28,55 @@ pub struct Stepper<'a, S> {
 }
 
 /// A segment as a polynomial in t, from 0 to 1.
+#[derive(Clone, Copy)]
 struct Polynomial {
     /// Of 1, t, t² and t³.
     coefficients: [Vec2; 4],
+    end: Point,
     /// How many equal steps of t are short enough, once it is rounded down. No point is more pixels from the start.
     steps: f64,
 }
 
 impl Polynomial {
+    #[inline(always)]
+    fn line(from: Point, to: Point) -> Self {
+        let steps = length(to - from) * (1.0 / LONGEST_STEP) + 1.0;
+        Self { coefficients: [from.to_vec2(), to - from, Vec2::ZERO, Vec2::ZERO], end: to, steps }
+    }
+
     /// A curve gets a step or two more than its length calls for, since a tiny one may turn sharply.
     #[inline(always)]
-    fn of(segment: PathSeg) -> Self {
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let length = |leg: Vec2| larger(leg.x.abs(), leg.y.abs());
-        match segment {
-            PathSeg::Line(Line { p0, p1 }) => Self {
-                coefficients: [p0.to_vec2(), p1 - p0, Vec2::ZERO, Vec2::ZERO],
-                steps: length(p1 - p0) * (1.0 / LONGEST_STEP) + 1.0,
-            },
-            PathSeg::Quad(QuadBez { p0, p1, p2 }) => {
-                let [a, b] = [p1 - p0, p2 - p1];
-                Self {
-                    coefficients: [p0.to_vec2(), 2.0 * a, b - a, Vec2::ZERO],
-                    steps: larger(length(a), length(b)) * (2.0 / LONGEST_STEP) + 1.75,
-                }
-            }
-            PathSeg::Cubic(CubicBez { p0, p1, p2, p3 }) => {
-                let [a, b, c] = [p1 - p0, p2 - p1, p3 - p2];
-                // The derivative is a quadratic curve, and these are the control points of its two halves.
-                let inner = larger(length(a + b), length(b + c)) * 0.5;
-                Self {
-                    coefficients: [p0.to_vec2(), 3.0 * a, 3.0 * (b - a), a - 2.0 * b + c],
-                    steps: larger(larger(length(a), length(c)), inner) * (3.0 / LONGEST_STEP) + 2.5,
-                }
-            }
-        }
+    fn quad(QuadBez { p0, p1, p2 }: QuadBez) -> Self {
+        let [a, b] = [p1 - p0, p2 - p1];
+        let steps = larger(length(a), length(b)) * (2.0 / LONGEST_STEP) + 1.75;
+        Self { coefficients: [p0.to_vec2(), 2.0 * a, b - a, Vec2::ZERO], end: p2, steps }
     }
+
+    #[inline(always)]
+    fn cubic(CubicBez { p0, p1, p2, p3 }: CubicBez) -> Self {
+        let [a, b, c] = [p1 - p0, p2 - p1, p3 - p2];
+        // The derivative is a quadratic curve, and these are the control points of its two halves.
+        let inner = larger(length(a + b), length(b + c)) * 0.5;
+        let steps = larger(larger(length(a), length(c)), inner) * (3.0 / LONGEST_STEP) + 2.5;
+        Self { coefficients: [p0.to_vec2(), 3.0 * a, 3.0 * (b - a), a - 2.0 * b + c], end: p3, steps }
+    }
+}
+
+/// Along the axis on which it is longer.
+#[inline(always)]
+fn length(leg: Vec2) -> f64 {
+    larger(leg.x.abs(), leg.y.abs())
+}
+
+/// Quicker than `max`, which looks for NaN.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn straight_cubic(from: Point, to: Point) -> CubicBez {
+    CubicBez::new(from, from.lerp(to, 1.0 / 3.0), to.lerp(from, 1.0 / 3.0), to)
 }
 
 impl<'a, S: Simd> Stepper<'a, S> {
@@ -96,14 +112,18 @@ impl<'a, S: Simd> Stepper<'a, S> {
                 PathEl::QuadTo(control, end) => {
                     let quad = QuadBez::new(last, transform * control, transform * end);
                     if is_near(quad.p1) && is_near(quad.p2) {
-                        self.add_segment(PathSeg::Quad(quad));
+                        if !self.add_if_plain(Polynomial::quad(quad)) {
+                            self.add_in_parts(quad.raise());
+                        }
                         last = quad.p2;
                     }
                 }
                 PathEl::CurveTo(first, second, end) => {
                     let cubic = CubicBez::new(last, transform * first, transform * second, transform * end);
                     if is_near(cubic.p1) && is_near(cubic.p2) && is_near(cubic.p3) {
-                        self.add_segment(PathSeg::Cubic(cubic));
+                        if !self.add_if_plain(Polynomial::cubic(cubic)) {
+                            self.add_in_parts(cubic);
+                        }
                         last = cubic.p3;
                     }
                 }
@@ -128,25 +148,20 @@ impl<'a, S: Simd> Stepper<'a, S> {
     /// A level line winds round nothing, so it may be one step however long it is.
     #[inline(always)]
     fn add_line(&mut self, from: Point, to: Point) {
-        if from.y != to.y {
-            self.add_segment(PathSeg::Line(Line::new(from, to)));
-        } else if from.x != to.x {
-            self.add_point(from);
+        if from.y == to.y {
+            if from.x != to.x {
+                self.add_point(from);
+            }
+        } else if !self.add_if_plain(Polynomial::line(from, to)) {
+            self.add_in_parts(straight_cubic(from, to));
         }
     }
 
-    /// Adds where each step of the segment starts. The last step ends where the next segment starts.
-    #[inline(always)]
-    fn add_segment(&mut self, segment: PathSeg) {
-        if !self.add_if_plain(segment) {
-            self.add_in_parts(segment);
-        }
-    }
-
+    /// Adds where each step of a segment starts. The last step ends where the next segment starts.
+    ///
     /// Returns false, and adds nothing, for a segment that is long or lies wholly to one side of the window.
     #[inline(always)]
-    fn add_if_plain(&mut self, segment: PathSeg) -> bool {
-        let Polynomial { coefficients, steps } = Polynomial::of(segment);
+    fn add_if_plain(&mut self, Polynomial { coefficients, end, steps }: Polynomial) -> bool {
         let start = coefficients[0].to_point();
         if start.y + steps < self.window.y0 || start.y - steps > self.window.y1 {
             // Pressed onto the top or the bottom edge, it is level, and so one step serves a whole run of such segments.
@@ -154,12 +169,20 @@ impl<'a, S: Simd> Stepper<'a, S> {
             if !self.cells.points.is_in_contour_at(edge) {
                 self.add_point(start);
             }
-        } else if steps > MOST_STEPS as f64 || self.is_aside(start, steps) {
-            return false;
-        } else {
+        } else if steps <= MOST_STEPS_OUTSIDE && !self.is_aside(start, steps)
+            || steps <= MOST_STEPS && self.is_inside(start) && self.is_inside(end)
+        {
             self.add_steps(coefficients, steps as i32);
+        } else {
+            return false;
         }
         true
+    }
+
+    #[inline(always)]
+    fn is_inside(&self, point: Point) -> bool {
+        let Rect { x0, y0, x1, y1 } = self.window;
+        (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y)
     }
 
     #[inline(always)]
@@ -168,25 +191,26 @@ impl<'a, S: Simd> Stepper<'a, S> {
     }
 
     #[inline(never)]
-    fn add_in_parts(&mut self, segment: PathSeg) {
+    fn add_in_parts(&mut self, cubic: CubicBez) {
         let Rect { x0, y0, x1, y1 } = self.window;
         let pressed = |point: Point| Point::new(point.x.clamp(x0, x1), point.y.clamp(y0, y1));
         self.simd.vectorize(
             #[inline(always)]
             || {
+                let mut part = cubic;
                 // The last comes first.
-                let mut parts = SmallVec::<[PathSeg; 8]>::new();
-                parts.push(segment);
-                while let Some(part) = parts.pop() {
-                    if self.add_if_plain(part) {
-                        continue;
-                    }
-                    if self.is_aside(part.start(), Polynomial::of(part).steps) {
-                        parts.push(PathSeg::Line(Line::new(pressed(part.start()), pressed(part.end()))));
+                let mut later_parts = SmallVec::<[CubicBez; 8]>::new();
+                loop {
+                    let polynomial = Polynomial::cubic(part);
+                    if self.add_if_plain(polynomial) {
+                        let Some(next) = later_parts.pop() else { return };
+                        part = next;
+                    } else if self.is_aside(part.p0, polynomial.steps) {
+                        part = straight_cubic(pressed(part.p0), pressed(part.p3));
                     } else {
-                        let [first, second] = halves(part);
-                        parts.push(second);
-                        parts.push(first);
+                        let (first, second) = part.subdivide();
+                        later_parts.push(second);
+                        part = first;
                     }
                 }
             },
@@ -195,7 +219,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     #[inline(always)]
     fn add_steps(&mut self, coefficients: [Vec2; 4], steps: i32) {
-        self.make_room();
+        self.make_room(steps as usize);
         let [left, top, right, bottom] = self.edges;
         let [c0, c1, c2, c3] = coefficients;
         let per_step = 1.0 / steps as f32;
@@ -216,14 +240,15 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     #[inline(always)]
     fn add_point(&mut self, point: Point) {
-        self.make_room();
+        self.make_room(1);
         let [left, top, right, bottom] = self.edges;
         self.cells.points.push((point.x as f32).max(left).min(right), (point.y as f32).max(top).min(bottom));
     }
 
+    /// For that many points, and the gap that may follow them.
     #[inline(always)]
-    fn make_room(&mut self) {
-        if self.cells.points.count + MOST_STEPS + LANES >= Points::CAPACITY {
+    fn make_room(&mut self, points: usize) {
+        if self.cells.points.count + points >= Points::CAPACITY {
             self.flush();
         }
     }
@@ -234,24 +259,5 @@ impl<'a, S: Simd> Stepper<'a, S> {
             #[inline(always)]
             || self.cells.add_steps(self.simd),
         );
-    }
-}
-
-/// Both keep the segment's own ends exactly, however far apart those are.
-#[inline(always)]
-fn halves(segment: PathSeg) -> [PathSeg; 2] {
-    match segment {
-        PathSeg::Line(line) => {
-            let middle = line.p0.midpoint(line.p1);
-            [Line::new(line.p0, middle).into(), Line::new(middle, line.p1).into()]
-        }
-        PathSeg::Quad(quad) => {
-            let (first, second) = quad.subdivide();
-            [first.into(), second.into()]
-        }
-        PathSeg::Cubic(cubic) => {
-            let (first, second) = cubic.subdivide();
-            [first.into(), second.into()]
-        }
     }
 }

@@ -328,3 +328,17 @@ fn a_silhouette_is_the_border_of_all_the_ink() {
         assert!((length / expected - 1.0).abs() < 1e-3, "{text:?}: {length}, not {expected}");
     }
 }
+
+#[test]
+fn a_long_text_is_laid_out_again_only_if_it_differs() {
+    let mut fonts = Fonts::new(host());
+    let text = "credits\n".repeat(150);
+    let first = fonts.layout(&text, FontId::DEFAULT, &STYLE).unwrap();
+    let bent = first.along(|x| (kurbo::Point::new(0.0, x), 90.0));
+    let again = fonts.layout(&text, FontId::DEFAULT, &STYLE).unwrap();
+    assert!(std::sync::Arc::ptr_eq(&first.letters, &again.letters));
+    assert!(again.path() == layout(&text, STYLE).path() && again.path() != bent.path());
+    for (text, style) in [(text.replace('c', "C"), STYLE), (text, TextStyle { weight: Some(700.0), ..STYLE })] {
+        assert!(fonts.layout(&text, FontId::DEFAULT, &style).unwrap().path() == layout(&text, style).path());
+    }
+}
