@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Size, Vec2};
 
-use crate::display::{axis_scales, touched};
+use crate::display::{Item, axis_scales, touched};
 use crate::pixels::Area;
 
 /// How the space that a trail lies in is seen.
@@ -12,12 +12,32 @@ pub struct Viewpoint {
     pub stage: Size,
     /// The frame's pixels to one of the stage.
     pub scale: f64,
+    /// Whether what is seen smaller than it is still gets a pixel of the stage to each unit.
+    is_full_size: bool,
 }
 
 impl Viewpoint {
+    pub fn new(to_stage: Affine, stage: Size, scale: f64) -> Self {
+        Self { to_stage, stage, scale, is_full_size: false }
+    }
+
+    /// The viewpoint for a picture that is seen shrunk, as during an entrance, and may be seen whole later. `None` if
+    /// it is not shrunk.
+    pub fn at_full_size(self) -> Option<Self> {
+        Some(Self { is_full_size: true, ..self }).filter(|full| full.resolution() != self.resolution())
+    }
+
+    /// Whether items would be kept whole by a viewpoint that neither moves nor shrinks them. That bounds the memory of
+    /// the pictures that are kept at full size.
+    pub fn is_near_stage(&self, items: &[Item]) -> bool {
+        let near = Self { to_stage: Affine::IDENTITY, ..*self }.area_in_view(self.resolution(), 1.0);
+        items.iter().all(|item| near.union(item.bounds) == near)
+    }
+
     /// The pixels that a canvas needs to a unit, across and down. They may be magnified by a fifth.
     pub(super) fn resolution(&self) -> Vec2 {
-        let rounded = |zoom: f64| (zoom.log2() - 0.27).ceil().clamp(-40.0, 40.0).exp2();
+        let least_power = if self.is_full_size { 0.0 } else { -40.0 };
+        let rounded = |zoom: f64| (zoom.log2() - 0.27).ceil().clamp(least_power, 40.0).exp2();
         let zoom = axis_scales(self.to_stage);
         Vec2::new(rounded(zoom.x), rounded(zoom.y)) * self.scale
     }

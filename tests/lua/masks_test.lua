@@ -10,7 +10,8 @@ local SETUP = [[
 
 ---Expects the stage to show one rectangle, in one colour.
 local function expect_only(s, color, x, y, w, h)
-  local expected = kit.filled(40, 40, "black"):draw(function() draw.rect { x = x, y = y, w = w, h = h, fill = color } end)
+  local expected = kit.filled(40, 40, "black")
+  expected:draw(function() draw.rect { x = x, y = y, w = w, h = h, fill = color } end)
   for row = 0, 39 do
     for column = 0, 39 do expect.pixel(s, column, row, { expected:get(column, row) }, 1) end
   end

@@ -91,7 +91,8 @@ describe("text along a coloured path", function()
   local RAMP = [[ local ramp = path.sample(function(t) return 40 * t, 20, { 200 * t, 0, 0 } end, 4) ]]
 
   it("gives each letter the colour under its middle, also once it is split", function()
-    local code = RAMP .. [[ node = objects:text { "HH", along = ramp, start = 4, size = 20, weight = 900, fill = "path" } ]]
+    local code = RAMP .. [[
+      node = objects:text { "HH", along = ramp, start = 4, size = 20, weight = 900, fill = "path" } ]]
     local advance = select(3, layers.objects:text { "H", size = 20, weight = 900 }:bounds())
     for _, s in ipairs { kit.play(code), kit.play(code .. "node:split 'words'") } do
       for letter = 0, 1 do

@@ -75,6 +75,14 @@ describe("a trail", function()
     end
   end)
 
+  it("is sharp where it was drawn during an entrance from nothing", function()
+    local s = play(bar "trail = true" .. [[ objects:from(1, { scale = 0.001 }, { ease = "in_expo" }) ]]):step(12)
+    for x = 0, 25 do
+      expect_level(s, x, 10, 1)
+      expect_level(s, x, 9, 0)
+    end
+  end)
+
   it("takes the group's opacity and clip as a whole", function()
     local s = play(bar "trail = true" .. [[
       timer.after(0.55, function() tail.opacity, tail.clip = 0.5, { 2, 0, 40, 40 } end) ]]):step(6)
@@ -163,7 +171,7 @@ describe("every frame of a trail equals a fresh seek", function()
   local BUSY = [[
     local tail = objects:group { trail = 0.9, x = 20, y = 20 }
     tail:to(3, { rotation = 360 }, { loops = true })
-    tail:circle { x = 12, r = 4, fill = "#ff804080" }:to(0.7, { x = 3, fill = "#40ffff" }, { loops = true, yoyo = true })
+    tail:circle { x = 12, r = 4, fill = "#ff804080" }:to(0.7, { x = 3, fill = "#4ff" }, { loops = true, yoyo = true })
     tail:group { trail = 0.3 }:particles { rate = 20, life = 0.4, speed = 20, colors = { "gold", "blue" } }
     timer.frame(function(t) tail.y = 20 + 5 * math.noise(t) end)
   ]]
@@ -171,7 +179,9 @@ describe("every frame of a trail equals a fresh seek", function()
     ["as it is"] = { "" },
     ["at another scale"] = { "", { scale = 1.5 } },
     ["with full redraws"] = { "", { full_redraw = true } },
-    ["under a camera that zooms and turns"] = { "stage.camera:to(1.3, { zoom = 5, rotation = 40 }, { loops = 3, yoyo = true })" },
+    ["under a camera that zooms and turns"] = { [[
+      stage.camera.zoom = 0.3
+      stage.camera:to(1.3, { zoom = 5, rotation = 40 }, { loops = 3, yoyo = true }) ]] },
     ["while its time changes"] = { [[
       tail:keys { { 0.6, { trail = 0 } }, { 1.4, { trail = 2 } }, { 1.5, { trail = 0.2 } } }
       timer.after(2, function() tail.trail = true end)

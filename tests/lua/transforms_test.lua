@@ -23,7 +23,8 @@ describe("skew:", function()
   end)
 
   it("moves bounds and hits, about the anchor", function()
-    local it = node [[ objects:rect { name = "it", x = 20, y = 20, w = 10, h = 10, anchor = { 0.5, 0.5 }, skew_x = 45 } ]]
+    local it = node [[
+      objects:rect { name = "it", x = 20, y = 20, w = 10, h = 10, anchor = { 0.5, 0.5 }, skew_x = 45 } ]]
     expect.near({ it:bounds() }, { 10, 15, 20, 10 }, 1e-9)
     expect.equal({ it:hit(28, 24), it:hit(16, 24) }, { true, false })
   end)

@@ -235,12 +235,12 @@ describe("eases:", function()
   end)
 
   it("a spring names what is wrong with it", function()
-    local function fails(ease, text) kit.fails(("objects:to(1, { x = 1 }, { ease = %s })"):format(ease), text) end
-    fails([[{ "spring", stiffness = 0 }]], "stiffness must be above 0")
-    fails([[{ "spring", damping = -1 }]], "damping must be from 0")
-    fails([[{ "spring", stifness = 9 }]], "did you mean 'stiffness'")
-    fails([[{ "spring", 170, 26 }]], "stiffness")
-    fails([[{ "sprung", damping = 9 }]], "did you mean 'spring'")
+    local function refused(ease, text) fails(("objects:to(1, { x = 1 }, { ease = %s })"):format(ease), text) end
+    refused([[{ "spring", stiffness = 0 }]], "stiffness must be above 0")
+    refused([[{ "spring", damping = -1 }]], "damping must be from 0")
+    refused([[{ "spring", stifness = 9 }]], "did you mean 'stiffness'")
+    refused([[{ "spring", 170, 26 }]], "stiffness")
+    refused([[{ "sprung", damping = 9 }]], "did you mean 'spring'")
   end)
 
   it("a spring overshoots, and settles", function()

@@ -7,8 +7,9 @@ use super::fields::TRAIL;
 use crate::display::Item;
 use crate::resources::Uses;
 use crate::scene::common::{SMOOTH, VISIBLE};
-use crate::scene::flat::Visit;
-use crate::scene::walk::{StageView, Walker};
+use crate::scene::flat::{Flat, Visit};
+use crate::scene::style::Style;
+use crate::scene::walk::{StageView, State, Walker};
 use crate::scene::{Element, Fault, NodeId, Scene, container};
 use crate::trail::{Showing, Trail, Viewpoint};
 
@@ -65,7 +66,7 @@ pub(super) fn items(walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Vec<Ite
     let scene = walker.scene;
     let parent_space = visit.outer.space.transform;
     let showing = Showing {
-        viewpoint: Viewpoint { to_stage: stage.to_target.inverse() * parent_space, stage: scene.size, scale: *scale },
+        viewpoint: Viewpoint::new(stage.to_target.inverse() * parent_space, scene.size, *scale),
         frame: nearly_whole(scene.now * fps),
         life: life(visit.element(), *fps),
         smooth: visit.styled().flag(SMOOTH),
@@ -96,18 +97,28 @@ fn is_shown(scene: &Scene, id: NodeId) -> bool {
 /// Draws a group alone, without its opacity and effects, and without the trails within it.
 pub fn take_picture(scene: &Scene, id: NodeId, scale: f64) -> Result<Picture> {
     let mut walker = Walker::new(scene);
-    let (_, mut outer) = scene.flat_space(&mut walker, id)?;
-    let viewpoint = Viewpoint { to_stage: outer.space.transform, stage: scene.size, scale };
-    let mut items = Vec::new();
-    if !viewpoint.kept_area().is_empty() {
-        outer.space.transform = viewpoint.to_canvas();
-        let to_target = viewpoint.to_canvas() * viewpoint.to_stage.inverse();
-        walker.stage = Some(StageView { to_target, shows_trails: false });
-        let visit = Visit::new(scene.subject(id)?, &outer);
-        items = container::draw(&mut walker, visit, along::members)?.items.as_slice().to_vec();
+    let (_, outer) = scene.flat_space(&mut walker, id)?;
+    let viewpoint = Viewpoint::new(outer.space.transform, scene.size, scale);
+    if let Some(full_size) = viewpoint.at_full_size() {
+        let picture = picture_from(full_size, scene, id, &outer.style)?;
+        if full_size.is_near_stage(&picture.items) {
+            return Ok(picture);
+        }
     }
+    picture_from(viewpoint, scene, id, &outer.style)
+}
+
+fn picture_from(viewpoint: Viewpoint, scene: &Scene, id: NodeId, style: &Style) -> Result<Picture> {
+    if viewpoint.kept_area().is_empty() {
+        return Ok(Picture { items: Vec::new(), viewpoint });
+    }
+    let mut walker = Walker::new(scene);
+    let to_target = viewpoint.to_canvas() * viewpoint.to_stage.inverse();
+    walker.stage = Some(StageView { to_target, shows_trails: false });
+    let outer = State { space: Flat::new(viewpoint.to_canvas()), style: style.clone() };
+    let drawn = container::draw(&mut walker, Visit::new(scene.subject(id)?, &outer), along::members)?;
     walker.finish()?;
-    Ok(Picture { items, viewpoint })
+    Ok(Picture { items: drawn.items.as_slice().to_vec(), viewpoint })
 }
 
 /// The picture's deferred textures have to be loaded.
