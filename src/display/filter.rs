@@ -3,7 +3,7 @@
 use kurbo::{Affine, Vec2};
 
 use super::Shared;
-use crate::filter::{Axes, Blur, BlurColors, Composite, Graph, Light, Recolor};
+use crate::filter::{Blur, BlurAxes, BlurColors, ColorSpace, Composite, Graph, Recolor};
 use crate::pixels::Color;
 
 /// A change to a group's finished picture. Lengths are in the group's own units.
@@ -24,7 +24,7 @@ pub enum Filter {
 impl Filter {
     /// The blur of a filter that has just one: the whole of it, or the halo under the picture.
     pub fn blur(&self) -> Option<Blur> {
-        let round = |radius: f64| Blur { radius: Vec2::splat(radius), axes: Axes::Target, ..Blur::NONE };
+        let round = |radius: f64| Blur { radius: Vec2::splat(radius), axes: BlurAxes::Target, ..Blur::NONE };
         match *self {
             Self::Blur { radius } => Some(round(radius)),
             Self::Shadow { offset, radius, color, strength } => {
@@ -61,7 +61,7 @@ impl Filter {
                 }
             }
             Self::Matrix(values) => {
-                graph.add(Recolor::Matrix { values: *values, light: Light::Srgb, fills: false }, &[picture]);
+                graph.add(Recolor::Matrix { values: *values, light: ColorSpace::Srgb, fills: false }, &[picture]);
             }
             Self::Graph(other) => graph.append(other),
         }

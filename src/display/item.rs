@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 
 use super::{Filter, Outline, Paint, Shared, Source};
-use crate::filter::{Crop, Graph, MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, MaskMode, Part, PlacedCrop};
+use crate::filter::{Crop, Graph, GroupPart, MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, MaskMode, PlacedCrop};
 use crate::pixels::{Area, Blend, Color, Texture};
 
 /// One thing to draw, placed on the target. Equal items draw equal pixels, which is all that damage tracking needs.
@@ -144,7 +144,7 @@ impl Effects {
             if let Some(crop) = mask.as_crop() {
                 graph.add(crop, &[picture]);
             } else {
-                let part = graph.add_part(Part::Mask(index));
+                let part = graph.add_part(GroupPart::Mask(index));
                 graph.add(mask.mode, &[picture, part]);
             }
         }
@@ -202,19 +202,21 @@ impl Group {
     }
 
     /// The items that a part of its graph is drawn from.
-    pub fn items_of(&self, part: Part) -> &[Item] {
+    pub fn items_of(&self, part: GroupPart) -> &[Item] {
         let only = match part {
-            Part::Content => return &self.items,
-            Part::Member(index) => self.items.get(index),
-            Part::Mask(index) => self.effects.as_ref().map(|effects| &effects.masks[index].item),
+            GroupPart::Content => return &self.items,
+            GroupPart::Member(index) => self.items.get(index),
+            GroupPart::Mask(index) => self.effects.as_ref().map(|effects| &effects.masks[index].item),
         };
         only.map_or(&[], std::slice::from_ref)
     }
 
-    pub fn bounds_of(&self, part: Part) -> Area {
+    pub fn bounds_of(&self, part: GroupPart) -> Area {
         match part {
-            Part::Content => self.content,
-            Part::Member(_) | Part::Mask(_) => self.items_of(part).first().map_or(Area::EMPTY, |item| item.bounds),
+            GroupPart::Content => self.content,
+            GroupPart::Member(_) | GroupPart::Mask(_) => {
+                self.items_of(part).first().map_or(Area::EMPTY, |item| item.bounds)
+            }
         }
     }
 
@@ -301,8 +303,8 @@ impl Item {
         let Draw::Group(group) = &self.draw else { return 0 };
         let Some(graph) = &group.graph else { return group.margin };
         let within = |part| match part {
-            Part::Content | Part::Member(_) => group.margin,
-            Part::Mask(_) => group.items_of(part).first().map_or(0, Self::filter_margin),
+            GroupPart::Content | GroupPart::Member(_) => group.margin,
+            GroupPart::Mask(_) => group.items_of(part).first().map_or(0, Self::filter_margin),
         };
         graph.margin(within, self.transform)
     }

@@ -11,17 +11,17 @@ use kurbo::Affine;
 use smallvec::smallvec;
 
 use super::blur::enlarged;
-use super::graph::{Node, PerNode};
+use super::graph::{GraphNode, PerNode};
 use super::operation::Reach;
-use super::{Graph, Layer, NodeId, Operation, Part};
+use super::{Graph, GraphNodeId, GroupPart, Layer, Operation};
 use crate::pixels::Area;
 
 /// Draws the parts of a group.
 pub trait Parts: Sized {
-    fn bounds(&self, part: Part) -> Area;
+    fn bounds(&self, part: GroupPart) -> Area;
 
     /// `viewport` is all of it that the whole frame needs, of which `area` may be a region.
-    fn draw(&self, part: Part, area: Area, viewport: Area) -> Layer;
+    fn draw(&self, part: GroupPart, area: Area, viewport: Area) -> Layer;
 
     /// The same parts, with `outer` applied after their own transforms.
     fn transformed(&self, outer: Affine) -> Self;
@@ -30,18 +30,18 @@ pub trait Parts: Sized {
 impl Graph {
     /// Its picture, within `area`.
     pub fn draw(&self, parts: &impl Parts, transform: Affine, area: Area, viewport: Area) -> Layer {
-        Evaluation::new(self, parts, transform).draw(self.output, Request { area, viewport })
+        Evaluation::new(self, parts, transform).draw(self.output, Demand { area, viewport })
     }
 }
 
 /// What is wanted of a node: now, and for the whole frame.
 #[derive(Clone, Copy, Default)]
-struct Request {
+struct Demand {
     area: Area,
     viewport: Area,
 }
 
-impl Request {
+impl Demand {
     fn map(self, change: impl Fn(Area) -> Area) -> Self {
         Self { area: change(self.area), viewport: change(self.viewport) }
     }
@@ -63,14 +63,14 @@ impl<'a, P: Parts> Evaluation<'a, P> {
         Self { graph, parts, transform, bounds: graph.bounds_of_nodes(|part| parts.bounds(part), transform) }
     }
 
-    fn draw(&self, output: NodeId, request: Request) -> Layer {
+    fn draw(&self, output: GraphNodeId, request: Demand) -> Layer {
         let nodes = &self.graph.nodes[..=output.0];
-        let mut requests: PerNode<Request> = smallvec![Request::default(); nodes.len()];
+        let mut requests: PerNode<Demand> = smallvec![Demand::default(); nodes.len()];
         let mut last_readers: PerNode<usize> = smallvec![0; nodes.len()];
         requests[output.0] = request;
         for (index, node) in nodes.iter().enumerate().rev() {
             requests[index].area = requests[index].area.intersect(self.bounds[index]);
-            let Node::Step { operation, inputs } = node else { continue };
+            let GraphNode::Step { operation, inputs } = node else { continue };
             let reach = operation.reach(self.transform);
             if reach.is_far() {
                 continue;
@@ -88,11 +88,11 @@ impl<'a, P: Parts> Evaluation<'a, P> {
         for (index, (node, &request)) in nodes.iter().zip(&requests).enumerate() {
             let layer = match node {
                 _ if request.area.is_empty() => Layer::default(),
-                Node::Part(part) => self.parts.draw(*part, request.area, request.viewport),
-                Node::Step { operation, inputs } if operation.reach(self.transform).is_far() => {
-                    self.draw_far(NodeId(index), &**operation, inputs, request)
+                GraphNode::Part(part) => self.parts.draw(*part, request.area, request.viewport),
+                GraphNode::Step { operation, inputs } if operation.reach(self.transform).is_far() => {
+                    self.draw_far(GraphNodeId(index), &**operation, inputs, request)
                 }
-                Node::Step { operation, inputs } => {
+                GraphNode::Step { operation, inputs } => {
                     let inputs = take_or_lend(&mut layers, inputs, |input| last_readers[input.0] == index);
                     operation.draw(inputs, request.area, self.transform)
                 }
@@ -102,7 +102,7 @@ impl<'a, P: Parts> Evaluation<'a, P> {
         layers.pop().unwrap_or_default()
     }
 
-    fn draw_far(&self, node: NodeId, operation: &dyn Operation, inputs: &[NodeId], request: Request) -> Layer {
+    fn draw_far(&self, node: GraphNodeId, operation: &dyn Operation, inputs: &[GraphNodeId], request: Demand) -> Layer {
         let reach = operation.reach(self.transform);
         if let Reach::Slanted { straightening, .. } = reach {
             return self.draw_transformed(node, straightening, request).resampled(straightening, request.area);
@@ -117,7 +117,7 @@ impl<'a, P: Parts> Evaluation<'a, P> {
     }
 
     /// A node in the space that `outer` takes the target to, with a pixel to spare for bringing it back.
-    fn draw_transformed(&self, node: NodeId, outer: Affine, request: Request) -> Layer {
+    fn draw_transformed(&self, node: GraphNodeId, outer: Affine, request: Demand) -> Layer {
         let request = request.map(|area| Area::around(outer.transform_rect_bbox(area.to_rect())).inflate(1));
         Evaluation::new(self.graph, &self.parts.transformed(outer), outer * self.transform).draw(node, request)
     }
@@ -143,8 +143,8 @@ fn shrinking(reduction: [i32; 2]) -> Affine {
 /// The pictures of `inputs`. Those that are read for the last time are given away, to be drawn on or dropped.
 fn take_or_lend<'a>(
     layers: &'a mut [Layer],
-    inputs: &[NodeId],
-    is_last_use: impl Fn(NodeId) -> bool,
+    inputs: &[GraphNodeId],
+    is_last_use: impl Fn(GraphNodeId) -> bool,
 ) -> Vec<Cow<'a, Layer>> {
     let mut taken: Vec<Option<Layer>> = Vec::with_capacity(inputs.len());
     for (place, &input) in inputs.iter().enumerate() {

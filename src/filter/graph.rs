@@ -10,7 +10,7 @@ use crate::pixels::Area;
 
 /// A picture that the renderer draws from a group's items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum GroupPart {
     /// All of its members.
     Content,
     /// One member alone, for a graph with several inputs.
@@ -19,20 +19,20 @@ pub enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NodeId(pub(super) usize);
+pub struct GraphNodeId(pub(super) usize);
 
 #[derive(Clone, Debug)]
-pub(super) enum Node {
-    Part(Part),
-    Step { operation: Arc<dyn Operation>, inputs: SmallVec<[NodeId; 2]> },
+pub(super) enum GraphNode {
+    Part(GroupPart),
+    Step { operation: Arc<dyn Operation>, inputs: SmallVec<[GraphNodeId; 2]> },
 }
 
 /// Operations in an order in which each comes after its inputs.
 #[derive(Clone, Debug)]
 pub struct Graph {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<GraphNode>,
     /// The node whose picture is the graph's. Adding an operation makes it that one.
-    pub output: NodeId,
+    pub output: GraphNodeId,
 }
 
 /// A value for each node.
@@ -42,30 +42,30 @@ impl Default for Graph {
     /// The graph that leaves the content as it is.
     fn default() -> Self {
         let mut nodes = Vec::with_capacity(4);
-        nodes.push(Node::Part(Part::Content));
+        nodes.push(GraphNode::Part(GroupPart::Content));
         Self { nodes, output: Self::CONTENT }
     }
 }
 
 impl Graph {
-    pub const CONTENT: NodeId = NodeId(0);
+    pub const CONTENT: GraphNodeId = GraphNodeId(0);
 
-    pub fn add_part(&mut self, part: Part) -> NodeId {
-        self.push(Node::Part(part))
+    pub fn add_part(&mut self, part: GroupPart) -> GraphNodeId {
+        self.push(GraphNode::Part(part))
     }
 
-    pub fn add(&mut self, operation: impl Operation + 'static, inputs: &[NodeId]) -> NodeId {
-        self.output = self.push(Node::Step { operation: Arc::new(operation), inputs: inputs.into() });
+    pub fn add(&mut self, operation: impl Operation + 'static, inputs: &[GraphNodeId]) -> GraphNodeId {
+        self.output = self.push(GraphNode::Step { operation: Arc::new(operation), inputs: inputs.into() });
         self.output
     }
 
     /// Adds another graph, which takes this one's output for its content.
     pub fn append(&mut self, other: &Self) {
         let (content, offset) = (self.output, self.nodes.len() - 1);
-        let renumbered = |id: NodeId| if id == Self::CONTENT { content } else { NodeId(id.0 + offset) };
+        let renumbered = |id: GraphNodeId| if id == Self::CONTENT { content } else { GraphNodeId(id.0 + offset) };
         for node in &other.nodes[1..] {
             let mut node = node.clone();
-            if let Node::Step { inputs, .. } = &mut node {
+            if let GraphNode::Step { inputs, .. } = &mut node {
                 inputs.iter_mut().for_each(|input| *input = renumbered(*input));
             }
             self.nodes.push(node);
@@ -77,22 +77,22 @@ impl Graph {
         self.nodes.len()
     }
 
-    fn push(&mut self, node: Node) -> NodeId {
+    fn push(&mut self, node: GraphNode) -> GraphNodeId {
         self.nodes.push(node);
-        NodeId(self.nodes.len() - 1)
+        GraphNodeId(self.nodes.len() - 1)
     }
 
     /// Works out a value for each node, from those of its inputs.
     fn fold<T: Copy>(
         &self,
-        of_part: impl Fn(Part) -> T,
+        of_part: impl Fn(GroupPart) -> T,
         of_step: impl Fn(&dyn Operation, &mut [T]) -> T,
     ) -> PerNode<T> {
         let mut values = PerNode::new();
         for node in &self.nodes {
             let value = match node {
-                Node::Part(part) => of_part(*part),
-                Node::Step { operation, inputs } => {
+                GraphNode::Part(part) => of_part(*part),
+                GraphNode::Step { operation, inputs } => {
                     let mut inputs: SmallVec<[T; 2]> = inputs.iter().map(|input| values[input.0]).collect();
                     of_step(&**operation, &mut inputs)
                 }
@@ -102,7 +102,7 @@ impl Graph {
         values
     }
 
-    pub(super) fn bounds_of_nodes(&self, of_part: impl Fn(Part) -> Area, transform: Affine) -> PerNode<Area> {
+    pub(super) fn bounds_of_nodes(&self, of_part: impl Fn(GroupPart) -> Area, transform: Affine) -> PerNode<Area> {
         self.fold(of_part, |operation, inputs| {
             let reach = operation.reach(transform);
             inputs.iter_mut().for_each(|input| *input = reach.affected(*input));
@@ -111,12 +111,12 @@ impl Graph {
     }
 
     /// The pixels that its picture may lie on, given those of each part.
-    pub fn bounds(&self, of_part: impl Fn(Part) -> Area, transform: Affine) -> Area {
+    pub fn bounds(&self, of_part: impl Fn(GroupPart) -> Area, transform: Affine) -> Area {
         self.bounds_of_nodes(of_part, transform)[self.output.0]
     }
 
     /// The most that the margins on the way from any part add up to, with the part's own.
-    pub fn margin(&self, of_part: impl Fn(Part) -> i32, transform: Affine) -> i32 {
+    pub fn margin(&self, of_part: impl Fn(GroupPart) -> i32, transform: Affine) -> i32 {
         let margins = self.fold(of_part, |operation, inputs| {
             inputs.iter().copied().max().unwrap_or(0).saturating_add(operation.reach(transform).margin())
         });
@@ -126,9 +126,9 @@ impl Graph {
     /// How far a change to the content spreads. `None` if it may alter the whole picture.
     pub fn spread_of_change(&self, transform: Affine) -> Option<i32> {
         let of_part = |part| match part {
-            Part::Content | Part::Mask(_) => Some(0),
+            GroupPart::Content | GroupPart::Mask(_) => Some(0),
             // Adding or removing one changes what the others stand for.
-            Part::Member(_) => None,
+            GroupPart::Member(_) => None,
         };
         let spreads = self.fold(of_part, |operation, inputs| {
             let reach = Some(operation.reach(transform)).filter(|reach| !reach.is_far())?;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u16x32, u32x16};
 
-use super::light::Light;
+use super::light::ColorSpace;
 use crate::pixels::Color;
 
 pub const LANES: usize = 16;
@@ -15,7 +15,7 @@ const ROUNDER: f32 = (1 << 23) as f32;
 #[derive(Clone, Copy)]
 pub enum Channels {
     /// Its alpha alone.
-    Alpha(Shade),
+    Alpha(AlphaColors),
     /// Its four bytes, which are multiplied by `gain` in the end.
     Srgb {
         gain: f32,
@@ -31,12 +31,12 @@ impl Channels {
 
 /// Makes a pixel of an alpha: each channel is a multiple of it, up to a limit.
 #[derive(Clone, Copy)]
-pub struct Shade {
+pub struct AlphaColors {
     gains: [f32; 4],
     limits: [f32; 4],
 }
 
-impl Shade {
+impl AlphaColors {
     /// `color`, on an alpha that is multiplied by `gain`.
     pub fn tinted(color: Color, gain: f32) -> Self {
         let limits = color.premultiplied().to_le_bytes().map(f32::from);
@@ -74,7 +74,9 @@ pub fn accumulate(channels: Channels, pixels: &[u32], sums: &mut [f32]) {
         }),
         Channels::Linear => {
             for (sums, &pixel) in sums.chunks_exact_mut(4).zip(pixels).filter(|(_, pixel)| **pixel != 0) {
-                sums.iter_mut().zip(Light::Linear.premultiplied(pixel)).for_each(|(sum, light)| *sum += light * 255.0);
+                sums.iter_mut()
+                    .zip(ColorSpace::Linear.premultiplied(pixel))
+                    .for_each(|(sum, light)| *sum += light * 255.0);
             }
         }
     }
@@ -101,7 +103,7 @@ pub fn pack(channels: Channels, [from, to]: [&[f32]; 2], share: f32, pixels: &mu
         Channels::Linear => {
             for ((pixel, from), to) in pixels.iter_mut().zip(from.chunks_exact(4)).zip(to.chunks_exact(4)) {
                 let mixed = std::array::from_fn(|index| (from[index] + (to[index] - from[index]) * share) / 255.0);
-                *pixel = Light::Linear.pixel_of_premultiplied(mixed);
+                *pixel = ColorSpace::Linear.pixel_of_premultiplied(mixed);
             }
         }
     }
@@ -169,7 +171,7 @@ fn weighted_vectors<S: Simd, const N: usize>(
 /// Fills rows of `width` pixels. Each is a weighted sum of the `profiles`, which are `stride` apart and padded by a
 /// vector, with its own `terms` of the `weights`.
 pub fn shade_sums(
-    shade: Shade,
+    shade: AlphaColors,
     (profiles, stride): (&[f32], usize),
     (weights, terms): (&[f32], usize),
     (pixels, width): (&mut [u32], usize),

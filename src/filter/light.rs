@@ -25,13 +25,13 @@ const ROOT_STEPS: usize = 2048;
 
 /// What an operation's channels measure. They are numbers of 0-1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Light {
+pub enum ColorSpace {
     #[default]
     Srgb,
     Linear,
 }
 
-impl Light {
+impl ColorSpace {
     #[inline]
     pub(super) fn straight(self, pixel: u32) -> [f32; 4] {
         let bytes = Color::from_premultiplied(pixel).channels();

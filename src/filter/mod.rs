@@ -1,6 +1,6 @@
 //! Filters, clips and masks, as one graph of operations on pictures.
 //!
-//! A [`Graph`] starts from the [`Part`]s of a group, which the renderer draws, and applies [`Operation`]s to them.
+//! A [`Graph`] starts from the [`GroupPart`]s of a group, which the renderer draws, and applies [`Operation`]s to them.
 //! Each operation has a file of its own, which says how far it reaches, where it draws, and what. The group's bounds,
 //! its damage, its limits and the pixels that it needs all follow from those answers.
 
@@ -16,10 +16,10 @@ mod operations;
 #[cfg(test)]
 mod tests;
 
-pub use blur::{Axes, Blur, BlurColors, Cells, CoarseBlur, SoftBox};
+pub use blur::{Blur, BlurAxes, BlurColors, CoarseBlur, CoarsePicture, SoftBox};
 pub use evaluate::Parts;
-pub use graph::{Graph, NodeId, Part};
+pub use graph::{Graph, GraphNodeId, GroupPart};
 pub use layer::{Generator, Layer};
-pub use light::{Light, to_linear, to_srgb};
+pub use light::{ColorSpace, to_linear, to_srgb};
 pub use operation::{MAX_MARGIN, MAX_REACH, MAX_TOTAL_MARGIN, Operation};
-pub use operations::{Composite, Crop, Flood, MaskMode, Morphology, Operator, PlacedCrop, Recolor, Tile};
+pub use operations::{Composite, Crop, Flood, MaskMode, Morphology, Operator, PlacedCrop, Recolor, Tiling};

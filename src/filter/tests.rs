@@ -9,20 +9,20 @@ use crate::pixels::{Area, Blend, Color};
 struct Patches(Vec<Vec<(Rect, Color)>>);
 
 impl Patches {
-    fn of(&self, part: Part) -> &[(Rect, Color)] {
+    fn of(&self, part: GroupPart) -> &[(Rect, Color)] {
         match part {
-            Part::Content => &self.0[0],
-            Part::Member(index) | Part::Mask(index) => &self.0[index],
+            GroupPart::Content => &self.0[0],
+            GroupPart::Member(index) | GroupPart::Mask(index) => &self.0[index],
         }
     }
 }
 
 impl Parts for Patches {
-    fn bounds(&self, part: Part) -> Area {
+    fn bounds(&self, part: GroupPart) -> Area {
         self.of(part).iter().fold(Area::EMPTY, |all, (rect, _)| all.union(Area::around(*rect)))
     }
 
-    fn draw(&self, part: Part, area: Area, _: Area) -> Layer {
+    fn draw(&self, part: GroupPart, area: Area, _: Area) -> Layer {
         let mut layer = Layer::new(area);
         for (rect, color) in self.of(part) {
             let patch = Area::around(rect.round()).intersect(area);
@@ -48,9 +48,9 @@ fn random_color(rng: &mut Rng) -> Color {
     Color::new(rng.u8(..), rng.u8(..), rng.u8(..), if rng.bool() { 255 } else { rng.u8(..) })
 }
 
-fn add_random_operation(graph: &mut Graph, nodes: &[NodeId], rng: &mut Rng) -> NodeId {
+fn add_random_operation(graph: &mut Graph, nodes: &[GraphNodeId], rng: &mut Rng) -> GraphNodeId {
     let inputs = [nodes[nodes.len() - 1], nodes[rng.usize(..nodes.len())]];
-    let light = if rng.bool() { Light::Linear } else { Light::Srgb };
+    let light = if rng.bool() { ColorSpace::Linear } else { ColorSpace::Srgb };
     let mut lengths =
         |choices: &[f64]| Vec2::new(choices[rng.usize(..choices.len())], choices[rng.usize(..choices.len())]);
     let (radius, offset) = (lengths(&[0.0, 0.7, 2.5, 7.0, 15.0, 95.0]), lengths(&[0.0, 0.0, 0.0, -3.0, 7.3, 0.5]));
@@ -69,7 +69,7 @@ fn add_random_operation(graph: &mut Graph, nodes: &[NodeId], rng: &mut Rng) -> N
         5 => graph.add(Crop(random_rect(rng)), &inputs[..1]),
         6 => graph
             .add(Morphology { radius: Vec2::new(offset.x.abs(), offset.y.abs()), dilates: rng.bool() }, &inputs[..1]),
-        7 => graph.add(Tile(random_rect(rng)), &inputs[..1]),
+        7 => graph.add(Tiling(random_rect(rng)), &inputs[..1]),
         _ => {
             let values = std::array::from_fn(|_| rng.f32() - 0.3);
             graph.add(Recolor::Matrix { values, light, fills: rng.bool() }, &inputs[..1])
@@ -79,7 +79,7 @@ fn add_random_operation(graph: &mut Graph, nodes: &[NodeId], rng: &mut Rng) -> N
 
 fn random_case(rng: &mut Rng) -> (Graph, Patches, Affine) {
     let mut graph = Graph::default();
-    let mut nodes = vec![graph.add_part(Part::Mask(1)), Graph::CONTENT];
+    let mut nodes = vec![graph.add_part(GroupPart::Mask(1)), Graph::CONTENT];
     for _ in 0..rng.usize(1..4) {
         nodes.push(add_random_operation(&mut graph, &nodes, rng));
     }
@@ -132,7 +132,7 @@ fn a_mask_keeps_by_alpha_or_luminance_or_the_inverse_of_either() {
         [(false, false, [200, 0]), (true, false, [143, 0]), (false, true, [55, 255]), (true, true, [112, 255])]
     {
         let mut graph = Graph::default();
-        let mask = graph.add_part(Part::Mask(1));
+        let mask = graph.add_part(GroupPart::Mask(1));
         graph.add(MaskMode { luminance, inverted }, &[Graph::CONTENT, mask]);
         let layer = graph.draw(&parts, Affine::IDENTITY, VIEWPORT, VIEWPORT);
         assert_eq!([1, 3].map(|x| layer.pixel(x, 1) >> 24), expected);
@@ -144,7 +144,7 @@ fn an_appended_graph_takes_the_picture_so_far() {
     let parts = Patches(vec![vec![(Rect::new(0.0, 0.0, 1.0, 1.0), Color::WHITE)]]);
     let mut doubled = Graph::default();
     let moved = doubled.add(Blur { offset: Vec2::new(3.0, 0.0), ..Blur::NONE }, &[Graph::CONTENT]);
-    doubled.add(Composite { operator: Operator::Xor, light: Light::Srgb }, &[moved, Graph::CONTENT]);
+    doubled.add(Composite { operator: Operator::Xor, light: ColorSpace::Srgb }, &[moved, Graph::CONTENT]);
     let mut graph = doubled.clone();
     graph.append(&doubled);
     let layer = graph.draw(&parts, Affine::IDENTITY, VIEWPORT, VIEWPORT);
@@ -156,7 +156,7 @@ fn every_colour_survives_linear_light() {
     for level in 0..=255 {
         for alpha in [255, 200, 9] {
             let pixel = Color::new(level, 255 - level, level / 9, alpha).premultiplied();
-            assert_eq!(Light::Linear.pixel_of_premultiplied(Light::Linear.premultiplied(pixel)), pixel);
+            assert_eq!(ColorSpace::Linear.pixel_of_premultiplied(ColorSpace::Linear.premultiplied(pixel)), pixel);
         }
     }
 }

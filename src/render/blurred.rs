@@ -4,13 +4,13 @@
 use super::compositor::{self, Base, Target};
 use super::plan::{self, Setting, Stack};
 use crate::display::{Filter, Group, Item};
-use crate::filter::{Cells, CoarseBlur, Layer};
+use crate::filter::{CoarseBlur, CoarsePicture, Layer};
 use crate::pixels::Area;
 
 const _: () = assert!(compositor::BAND_ROWS % CoarseBlur::BAND_ROWS == 0);
 
 /// The blur in `area`, if `group` is such a one.
-pub fn cells(group: &Group, item: &Item, area: Area, setting: Setting<'_>) -> Option<Cells> {
+pub fn cells(group: &Group, item: &Item, area: Area, setting: Setting<'_>) -> Option<CoarsePicture> {
     let effects = group.effects.as_ref().filter(|effects| effects.masks.is_empty())?;
     let [filter @ Filter::Blur { .. }] = &effects.filters[..] else { return None };
     let blur = CoarseBlur::new(

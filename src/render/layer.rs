@@ -12,25 +12,25 @@ use super::op::{Form, Generated};
 use super::plan::{self, Setting};
 use crate::display::{Group, Item, Shared};
 pub use crate::filter::Layer;
-use crate::filter::{Cells, Part, Parts};
+use crate::filter::{CoarsePicture, GroupPart, Parts};
 use crate::pixels::{Area, Blend};
 
 /// A group's finished picture, which may be smaller than the area that it was drawn for.
 struct Finished {
     drawn_for: Area,
-    picture: Picture,
+    picture: GroupPicture,
 }
 
-enum Picture {
+enum GroupPicture {
     Layer(Arc<Layer>),
-    Cells(Arc<Cells>),
+    Coarse(Arc<CoarsePicture>),
 }
 
 impl Finished {
     fn form<'a>(&self) -> Form<'a> {
         match &self.picture {
-            Picture::Layer(layer) => Form::Layer(layer.clone()),
-            Picture::Cells(cells) => Form::Generated(Box::new(Generated {
+            GroupPicture::Layer(layer) => Form::Layer(layer.clone()),
+            GroupPicture::Coarse(cells) => Form::Generated(Box::new(Generated {
                 generator: cells.clone(),
                 area: self.drawn_for,
                 hidden: Area::EMPTY,
@@ -57,12 +57,12 @@ pub fn form_of<'a>(group: &Shared<Group>, item: &Item, needed: Area, setting: Se
         None => needed,
     };
     let picture = match blurred::cells(group, item, area, setting) {
-        Some(cells) => Picture::Cells(Arc::new(cells)),
-        None => Picture::Layer(Arc::new(layer_of(group, item, area, setting))),
+        Some(cells) => GroupPicture::Coarse(Arc::new(cells)),
+        None => GroupPicture::Layer(Arc::new(layer_of(group, item, area, setting))),
     };
     let bytes = match &picture {
-        Picture::Layer(layer) => layer.byte_size(),
-        Picture::Cells(cells) => cells.byte_size(),
+        GroupPicture::Layer(layer) => layer.byte_size(),
+        GroupPicture::Coarse(cells) => cells.byte_size(),
     };
     setting.cache.put(group, recipe, Arc::new(Finished { drawn_for: area, picture }), bytes).form()
 }
@@ -93,11 +93,11 @@ struct GroupParts<'a> {
 }
 
 impl Parts for GroupParts<'_> {
-    fn bounds(&self, part: Part) -> Area {
+    fn bounds(&self, part: GroupPart) -> Area {
         self.group.bounds_of(part)
     }
 
-    fn draw(&self, part: Part, area: Area, viewport: Area) -> Layer {
+    fn draw(&self, part: GroupPart, area: Area, viewport: Area) -> Layer {
         Layer::drawn(self.group.items_of(part), area, Setting { viewport, ..self.setting })
     }
 

@@ -85,7 +85,7 @@ pub fn draw_regions(items: &[Item], stack: Stack<'_>, areas: &[Area], mut target
 }
 
 /// Operations that are ready to paint. Most drawings are one batch.
-pub struct Batch<'a> {
+pub struct OpBatch<'a> {
     pub ops: &'a [Op<'a>],
     pub base: Base<'a>,
     pub is_last: bool,
@@ -96,7 +96,7 @@ pub fn for_each_batch(
     stack: Stack<'_>,
     areas: &[Area],
     setting: Setting<'_>,
-    paint: &mut dyn FnMut(Batch<'_>),
+    paint: &mut dyn FnMut(OpBatch<'_>),
 ) {
     let regions = Regions { areas, hull: areas.iter().fold(Area::EMPTY, |hull, &area| hull.union(area)) };
     let textures = &Textures::of(items);
@@ -117,7 +117,7 @@ struct Plan<'a, 't> {
     leaves: std::ops::Range<usize>,
     next_leaf: usize,
     base: Base<'a>,
-    paint: &'t mut dyn FnMut(Batch<'_>),
+    paint: &'t mut dyn FnMut(OpBatch<'_>),
     setting: Setting<'a>,
     textures: &'a Textures,
     seams: Seams,
@@ -256,7 +256,7 @@ impl<'a> Plan<'a, '_> {
         for ((index, _), form) in self.waiting.drain(..).zip(forms) {
             self.ops[index].form = form;
         }
-        (self.paint)(Batch { ops: &self.ops, base: self.base, is_last });
+        (self.paint)(OpBatch { ops: &self.ops, base: self.base, is_last });
         self.ops.clear();
         (self.base, self.bytes) = (Base::Target, 0);
     }

@@ -8,8 +8,8 @@ use super::convert::{Converter, blend_named, gather, rect, region};
 use super::recolor::{color_matrix, transfer_tables};
 use crate::display::{Draw, Effects, Filter, Item, Shared};
 use crate::filter::{
-    Blur, BlurColors, Composite, Crop, Flood, Graph, Light, MaskMode, Morphology, NodeId, Operation, Operator, Part,
-    Recolor, Tile,
+    Blur, BlurColors, ColorSpace, Composite, Crop, Flood, Graph, GraphNodeId, GroupPart, MaskMode, Morphology,
+    Operation, Operator, Recolor, Tiling,
 };
 use crate::pixels::{Blend, Color};
 
@@ -17,7 +17,7 @@ const MAX_PRIMITIVES: usize = 64;
 /// A primitive that reaches far has its inputs drawn again, so each way from one to the output can cost a drawing.
 const MAX_WAYS: usize = 1024;
 
-type Node = fe::Node<usvg::Group>;
+type PrimitiveNode = fe::Node<usvg::Group>;
 
 impl Converter<'_> {
     /// The source as it is, if the filter cannot be drawn.
@@ -28,14 +28,14 @@ impl Converter<'_> {
             return Ok(source);
         }
         let (transform, frame) = (source.transform, rect(filter.rect()));
-        let mut builder = Builder { graph: Graph::default(), region: frame };
+        let mut builder = GraphBuilder { graph: Graph::default(), region: frame };
         let has_images = filter.nodes().iter().any(|node| matches!(node.primitive, Primitive::Image(_)));
-        let content = if has_images { builder.graph.add_part(Part::Member(0)) } else { Graph::CONTENT };
-        let graphic = Picture { node: content, subregion: frame, color: uniform_color(&source) };
+        let content = if has_images { builder.graph.add_part(GroupPart::Member(0)) } else { Graph::CONTENT };
+        let graphic = Intermediate { node: content, subregion: frame, color: uniform_color(&source) };
         let alpha = builder.blurred(graphic, Blur { colors: BlurColors::Silhouette(Color::BLACK), ..Blur::NONE });
 
         let mut members = vec![source];
-        let mut results: Vec<Picture> = Vec::new();
+        let mut results: Vec<Intermediate> = Vec::new();
         for (node, subregion) in filter.nodes().iter().zip(filter.subregions()) {
             self.count(1 + node.inputs.len())?;
             let subregion = Rect::from_origin_size(
@@ -47,11 +47,11 @@ impl Converter<'_> {
                 Input::SourceAlpha => alpha,
                 Input::Result(index) => results[*index],
             };
-            let mut inputs: Vec<Picture> = node.inputs.iter().map(input).collect();
+            let mut inputs: Vec<Intermediate> = node.inputs.iter().map(input).collect();
             if let Primitive::Image(image) = &node.primitive {
-                let member = builder.graph.add_part(Part::Member(members.len()));
+                let member = builder.graph.add_part(GroupPart::Member(members.len()));
                 members.push(self.group(image, transform.pre_translate(subregion.origin().to_vec2()))?);
-                inputs = vec![Picture { node: member, subregion, color: None }];
+                inputs = vec![Intermediate { node: member, subregion, color: None }];
             }
             match builder.primitive(node, &inputs) {
                 Ok(result) => results.push(builder.cropped(result, subregion)),
@@ -69,23 +69,23 @@ impl Converter<'_> {
 
 /// A node of the graph, and what is known of its picture.
 #[derive(Clone, Copy)]
-struct Picture {
-    node: NodeId,
+struct Intermediate {
+    node: GraphNodeId,
     subregion: Rect,
     /// Its one colour, apart from alpha. Such a picture is quicker to blur, and the same in either light.
     color: Option<Color>,
 }
 
-struct Builder {
+struct GraphBuilder {
     graph: Graph,
     region: Rect,
 }
 
-impl Builder {
+impl GraphBuilder {
     /// Fails with the name of a primitive that cannot be drawn. The input of an `feImage` is its picture.
-    fn primitive(&mut self, node: &Node, inputs: &[Picture]) -> Result<Picture, &'static str> {
+    fn primitive(&mut self, node: &PrimitiveNode, inputs: &[Intermediate]) -> Result<Intermediate, &'static str> {
         let is_linear = node.color_interpolation == fe::ColorInterpolation::LinearRgb;
-        let light = if is_linear { Light::Linear } else { Light::Srgb };
+        let light = if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb };
         let over = Composite { light, ..Composite::OVER };
         Ok(match &node.primitive {
             Primitive::Flood(flood) => self.flood(color(flood.color, flood.opacity)),
@@ -111,9 +111,9 @@ impl Builder {
                 let radius = radii(morphology.radius_x, morphology.radius_y);
                 let dilates = morphology.operator == fe::MorphologyOperator::Dilate;
                 let input = self.in_region(inputs[0]);
-                Picture { color: input.color, ..self.add(Morphology { radius, dilates }, &[input]) }
+                Intermediate { color: input.color, ..self.add(Morphology { radius, dilates }, &[input]) }
             }
-            Primitive::Tile(_) => self.add(Tile(inputs[0].subregion.intersect(self.region)), inputs),
+            Primitive::Tile(_) => self.add(Tiling(inputs[0].subregion.intersect(self.region)), inputs),
             Primitive::ColorMatrix(matrix) => {
                 self.add(Recolor::Matrix { values: color_matrix(matrix), light, fills: true }, inputs)
             }
@@ -137,11 +137,11 @@ impl Builder {
         })
     }
 
-    fn composite(&mut self, operator: CompositeOperator, light: Light, inputs: &[Picture]) -> Picture {
+    fn composite(&mut self, operator: CompositeOperator, light: ColorSpace, inputs: &[Intermediate]) -> Intermediate {
         let operator = match operator {
             CompositeOperator::In | CompositeOperator::Out => {
                 let mode = MaskMode { inverted: operator == CompositeOperator::Out, ..MaskMode::ALPHA };
-                return Picture { color: inputs[0].color, ..self.add(mode, inputs) };
+                return Intermediate { color: inputs[0].color, ..self.add(mode, inputs) };
             }
             CompositeOperator::Over => Operator::Blend(Blend::Over),
             CompositeOperator::Atop => Operator::Atop,
@@ -152,40 +152,40 @@ impl Builder {
         self.add(Composite { operator, light }, inputs)
     }
 
-    fn add(&mut self, operation: impl Operation + 'static, inputs: &[Picture]) -> Picture {
-        let inputs: Vec<NodeId> = inputs.iter().map(|input| input.node).collect();
-        Picture { node: self.graph.add(operation, &inputs), subregion: self.region, color: None }
+    fn add(&mut self, operation: impl Operation + 'static, inputs: &[Intermediate]) -> Intermediate {
+        let inputs: Vec<GraphNodeId> = inputs.iter().map(|input| input.node).collect();
+        Intermediate { node: self.graph.add(operation, &inputs), subregion: self.region, color: None }
     }
 
-    fn flood(&mut self, color: Color) -> Picture {
-        Picture { color: Some(color), ..self.add(Flood(color), &[]) }
+    fn flood(&mut self, color: Color) -> Intermediate {
+        Intermediate { color: Some(color), ..self.add(Flood(color), &[]) }
     }
 
-    fn blurred(&mut self, input: Picture, blur: Blur) -> Picture {
+    fn blurred(&mut self, input: Intermediate, blur: Blur) -> Intermediate {
         let blur = blur.of_uniform(input.color);
-        Picture { color: blur.color(), ..self.add(blur, &[input]) }
+        Intermediate { color: blur.color(), ..self.add(blur, &[input]) }
     }
 
     /// A blur that could otherwise bring in what lies outside the filter's region.
-    fn spread(&mut self, input: Picture, blur: Blur) -> Picture {
+    fn spread(&mut self, input: Intermediate, blur: Blur) -> Intermediate {
         let input = self.in_region(input);
         self.blurred(input, blur)
     }
 
-    fn in_region(&mut self, picture: Picture) -> Picture {
-        Picture { node: self.graph.add(Crop(self.region), &[picture.node]), ..picture }
+    fn in_region(&mut self, picture: Intermediate) -> Intermediate {
+        Intermediate { node: self.graph.add(Crop(self.region), &[picture.node]), ..picture }
     }
 
     /// The filter's own region is left to its mask: each crop would fade an antialiased edge again.
-    fn cropped(&mut self, picture: Picture, subregion: Rect) -> Picture {
+    fn cropped(&mut self, picture: Intermediate, subregion: Rect) -> Intermediate {
         let is_whole = subregion.size().min_side() > 0.0 && subregion.inflate(1e-3, 1e-3).contains_rect(self.region);
         let node = if is_whole { picture.node } else { self.graph.add(Crop(subregion), &[picture.node]) };
-        Picture { node, subregion, ..picture }
+        Intermediate { node, subregion, ..picture }
     }
 }
 
 /// How many ways lead to the last primitive from those that read around a pixel.
-fn ways_to_output(nodes: &[Node]) -> usize {
+fn ways_to_output(nodes: &[PrimitiveNode]) -> usize {
     let mut ways: Vec<usize> = Vec::new();
     for node in nodes {
         let mut inputs = 0_usize;

@@ -3,7 +3,7 @@
 use usvg::filtra_types::{ColorMatrix, ComponentTransfer, TransferFunction};
 
 use super::light::table;
-use crate::filter::{Light, to_linear, to_srgb};
+use crate::filter::{ColorSpace, to_linear, to_srgb};
 
 pub(super) fn color_matrix(matrix: &ColorMatrix) -> [f32; 20] {
     const LUMA: [f32; 3] = [0.213, 0.715, 0.072];
@@ -26,10 +26,10 @@ pub(super) fn color_matrix(matrix: &ColorMatrix) -> [f32; 20] {
 }
 
 /// The tables for channels in sRGB, of functions that may be meant for linear light.
-pub(super) fn transfer_tables(transfer: &ComponentTransfer, light: Light) -> [[u8; 256]; 4] {
+pub(super) fn transfer_tables(transfer: &ComponentTransfer, light: ColorSpace) -> [[u8; 256]; 4] {
     let of_color = |function: &TransferFunction| match light {
-        Light::Linear => table(|value| to_srgb(transferred(function, to_linear(value)))),
-        Light::Srgb => table(|value| transferred(function, value)),
+        ColorSpace::Linear => table(|value| to_srgb(transferred(function, to_linear(value)))),
+        ColorSpace::Srgb => table(|value| transferred(function, value)),
     };
     let alpha = table(|alpha| transferred(&transfer.alpha, alpha));
     [of_color(&transfer.red), of_color(&transfer.green), of_color(&transfer.blue), alpha]

@@ -5,21 +5,21 @@
 use kurbo::Vec2;
 
 use super::convolve::{BAND_ROWS, convolve};
-use super::taps::Taps;
+use super::taps::BlurTaps;
 use crate::filter::kernels::{self, Channels, LANES};
 use crate::filter::layer::{WORTH_THREADS, for_each_band};
 use crate::filter::{Generator, Layer};
 use crate::pixels::Area;
 
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct CellGrid {
     /// A cell's pixels, across and down.
     pub size: [i32; 2],
     /// How far the picture is moved as it is enlarged.
     pub shift: Vec2,
 }
 
-impl Grid {
+impl CellGrid {
     /// The cells that hold the pixels of `area`.
     fn cells_of(self, area: Area) -> Area {
         let [across, down] = self.size;
@@ -52,21 +52,21 @@ impl Grid {
     }
 }
 
-pub struct Cells {
-    grid: Grid,
+pub struct CoarsePicture {
+    grid: CellGrid,
     channels: Channels,
     /// Counted in cells.
     area: Area,
     values: Vec<f32>,
 }
 
-impl Cells {
-    fn new(grid: Grid, channels: Channels, area: Area) -> Self {
+impl CoarsePicture {
+    fn new(grid: CellGrid, channels: Channels, area: Area) -> Self {
         Self { grid, channels, area, values: vec![0.0; area.pixel_count() as usize * channels.count()] }
     }
 
     /// The part of `layer` in `area`, averaged over each cell.
-    pub(super) fn averaged(layer: &Layer, area: Area, grid: Grid, channels: Channels) -> Self {
+    pub(super) fn averaged(layer: &Layer, area: Area, grid: CellGrid, channels: Channels) -> Self {
         let mut cells = Self::new(grid, channels, grid.cells_of(area));
         let stride = cells.area.width() as usize * channels.count();
         let [across, down] = grid.size;
@@ -86,7 +86,7 @@ impl Cells {
     }
 
     /// Bands of the same columns, one under another.
-    pub(super) fn stacked(bands: Vec<Self>, grid: Grid, channels: Channels) -> Self {
+    pub(super) fn stacked(bands: Vec<Self>, grid: CellGrid, channels: Channels) -> Self {
         let area = bands.iter().fold(Area::EMPTY, |all, band| all.union(band.area));
         let values = bands.iter().map(|band| &band.values[..]).collect::<Vec<_>>().concat();
         Self { grid, channels, area, values }
@@ -97,7 +97,7 @@ impl Cells {
     }
 
     /// The cells convolved, as far as the pixels of `area` need them.
-    pub(super) fn convolved(&self, taps: &[Taps; 2], area: Area) -> Self {
+    pub(super) fn convolved(&self, taps: &[BlurTaps; 2], area: Area) -> Self {
         let mut result = Self::new(self.grid, self.channels, self.grid.cells_for(area));
         let count = self.channels.count();
         let on_threads = result.values.len() as u64 > WORTH_THREADS / 2;
@@ -123,7 +123,7 @@ impl Cells {
 }
 
 /// Draws only pixels whose cells it holds.
-impl Generator for Cells {
+impl Generator for CoarsePicture {
     fn generate(&self, area: Area, pixels: &mut [u32]) {
         let count = self.channels.count();
         let column_of = |x: i32| {
@@ -153,8 +153,8 @@ impl Generator for Cells {
 
 /// What lies in `area` once a layer is enlarged about the target's origin.
 pub fn enlarged(layer: &Layer, factors: [i32; 2], area: Area) -> Layer {
-    let grid = Grid { size: factors, shift: Vec2::ZERO };
-    let mut cells = Cells::new(grid, Channels::Srgb { gain: 1.0 }, grid.cells_for(area));
+    let grid = CellGrid { size: factors, shift: Vec2::ZERO };
+    let mut cells = CoarsePicture::new(grid, Channels::Srgb { gain: 1.0 }, grid.cells_for(area));
     let part = layer.area.intersect(cells.area);
     if part.is_empty() {
         return Layer::default();
@@ -167,7 +167,7 @@ pub fn enlarged(layer: &Layer, factors: [i32; 2], area: Area) -> Layer {
 }
 
 /// `columns` are the sums down each column of pixels in a row of cells, with `N` channels.
-fn average_across<const N: usize>(columns: &[f32], grid: Grid, cells: &mut [f32]) {
+fn average_across<const N: usize>(columns: &[f32], grid: CellGrid, cells: &mut [f32]) {
     let share = ((grid.size[0] * grid.size[1]) as f32).recip();
     let groups = columns.as_chunks::<N>().0.chunks_exact(grid.size[0] as usize);
     for (cell, columns) in cells.as_chunks_mut::<N>().0.iter_mut().zip(groups) {

@@ -3,8 +3,8 @@
 use kurbo::{Affine, Vec2};
 
 use super::Blur;
-use super::cells::{Cells, Grid};
-use super::taps::Taps;
+use super::cells::{CellGrid, CoarsePicture};
+use super::taps::BlurTaps;
 use crate::filter::kernels::Channels;
 use crate::filter::layer::WORTH_THREADS;
 use crate::filter::operation::Reach;
@@ -14,7 +14,7 @@ use crate::pixels::Area;
 
 /// It reads its input a band at a time, so that need never be whole in memory.
 pub struct CoarseBlur {
-    grid: Grid,
+    grid: CellGrid,
     sigma: Vec2,
     channels: Channels,
     reach: Reach,
@@ -28,7 +28,7 @@ impl CoarseBlur {
     pub fn new(blur: &Blur, transform: Affine) -> Option<Self> {
         let (sigma, reach) = (blur.sigma(transform), blur.reach(transform));
         let size = [sigma.x, sigma.y].map(|sigma| blur.cell_size(sigma));
-        let grid = Grid { size, shift: blur.shift(transform) };
+        let grid = CellGrid { size, shift: blur.shift(transform) };
         (size != [1, 1] && reach.is_too_wide() == [false; 2]).then(|| Self {
             grid,
             sigma,
@@ -48,26 +48,30 @@ impl CoarseBlur {
     }
 
     /// The cells of one band of the input.
-    pub fn average(&self, input: &Layer, band: Area) -> Cells {
-        Cells::averaged(input, band, self.grid, self.channels)
+    pub fn average(&self, input: &Layer, band: Area) -> CoarsePicture {
+        CoarsePicture::averaged(input, band, self.grid, self.channels)
     }
 
     /// The cells of each band of the input in `area`.
-    pub fn average_bands(&self, input: &Layer, area: Area) -> Vec<Cells> {
+    pub fn average_bands(&self, input: &Layer, area: Area) -> Vec<CoarsePicture> {
         let tops = (Self::aligned(area).y0..area.y1).step_by(Self::BAND_ROWS as usize);
         let bands: Vec<Area> = tops.map(|y0| Area { y0, y1: y0 + Self::BAND_ROWS, ..area }.intersect(area)).collect();
         parallel::map(&bands, area.pixel_count() > WORTH_THREADS, |&band| self.average(input, band))
     }
 
     /// The blurred picture in `area`, from the bands of the input in order.
-    pub fn finish(&self, bands: Vec<Cells>, area: Area) -> Cells {
+    pub fn finish(&self, bands: Vec<CoarsePicture>, area: Area) -> CoarsePicture {
         let taps = |sigma: f64, cell_size: i32| {
             // Averaging and enlarging blur a little themselves.
             let size = f64::from(cell_size);
             let resampling = (size * size - 1.0) / 12.0 + size * size / 6.0;
-            if cell_size == 1 { Taps::new(sigma) } else { Taps::sampled((sigma * sigma - resampling).sqrt() / size) }
+            if cell_size == 1 {
+                BlurTaps::new(sigma)
+            } else {
+                BlurTaps::sampled((sigma * sigma - resampling).sqrt() / size)
+            }
         };
         let taps = [taps(self.sigma.x, self.grid.size[0]), taps(self.sigma.y, self.grid.size[1])];
-        Cells::stacked(bands, self.grid, self.channels).convolved(&taps, area)
+        CoarsePicture::stacked(bands, self.grid, self.channels).convolved(&taps, area)
     }
 }

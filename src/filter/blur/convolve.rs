@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::taps::Taps;
+use super::taps::BlurTaps;
 use crate::filter::kernels::{BLOCK, LANES, weighted_sums};
 use crate::pixels::Area;
 
@@ -16,7 +16,7 @@ const STRIP: usize = 5 * BLOCK;
 /// `read` adds some columns of one of its rows to zeros. `write` is given some columns of a row of the result,
 /// padded to whole vectors, unless they are too far from the source to be anything but empty.
 pub fn convolve(
-    [across, down]: &[Taps; 2],
+    [across, down]: &[BlurTaps; 2],
     channels: usize,
     source: Area,
     read: impl Fn(Area, i32, &mut [f32]),

@@ -14,15 +14,15 @@ use std::borrow::Cow;
 
 use kurbo::{Affine, Vec2};
 
-pub use self::cells::Cells;
+pub use self::cells::CoarsePicture;
 pub(super) use self::cells::enlarged;
 pub use self::coarse::CoarseBlur;
 pub use self::soft_box::SoftBox;
-use self::taps::Taps;
+use self::taps::BlurTaps;
 use super::axes::{ellipse_extent, is_ellipse_slanted, straightening, without_nan};
-use super::kernels::{self, Channels, Shade};
+use super::kernels::{self, AlphaColors, Channels};
 use super::operation::{Reach, exactly};
-use super::{Layer, Light, Operation};
+use super::{ColorSpace, Layer, Operation};
 use crate::pixels::{Area, Color};
 
 /// Blurs its one input, moves it, and colours it.
@@ -31,7 +31,7 @@ pub struct Blur {
     /// The standard deviation, across and down.
     pub radius: Vec2,
     pub offset: Vec2,
-    pub axes: Axes,
+    pub axes: BlurAxes,
     pub colors: BlurColors,
     /// Multiplies the silhouette's alpha, or else every channel.
     pub strength: f64,
@@ -40,7 +40,7 @@ pub struct Blur {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BlurColors {
     /// The input's own, mixed in this light.
-    Own(Light),
+    Own(ColorSpace),
     /// The input's own, which is known to be this one throughout. So only its alpha has to be blurred.
     Uniform(Color),
     /// The input's silhouette, in this colour.
@@ -49,7 +49,7 @@ pub enum BlurColors {
 
 /// What a blur's radius and offset are measured along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axes {
+pub enum BlurAxes {
     /// The group's: they turn and stretch with it.
     Group,
     /// The target's: they grow with the group, but do not turn with it.
@@ -61,24 +61,24 @@ impl Blur {
     pub const NONE: Self = Self {
         radius: Vec2::ZERO,
         offset: Vec2::ZERO,
-        axes: Axes::Group,
-        colors: BlurColors::Own(Light::Srgb),
+        axes: BlurAxes::Group,
+        colors: BlurColors::Own(ColorSpace::Srgb),
         strength: 1.0,
     };
 
     /// The standard deviation in pixels.
     pub fn sigma(&self, transform: Affine) -> Vec2 {
         match self.axes {
-            Axes::Group => ellipse_extent(self.radius, transform),
-            Axes::Target => without_nan(self.radius * transform.determinant().abs().sqrt()),
+            BlurAxes::Group => ellipse_extent(self.radius, transform),
+            BlurAxes::Target => without_nan(self.radius * transform.determinant().abs().sqrt()),
         }
     }
 
     /// The offset in pixels.
     pub fn shift(&self, transform: Affine) -> Vec2 {
         without_nan(match self.axes {
-            Axes::Group => (transform.with_translation(Vec2::ZERO) * self.offset.to_point()).to_vec2(),
-            Axes::Target => self.offset * transform.determinant().abs().sqrt(),
+            BlurAxes::Group => (transform.with_translation(Vec2::ZERO) * self.offset.to_point()).to_vec2(),
+            BlurAxes::Target => self.offset * transform.determinant().abs().sqrt(),
         })
     }
 
@@ -105,10 +105,10 @@ impl Blur {
 
     fn channels(&self) -> Channels {
         match self.colors {
-            BlurColors::Own(Light::Srgb) => Channels::Srgb { gain: self.gain() },
-            BlurColors::Own(Light::Linear) => Channels::Linear,
-            BlurColors::Uniform(color) => Channels::Alpha(Shade::brightened(color, self.gain())),
-            BlurColors::Silhouette(color) => Channels::Alpha(Shade::tinted(color, self.gain())),
+            BlurColors::Own(ColorSpace::Srgb) => Channels::Srgb { gain: self.gain() },
+            BlurColors::Own(ColorSpace::Linear) => Channels::Linear,
+            BlurColors::Uniform(color) => Channels::Alpha(AlphaColors::brightened(color, self.gain())),
+            BlurColors::Silhouette(color) => Channels::Alpha(AlphaColors::tinted(color, self.gain())),
         }
     }
 
@@ -127,7 +127,7 @@ impl Blur {
 impl Operation for Blur {
     fn reach(&self, transform: Affine) -> Reach {
         let sigma = self.sigma(transform);
-        if self.axes == Axes::Group
+        if self.axes == BlurAxes::Group
             && is_ellipse_slanted(self.radius, transform)
             && let Some(straightening) = straightening(transform)
         {
@@ -137,7 +137,7 @@ impl Operation for Blur {
         }
         let nominal = |sigma: f64| if sigma > 0.0 { 3.0 * sigma + 4.0 } else { 0.0 };
         let exact = |sigma: f64| match self.cell_size(sigma) {
-            1 => Taps::radius(sigma),
+            1 => BlurTaps::radius(sigma),
             size => 3.0 * sigma + 1.5 * f64::from(size),
         };
         Reach::Around {
@@ -166,13 +166,13 @@ impl Operation for Blur {
             return Layer::generated(&coarse.finish(bands, area), area);
         }
         let (sigma, shift) = (self.sigma(transform), self.shift(transform));
-        let taps = [Taps::new(sigma.x).shifted(shift.x), Taps::new(sigma.y).shifted(shift.y)];
+        let taps = [BlurTaps::new(sigma.x).shifted(shift.x), BlurTaps::new(sigma.y).shifted(shift.y)];
         convolved(&input, occupied, &taps, self.channels(), area)
     }
 }
 
 /// The part of `input` that is `occupied`, convolved pixel by pixel.
-fn convolved(input: &Layer, occupied: Area, taps: &[Taps; 2], channels: Channels, area: Area) -> Layer {
+fn convolved(input: &Layer, occupied: Area, taps: &[BlurTaps; 2], channels: Channels, area: Area) -> Layer {
     let mut result = Layer::new(area);
     let width = area.width() as usize;
     result.for_each_band(convolve::BAND_ROWS, |band, pixels| {

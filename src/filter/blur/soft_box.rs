@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use kurbo::{Affine, Rect, Vec2};
 
-use super::taps::Taps;
+use super::taps::BlurTaps;
 use super::{Blur, BlurColors};
-use crate::filter::kernels::{self, LANES, Shade};
+use crate::filter::kernels::{self, AlphaColors, LANES};
 use crate::filter::{Generator, Operation};
 use crate::pixels::{Area, Color};
 
@@ -19,7 +19,7 @@ const MAX_STEPS: f64 = 16.0;
 
 pub struct SoftBox {
     area: Area,
-    shade: Shade,
+    shade: AlphaColors,
     /// The profile across `area` of each slab of the shape, from the narrowest, with a vector of padding.
     profiles: Vec<f32>,
     /// For each row of `area`, how much of each slab it has, in levels.
@@ -36,13 +36,13 @@ impl SoftBox {
     /// The pixels in `area` of `blur`, of a `rect` on the target that is filled with `color`.
     pub fn new(blur: &Blur, transform: Affine, rect: Rect, corner: Vec2, color: Color, area: Area) -> Self {
         let (sigma, shift) = (blur.sigma(transform), blur.shift(transform));
-        let taps_across = Taps::new(sigma.x);
-        let taps_down = if sigma.y == sigma.x { taps_across.clone() } else { Taps::new(sigma.y) };
-        let across = Edge::new(&taps_across.shifted(shift.x));
-        let down = Edge::new(&taps_down.shifted(shift.y));
+        let taps_across = BlurTaps::new(sigma.x);
+        let taps_down = if sigma.y == sigma.x { taps_across.clone() } else { BlurTaps::new(sigma.y) };
+        let across = EdgeResponse::new(&taps_across.shifted(shift.x));
+        let down = EdgeResponse::new(&taps_down.shifted(shift.y));
         let shade = match blur.colors {
-            BlurColors::Silhouette(tint) => Shade::tinted(tint, blur.gain()),
-            BlurColors::Own(_) | BlurColors::Uniform(_) => Shade::brightened(color, blur.gain()),
+            BlurColors::Silhouette(tint) => AlphaColors::tinted(tint, blur.gain()),
+            BlurColors::Own(_) | BlurColors::Uniform(_) => AlphaColors::brightened(color, blur.gain()),
         };
         let slabs = slabs(steps(blur, transform, corner) as usize);
         let mut profiles = Vec::with_capacity(slabs.len() * (area.width() as usize + LANES));
@@ -99,14 +99,14 @@ fn slabs(steps: usize) -> Vec<Vec2> {
 }
 
 /// What a blur makes of a picture that is full from pixel 0 on.
-struct Edge {
+struct EdgeResponse {
     /// The pixel that has the first level. Those before it are 0, and those after the last are 1.
     first: i64,
     levels: Vec<f32>,
 }
 
-impl Edge {
-    fn new(taps: &Taps) -> Self {
+impl EdgeResponse {
+    fn new(taps: &BlurTaps) -> Self {
         let mut levels = Vec::with_capacity(taps.weights.len() + 1);
         let mut level = 0.0_f32;
         for weight in taps.weights.iter().rev() {

@@ -5,12 +5,12 @@ const SHARP: f64 = 0.05;
 
 /// A result at `x` is the weighted sum of the values from `x + first` on.
 #[derive(Clone)]
-pub struct Taps {
+pub struct BlurTaps {
     pub first: i32,
     pub weights: Vec<f32>,
 }
 
-impl Taps {
+impl BlurTaps {
     /// Three passes of a box, which are close to a Gaussian, as in browsers. The box has a partly weighted cell at
     /// each end, so that its width, and a tweened blur, changes smoothly.
     pub fn new(sigma: f64) -> Self {

@@ -3,14 +3,14 @@ use std::borrow::Cow;
 use kurbo::Affine;
 
 use crate::filter::operation::{EVERYWHERE, Reach, exactly};
-use crate::filter::{Layer, Light, Operation};
+use crate::filter::{ColorSpace, Layer, Operation};
 use crate::pixels::{Area, Blend};
 
 /// Combines two inputs: the upper, then the lower.
 #[derive(Clone, Copy, Debug)]
 pub struct Composite {
     pub operator: Operator,
-    pub light: Light,
+    pub light: ColorSpace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +25,12 @@ pub enum Operator {
 }
 
 impl Composite {
-    pub const OVER: Self = Self { operator: Operator::Blend(Blend::Over), light: Light::Srgb };
+    pub const OVER: Self = Self { operator: Operator::Blend(Blend::Over), light: ColorSpace::Srgb };
 
     fn combine_row(self, lower: &mut [u32], upper: &[u32]) {
         let light = self.light;
         match self.operator {
-            Operator::Blend(blend) if light == Light::Srgb => blend.composite_row(lower, upper),
+            Operator::Blend(blend) if light == ColorSpace::Srgb => blend.composite_row(lower, upper),
             Operator::Blend(Blend::Over) => {
                 for (lower, &upper) in lower.iter_mut().zip(upper).filter(|(_, upper)| **upper != 0) {
                     let is_hidden = *lower == 0 || upper >> 24 == 255;
@@ -50,28 +50,30 @@ impl Composite {
 
 /// `formula` takes a premultiplied channel with its alpha, of the upper pixel and of the lower.
 #[inline]
-fn mixed(light: Light, upper: u32, lower: u32, formula: impl Fn([f32; 2], [f32; 2]) -> f32) -> u32 {
+fn mixed(light: ColorSpace, upper: u32, lower: u32, formula: impl Fn([f32; 2], [f32; 2]) -> f32) -> u32 {
     let (upper, lower) = (light.premultiplied(upper), light.premultiplied(lower));
     light.pixel_of_premultiplied(std::array::from_fn(|index| {
         formula([upper[index], upper[3]], [lower[index], lower[3]])
     }))
 }
 
-fn mix_row(light: Light, lower: &mut [u32], upper: &[u32], formula: impl Fn([f32; 2], [f32; 2]) -> f32) {
+fn mix_row(light: ColorSpace, lower: &mut [u32], upper: &[u32], formula: impl Fn([f32; 2], [f32; 2]) -> f32) {
     lower.iter_mut().zip(upper).for_each(|(lower, &upper)| *lower = mixed(light, upper, *lower, &formula));
 }
 
 /// The blend modes work on bytes, so only the pixels where both inputs draw are put through eight bits of light.
 fn blend_in_linear_light(blend: Blend, lower: &mut [u32], upper: &[u32]) {
     let in_light = |row: &[u32]| -> Vec<u32> {
-        row.iter().map(|&pixel| Light::Srgb.pixel_of_premultiplied(Light::Linear.premultiplied(pixel))).collect()
+        row.iter()
+            .map(|&pixel| ColorSpace::Srgb.pixel_of_premultiplied(ColorSpace::Linear.premultiplied(pixel)))
+            .collect()
     };
     let mut blended = in_light(lower);
     blend.composite_row(&mut blended, &in_light(upper));
     for ((lower, &upper), blended) in lower.iter_mut().zip(upper).zip(blended) {
         *lower = match (upper, *lower) {
             (0, alone) | (alone, 0) => alone,
-            _ => Light::Linear.pixel_of_premultiplied(Light::Srgb.premultiplied(blended)),
+            _ => ColorSpace::Linear.pixel_of_premultiplied(ColorSpace::Srgb.premultiplied(blended)),
         };
     }
 }

@@ -14,4 +14,4 @@ pub use flood::Flood;
 pub use mask::MaskMode;
 pub use morphology::Morphology;
 pub use recolor::Recolor;
-pub use tile::Tile;
+pub use tile::Tiling;

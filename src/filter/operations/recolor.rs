@@ -3,14 +3,14 @@ use std::borrow::Cow;
 use kurbo::Affine;
 
 use crate::filter::operation::{EVERYWHERE, Reach, exactly};
-use crate::filter::{Layer, Light, Operation};
+use crate::filter::{ColorSpace, Layer, Operation};
 use crate::pixels::{Area, Color};
 
 /// Changes each pixel of its one input by itself. It works on straight channels.
 #[derive(Clone, Debug)]
 pub enum Recolor {
     /// Four rows of five numbers, as SVG's `feColorMatrix`. Unless it `fills`, empty pixels stay empty.
-    Matrix { values: [f32; 20], light: Light, fills: bool },
+    Matrix { values: [f32; 20], light: ColorSpace, fills: bool },
     /// A table for each channel, as SVG's `feComponentTransfer`.
     Tables(Box<[[u8; 256]; 4]>),
 }

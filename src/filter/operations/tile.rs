@@ -9,9 +9,9 @@ use crate::pixels::Area;
 
 /// Repeats a rectangle of its one input in every direction.
 #[derive(Clone, Copy, Debug)]
-pub struct Tile(pub Rect);
+pub struct Tiling(pub Rect);
 
-impl Operation for Tile {
+impl Operation for Tiling {
     fn reach(&self, transform: Affine) -> Reach {
         Reach::Anywhere(Crop(self.0).area(transform))
     }
