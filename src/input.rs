@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
-use crate::diagnostic::unknown;
+use crate::diagnostic::{choose, unknown};
 
 /// Positions are in stage pixels. Buttons count from 1: left, right, middle.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     KeyDown(&'static str),
     KeyUp(&'static str),
+    /// A character that was typed, which is no control character.
+    Text(char),
     Press {
         x: f64,
         y: f64,
@@ -32,7 +34,7 @@ pub enum Event {
 
 impl Event {
     /// The names that `input.on` takes.
-    pub const NAMES: [&str; 6] = ["key", "key_up", "press", "release", "move", "wheel"];
+    pub const NAMES: [&str; 7] = ["key", "key_up", "press", "release", "move", "wheel", "text"];
 
     pub fn name(&self) -> &'static str {
         Self::NAMES[match self {
@@ -42,6 +44,7 @@ impl Event {
             Self::Release { .. } => 3,
             Self::Move { .. } => 4,
             Self::Wheel { .. } => 5,
+            Self::Text(_) => 6,
         }]
     }
 }
@@ -60,6 +63,54 @@ pub fn key(name: &str) -> Result<&'static str> {
         Some((_, meant)) => anyhow::anyhow!("unknown key '{name}'; did you mean '{meant}'?"),
         None => unknown("key", name, KEY_NAMES.split(' ')),
     })
+}
+
+/// The shapes that a window can give the pointer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CursorShape {
+    #[default]
+    Arrow,
+    Hidden,
+    Text,
+    Crosshair,
+    OpenHand,
+    ClosedHand,
+    LeftRight,
+    UpDown,
+    AllDirections,
+}
+
+/// One of CSS's cursors, with the shape that comes nearest to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cursor {
+    pub name: &'static str,
+    pub shape: CursorShape,
+}
+
+impl Cursor {
+    const NAMES: [(CursorShape, &str); 9] = [
+        (CursorShape::Arrow, "default auto wait progress help not-allowed no-drop context-menu copy alias"),
+        (CursorShape::Hidden, "none"),
+        (CursorShape::Text, "text vertical-text"),
+        (CursorShape::Crosshair, "crosshair cell zoom-in zoom-out"),
+        (CursorShape::OpenHand, "pointer grab"),
+        (CursorShape::ClosedHand, "grabbing"),
+        (CursorShape::LeftRight, "ew-resize col-resize e-resize w-resize"),
+        (CursorShape::UpDown, "ns-resize row-resize n-resize s-resize"),
+        (CursorShape::AllDirections, "move all-scroll nwse-resize nesw-resize ne-resize nw-resize se-resize sw-resize"),
+    ];
+
+    pub fn named(name: &str) -> Result<Self> {
+        let of_shape =
+            |(shape, names): (_, &'static str)| names.split(' ').map(move |name| (name, Self { name, shape }));
+        choose("cursor", &name.replace('_', "-"), &Self::NAMES.into_iter().flat_map(of_shape).collect::<Vec<_>>())
+    }
+}
+
+impl Default for Cursor {
+    fn default() -> Self {
+        Self { name: "default", shape: CursorShape::Arrow }
+    }
 }
 
 /// Events, each with the frame that it arrives on, in order.
@@ -97,7 +148,7 @@ impl InputState {
         self.pointer.unwrap_or_default()
     }
 
-    /// Returns whether the event changes anything. A turn of the wheel always does.
+    /// Returns whether the event changes anything. A turn of the wheel and a character always do.
     pub fn apply(&mut self, event: &Event) -> bool {
         fn set<T: PartialEq>(held: &mut Vec<T>, which: T, down: bool) -> bool {
             let was_down = held.contains(&which);
@@ -115,7 +166,7 @@ impl InputState {
                 set(&mut self.buttons, button, matches!(event, Event::Press { .. }))
             }
             Event::Move { x, y } => self.pointer.replace((x, y)) != Some((x, y)),
-            Event::Wheel { .. } => true,
+            Event::Wheel { .. } | Event::Text(_) => true,
         }
     }
 }

@@ -68,6 +68,13 @@ impl Controls {
         match input {
             WindowInput::Key { key, down: true } => self.press(key, playback),
             WindowInput::Key { key, down: false } => self.release(key, playback),
+            WindowInput::Text(character) => {
+                let is_held = |is_key: fn(&str) -> bool| self.held_keys.iter().any(|held| is_key(held.name));
+                // Ctrl makes a shortcut of a key, but Windows reports AltGr as Ctrl with Alt.
+                if !is_held(is_control) || is_held(|key| matches!(key, "lalt" | "ralt")) {
+                    playback.send(Event::Text(character));
+                }
+            }
             WindowInput::FocusLost => {
                 while let Some(held) = self.held_keys.first() {
                     self.release(held.name, playback);

@@ -123,7 +123,7 @@ fn is_deliberate(event: &Event) -> bool {
     match event {
         Event::KeyDown(key) => !is_control(key),
         Event::KeyUp(_) | Event::Release { .. } => false,
-        Event::Press { .. } | Event::Move { .. } | Event::Wheel { .. } => true,
+        Event::Press { .. } | Event::Move { .. } | Event::Wheel { .. } | Event::Text(_) => true,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The newest frame, on its way from a runner's thread to the window's.
 
+use crate::input::CursorShape;
 use crate::pixels::{Area, Surface};
 
 /// Past this many regions that the window has yet to show, it shows the whole frame.
@@ -9,6 +10,7 @@ const MOST_REGIONS: usize = 1024;
 pub struct LatestFrame {
     pub surface: Surface,
     pub number: u64,
+    pub cursor: CursorShape,
     /// What has changed since the window last looked.
     pub regions: Vec<Area>,
 }

@@ -14,6 +14,7 @@ pub enum Message {
 #[derive(Clone, Copy)]
 pub enum WindowInput {
     Key { key: &'static str, down: bool },
+    Text(char),
     Button { at: (f64, f64), button: u8, down: bool },
     Pointer { at: (f64, f64) },
     Wheel { dx: f64, dy: f64 },

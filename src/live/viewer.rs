@@ -15,6 +15,7 @@ use super::screenshot;
 use super::viewport::{fitting_scale, scaled_size};
 use super::window::Window;
 use crate::host::Host;
+use crate::input::CursorShape;
 use crate::system::say;
 
 /// The size of a window whose scene has yet to load.
@@ -100,6 +101,8 @@ impl<'a> Viewer<'a> {
         playback.shows_timeline = self.controls.shows_timeline(&playback);
         let title = wanted_title(&playback, &self.name);
         let size = wanted_size(&playback);
+        // The timeline has to be usable, whatever the scene does with the pointer.
+        let cursor = if playback.shows_timeline { CursorShape::Arrow } else { playback.latest.cursor };
         let panels = self.panels(&playback);
         let outlines = match (self.controls.shows_regions, playback.is_paused()) {
             (false, _) => Outlines::Hidden,
@@ -110,6 +113,7 @@ impl<'a> Viewer<'a> {
 
         self.window.set_title(title);
         self.window.request_size(size)?;
+        self.window.set_cursor(cursor);
         let size = self.window.size();
         self.framebuffer.update_panels(size, panels);
         let has_changed = self.framebuffer.compose(&mut self.shared.lock().latest, outlines);

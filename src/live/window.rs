@@ -4,11 +4,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+use minifb::{CursorStyle, InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::keys::name_of;
 use super::message::{Message, WindowInput};
 use super::x11::Listener;
+use crate::input::CursorShape;
 
 /// How long the window may sleep where it has to poll for input.
 const POLL_INTERVAL: Duration = Duration::from_millis(12);
@@ -29,7 +30,13 @@ const NOTCH: f64 = if cfg!(windows) {
 struct KeyCallback(Sender<WindowInput>);
 
 impl InputCallback for KeyCallback {
-    fn add_char(&mut self, _: u32) {}
+    fn add_char(&mut self, code: u32) {
+        // macOS reports its arrows and function keys as characters for private use.
+        let is_text = |character: &char| !character.is_control() && !('\u{f700}'..='\u{f8ff}').contains(character);
+        if let Some(character) = char::from_u32(code).filter(is_text) {
+            self.0.send(WindowInput::Text(character)).ok();
+        }
+    }
 
     fn set_key_state(&mut self, key: Key, down: bool) {
         if let Some(key) = name_of(key) {
@@ -46,6 +53,7 @@ pub struct Window {
     input_sender: Sender<WindowInput>,
     inputs: Receiver<WindowInput>,
     title: String,
+    cursor: CursorShape,
     /// The size that was last requested; the user may have chosen another since.
     requested_size: (u32, u32),
     presented: Instant,
@@ -74,6 +82,7 @@ impl Window {
             input_sender,
             inputs,
             title,
+            cursor: CursorShape::Arrow,
             requested_size: size,
             presented: Instant::now(),
             pointer: None,
@@ -87,6 +96,28 @@ impl Window {
             self.window.set_title(&title);
             self.title = title;
         }
+    }
+
+    pub fn set_cursor(&mut self, cursor: CursorShape) {
+        if cursor == self.cursor {
+            return;
+        }
+        let was_hidden = std::mem::replace(&mut self.cursor, cursor) == CursorShape::Hidden;
+        if was_hidden {
+            self.window.set_cursor_visibility(true);
+        }
+        match cursor {
+            CursorShape::Hidden => self.window.set_cursor_visibility(false),
+            CursorShape::Arrow => self.window.set_cursor_style(CursorStyle::Arrow),
+            CursorShape::Text => self.window.set_cursor_style(CursorStyle::Ibeam),
+            CursorShape::Crosshair => self.window.set_cursor_style(CursorStyle::Crosshair),
+            CursorShape::OpenHand => self.window.set_cursor_style(CursorStyle::OpenHand),
+            CursorShape::ClosedHand => self.window.set_cursor_style(CursorStyle::ClosedHand),
+            CursorShape::LeftRight => self.window.set_cursor_style(CursorStyle::ResizeLeftRight),
+            CursorShape::UpDown => self.window.set_cursor_style(CursorStyle::ResizeUpDown),
+            CursorShape::AllDirections => self.window.set_cursor_style(CursorStyle::ResizeAll),
+        }
+        self.update();
     }
 
     /// Resizes the window, unless this size was also the last to be requested.

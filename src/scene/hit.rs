@@ -1,10 +1,10 @@
-//! Whether a point of the stage is on a node, where no clip or mask hides it.
+//! Whether a point of the stage is on a node, where no clip or mask hides it, and which node is topmost there.
 
 use anyhow::Result;
 use glam::Vec3;
 use kurbo::{Affine, Point, Shape, Size, Triangle};
 
-use super::common::VISIBLE;
+use super::common::{CONTENT, OPACITY, VISIBLE};
 use super::kinds::world;
 use super::walk::Walker;
 use super::{NodeId, Scene, effects};
@@ -21,22 +21,99 @@ impl Scene {
             return Ok(false);
         }
         let is_on_node = match self.world_of(id) {
-            Some(world) => self.hit_solid(id, world, point)?,
+            Some(world) => self.depth_at(id, world, point)?.is_some(),
             None => any_hit(&self.flat_items(id)?, point, render)?,
         };
         Ok(is_on_node && all_let_through(&self.masks_above(id)?, point, render)?)
     }
 
-    fn hit_solid(&self, id: NodeId, world: NodeId, point: Point) -> Result<bool> {
+    /// The point of a node's own space that lies at a point of the stage. There is none if it is scaled to nothing.
+    pub fn to_local(&self, id: NodeId, point: Point) -> Result<Option<Point>> {
+        Ok(Some(self.own_space(id)?.inverse() * point).filter(|point| point.is_finite()))
+    }
+
+    /// The topmost node that shows at a point of the stage. The search is spared, and gives none, unless the point is
+    /// on one of the `wanted` nodes.
+    pub fn topmost(&self, point: Point, wanted: &[NodeId], render: Render<'_>) -> Result<Option<NodeId>> {
+        if !self.size.to_rect().contains(point) {
+            return Ok(None);
+        }
+        for &id in wanted {
+            if self.contains(id) && self.hit(id, point, render)? {
+                return self.topmost_among(&self.fixed.layers, point, render);
+            }
+        }
+        Ok(None)
+    }
+
+    /// `siblings` are in drawing order.
+    fn topmost_among(&self, siblings: &[NodeId], point: Point, render: Render<'_>) -> Result<Option<NodeId>> {
+        for &id in siblings.iter().rev().filter(|&&id| self.shows(id)) {
+            let children = self.children(id).map(|children| children.clone()).unwrap_or_default();
+            let element = &self.nodes[id].element;
+            let is_world = *element.kind == world::KIND;
+            let child = if is_world {
+                self.nearest_solid(id, point, render)?
+            } else {
+                self.topmost_among(&children, point, render)?
+            };
+            if child.is_some() {
+                return Ok(child);
+            }
+            let draws_itself = (children.is_empty() && !is_world) || element.has(CONTENT);
+            if draws_itself && self.hit(id, point, render)? {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a node shows, if its parent does.
+    fn shows(&self, id: NodeId) -> bool {
+        let node = &self.nodes[id];
+        node.element.flag(VISIBLE) && node.element.number(OPACITY) > 0.0 && !node.is_mask()
+    }
+
+    /// The node of a world that is nearest to its camera at a point of the stage.
+    fn nearest_solid(&self, world: NodeId, point: Point, render: Render<'_>) -> Result<Option<NodeId>> {
+        let mut nearest: Option<(f64, NodeId)> = None;
+        // A group comes before its members, which take its place since they are as near.
+        for id in self.subtree(world).into_iter().skip(1) {
+            let mut within_world = self.ancestors(id).take_while(|&above| above != world);
+            if self.nodes[id].element.kind.is_drawn()
+                && within_world.all(|above| self.shows(above))
+                && let Some(depth) = self.depth_at(id, world, point)?
+                && nearest.is_none_or(|(least, _)| depth <= least)
+            {
+                nearest = Some((depth, id));
+            }
+        }
+        let Some((_, id)) = nearest else { return Ok(None) };
+        Ok(all_let_through(&self.masks_above(id)?, point, render)?.then_some(id))
+    }
+
+    /// How far in front of the camera a node of a world is at a point of the stage, if it is there.
+    fn depth_at(&self, id: NodeId, world: NodeId, point: Point) -> Result<Option<f64>> {
         let view = world::size(self, &self.nodes[world].element).to_rect();
         if !view.contains(self.own_space(world)?.inverse() * point) {
-            return Ok(false);
+            return Ok(None);
         }
         let project = self.projector(world)?;
-        let shown = |&[a, b, c]: &[Vec3; 3]| Some(Triangle::new(project(a)?, project(b)?, project(c)?));
-        let corners = self.corners(id)?;
-        let mut triangles = corners.as_chunks().0.iter().filter_map(shown);
-        Ok(triangles.any(|triangle| triangle.area() != 0.0 && triangle.contains(point)))
+        let camera = world::camera(self, self.subject(world)?)?;
+        let ahead = (camera.target - camera.position).normalize();
+        // In perspective, it is the reciprocal of the depth that changes evenly across the picture.
+        let even = |depth: f64| if camera.ortho.is_some() { depth } else { depth.recip() };
+        let depth_in = |corners: &[Vec3; 3]| {
+            let [a, b, c] = [project(corners[0])?, project(corners[1])?, project(corners[2])?];
+            let area = Triangle::new(a, b, c).area();
+            if area == 0.0 || !Triangle::new(a, b, c).contains(point) {
+                return None;
+            }
+            let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| Triangle::new(point, from, to).area() / area);
+            let depths = corners.map(|corner| even((corner - camera.position).dot(ahead).into()));
+            Some(even(shares.iter().zip(depths).map(|(share, depth)| share * depth).sum()))
+        };
+        Ok(self.corners(id)?.as_chunks().0.iter().filter_map(depth_in).reduce(f64::min))
     }
 
     /// The clips and masks of the nodes above this one.

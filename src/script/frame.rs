@@ -6,9 +6,9 @@ use anyhow::Result;
 use mlua::{Function, IntoLuaMulti, MultiValue, Thread, Value as Lua};
 
 use super::api::{Handle, input};
-use super::jobs::{Action, JobId, Task, Work};
+use super::jobs::{Action, JobId, Jobs, Task, Work};
 use super::primitives::reruns;
-use super::{Cx, args, calls, clips, emitting, jobs, nodes, notices, recorder, tweening, weak};
+use super::{Cx, args, calls, clips, emitting, jobs, nodes, notices, overrides, pointer, recorder, tweening, weak};
 use crate::input::Recording;
 use crate::motion::{Clock, Time};
 use crate::scene::kinds::particles;
@@ -41,7 +41,8 @@ pub fn run(cx: Cx<'_>, frame: u64, recording: &Recording) -> Result<()> {
     set_clock(cx, clock);
     recorder::clear_frame_drawing(cx)?;
     cx.rt.phase.set(Phase::Input);
-    recording.at(frame).try_for_each(|event| input::deliver(cx, event))?;
+    let has_input = recording.at(frame).next().is_some();
+    overrides::end_after(cx, has_input, || recording.at(frame).try_for_each(|event| input::deliver(cx, event)))?;
     cx.rt.phase.set(Phase::Timers);
     run_due(cx, clock.now())?;
     set_clock(cx, clock);
@@ -50,7 +51,10 @@ pub fn run(cx: Cx<'_>, frame: u64, recording: &Recording) -> Result<()> {
     particles::drop_dead(&mut cx.rt.scene.borrow_mut())?;
     emitting::run_all(cx)?;
     cx.rt.phase.set(Phase::FrameCallbacks);
-    run_each_frame(cx, if frame == 0 { 0.0 } else { fps.recip() })?;
+    let step = if frame == 0 { 0.0 } else { fps.recip() };
+    run_frame_callbacks(cx, Jobs::each_frame, step)?;
+    run_frame_callbacks(cx, Jobs::last_in_frame, step)?;
+    pointer::follow(cx)?;
     reruns::run_all(cx)?;
     notices::tolerate(cx, recorder::show_frame_drawing(cx))?;
 
@@ -216,8 +220,8 @@ pub fn run_routine(cx: Cx<'_>, id: JobId) -> Result<()> {
     Ok(())
 }
 
-fn run_each_frame(cx: Cx<'_>, step: f64) -> Result<()> {
-    let due = cx.rt.jobs.borrow_mut().each_frame();
+fn run_frame_callbacks(cx: Cx<'_>, list: fn(&mut Jobs) -> Vec<JobId>, step: f64) -> Result<()> {
+    let due = list(&mut cx.rt.jobs.borrow_mut());
     let now = cx.rt.clock.get().now();
     due.into_iter().try_for_each(|id| {
         jobs::run_step(cx, id, || {

@@ -103,6 +103,7 @@ pub struct Jobs {
     schedule: Schedule<Task>,
     /// Those that run on every frame, and those that listen for input, by creation. Ended ones are dropped on reading.
     each_frame: Vec<JobId>,
+    last_in_frame: Vec<JobId>,
     listeners: Vec<JobId>,
     waiters: FxHashMap<JobId, Vec<JobId>>,
     /// The later links of each chain, under its first.
@@ -123,6 +124,7 @@ impl Jobs {
             all: SlotMap::default(),
             schedule: Schedule::default(),
             each_frame: Vec::new(),
+            last_in_frame: Vec::new(),
             listeners: Vec::new(),
             waiters: FxHashMap::default(),
             chains: FxHashMap::default(),
@@ -211,6 +213,16 @@ impl Jobs {
 
     pub fn run_on_each_frame(&mut self, id: JobId) {
         self.each_frame.push(id);
+    }
+
+    /// The same, after all the others.
+    pub fn run_last_in_each_frame(&mut self, id: JobId) {
+        self.last_in_frame.push(id);
+    }
+
+    pub fn last_in_frame(&mut self) -> Vec<JobId> {
+        self.last_in_frame.retain(|&id| self.all.contains_key(id));
+        self.last_in_frame.clone()
     }
 
     pub fn each_frame(&mut self) -> Vec<JobId> {

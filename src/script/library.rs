@@ -19,6 +19,8 @@ macro_rules! files {
 }
 
 pub static FILES: &[File] = files! {
+    "nodes/drag.lua",
+    "nodes/reach.lua",
     "shapes/brace.lua",
     "shapes/link.lua",
 };

@@ -16,6 +16,8 @@ use super::library::Library;
 use super::memory::MemoryMarks;
 use super::nodes::Proxies;
 use super::notices::Notices;
+use super::overrides::Overrides;
+use super::pointer::Pointer;
 use super::primitives::{Primitives, Reruns};
 use super::recorder::Recorder;
 use super::soundtrack::Soundtrack;
@@ -52,6 +54,8 @@ pub struct Runtime {
     /// This and `notices` are shared with the scenes in its clips.
     pub sources: Rc<RefCell<Sources>>,
     pub input: RefCell<InputState>,
+    pub pointer: RefCell<Pointer>,
+    pub overrides: RefCell<Overrides>,
     pub soundtrack: Rc<RefCell<Soundtrack>>,
     pub clips: RefCell<Clips>,
     pub nesting: Nesting,

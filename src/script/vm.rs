@@ -21,7 +21,7 @@ use super::{
 use crate::audio::{Hearing, NamedCue};
 use crate::display::{Item, Textures};
 use crate::files::Files;
-use crate::input::Recording;
+use crate::input::{CursorShape, Recording};
 use crate::motion::Time;
 use crate::pixels::{Area, Color};
 use crate::resources::{Budget, Resources};
@@ -105,6 +105,8 @@ impl Vm {
             emission: Default::default(),
             recorder: Default::default(),
             input: Default::default(),
+            pointer: Default::default(),
+            overrides: Default::default(),
             soundtrack: Default::default(),
             clips: Default::default(),
             proxies: Default::default(),
@@ -199,7 +201,13 @@ impl Vm {
 
     fn begin_preview(&self, time: f64) -> Result<Undo> {
         let pending = self.rt.jobs.borrow().tween_events(Time::from_seconds(time));
-        self.rt.scene.borrow_mut().preview(time, &self.rt.tweens.borrow(), &pending)
+        let scene = &mut *self.rt.scene.borrow_mut();
+        let overridden = self.rt.overrides.borrow().values(scene);
+        let undo = scene.preview(time, &self.rt.tweens.borrow(), &pending)?;
+        for (node, field, value) in overridden {
+            scene.set(node, field, value)?;
+        }
+        Ok(undo)
     }
 
     /// The deferred pictures that a frame shows, to be held while it is drawn. The window goes on without a faulty one.
@@ -219,6 +227,10 @@ impl Vm {
     pub(super) fn check_named_pictures(&self) -> Result<()> {
         self.rt.resources.check_pictures().map_err(|error| errors::explain(self.cx(), error))?;
         clips::check(self.cx())
+    }
+
+    pub fn cursor(&self) -> CursorShape {
+        self.rt.pointer.borrow().cursor.shape
     }
 
     pub fn stage(&self) -> Stage {

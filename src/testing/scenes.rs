@@ -148,6 +148,12 @@ fn add_input(methods: &Members<'_>) -> Result<()> {
     chained(methods, "key", |s, a| {
         key(a).map(|key| [Event::KeyDown(key), Event::KeyUp(key)].into_iter().for_each(|event| s.player.send(event)))
     })?;
+    chained(methods, "type", |s, a| {
+        let text = a.read(1, "text", args::text)?;
+        ensure!(!text.contains(char::is_control), "only characters are typed; press a key with s:key(\"return\")");
+        text.chars().for_each(|character| s.player.send(Event::Text(character)));
+        Ok(())
+    })?;
     chained(methods, "move", |s, a| pointer(s, a).map(|(x, y, _)| s.player.send(Event::Move { x, y })))?;
     chained(methods, "press", |s, a| pointer(s, a).map(|(x, y, button)| s.player.send(Event::Press { x, y, button })))?;
     chained(methods, "release", |s, a| {

@@ -45,8 +45,7 @@ end
 ---@param node? Node
 function brace.draw(p, node)
   if getmetatable(p[1]) ~= "node" then error("item 1 has to be a node, as in { node, side = \"below\" }") end
-  -- A removed node refuses its methods.
-  if not p[1].parent and not pcall(p[1].children, p[1]) then return end
+  if p[1]:is_removed() then return end
   local half, depth, place = measure(p, node or layers.objects)
   if half == 0 then return end
 

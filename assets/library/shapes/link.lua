@@ -11,11 +11,6 @@ local link = {}
 ---@return boolean
 local function is_node(value) return getmetatable(value) == "node" end
 
----A layer has no parent either, but only a removed node refuses its methods.
----@param node Node
----@return boolean
-local function is_removed(node) return not node.parent and not pcall(node.children, node) end
-
 ---The centre, width and height of one of the ends.
 ---@param p table
 ---@param index integer
@@ -55,7 +50,7 @@ function link.draw(p, node)
   local a, b = p[1], p[2]
   local gap = p.gap or 4
   if type(gap) ~= "number" then error("'gap' has to be a number") end
-  if is_node(a) and is_removed(a) or is_node(b) and is_removed(b) then return end
+  if is_node(a) and a:is_removed() or is_node(b) and b:is_removed() then return end
 
   local space = node or layers.objects
   local from = box_of(p, 1, space)

@@ -114,7 +114,9 @@ impl Active<'_> {
         if !playback.is_active(runner.id) {
             return;
         }
-        if !regions.is_empty() || !runner.errors.is_empty() || playback.shows_timeline {
+        let cursor = runner.player.vm().cursor();
+        let is_new_cursor = std::mem::replace(&mut playback.latest.cursor, cursor) != cursor;
+        if !regions.is_empty() || is_new_cursor || !runner.errors.is_empty() || playback.shows_timeline {
             playback.wake_window();
         }
         playback.latest.update(runner.player.surface(), &regions, runner.player.frame());

@@ -5,14 +5,13 @@ use kurbo::Point;
 use mlua::Function;
 
 use super::{Image, Members, node_index};
-use crate::display::Item;
-use crate::pixels::{self, Area, Surface, check_size};
-use crate::render::render_area;
-use crate::scene::{LAYERS, NodeId, common};
+use crate::pixels::{self};
+use crate::scene::{Invalidates, LAYERS, NodeId, common};
 use crate::script::convert::{extent_results, number_results, point_arguments, point_results};
 use crate::script::extensions::Family;
+use crate::script::frame::Phase;
 use crate::script::lua_ffi::{FastCall, with_fast_path};
-use crate::script::{Args, Cx, args, calls, convert, kinds, memory, node_in, nodes, notices, primitives};
+use crate::script::{Args, Cx, args, calls, convert, kinds, node_in, nodes, notices, primitives, tweening};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
     let internals = &cx.rt.internals;
@@ -99,22 +98,48 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
         let point = point_arguments(&a)?;
         notices::query_scene(cx, |scene| scene.point(id, point)).map(point_results)
     })?;
+    node.add("to_local", |cx, a| {
+        let id = nodes::this_up_to_date(cx, &a)?;
+        let point = Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?);
+        notices::query_scene(cx, |scene| scene.to_local(id, point)).map(point_results)
+    })?;
+    node.add("is_removed", |cx, a| {
+        let id = node_in(a.get(0)).map_or_else(|| nodes::this(cx, &a), Ok)?;
+        Ok(!cx.rt.scene.borrow().contains(id))
+    })?;
+    node.add("on", super::input::listen_on_node)?;
+    node.add("override", override_fields)?;
     node.add("hit", |cx, a| {
         let id = nodes::this_up_to_date(cx, &a)?;
         let point = Point::new(a.read(1, "x", args::number)?, a.read(2, "y", args::number)?);
-        notices::query_scene(cx, |scene| scene.hit(id, point, &|items, area| render(cx, items, area)))
+        notices::query_scene(cx, |scene| scene.hit(id, point, &|items, area| convert::render(cx, items, area)))
     })?;
     node.add("snapshot", |cx, a| {
         let id = nodes::this_up_to_date(cx, &a)?;
         let (items, area) = notices::query_scene(cx, |scene| scene.snapshot(id))?;
-        Image::adopt(cx, pixels::Image::from_owned_surface(render(cx, &items, area)?))
+        Image::adopt(cx, pixels::Image::from_owned_surface(convert::render(cx, &items, area)?))
     })
 }
 
-fn render(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Surface> {
-    check_size(area.width().into(), area.height().into())?;
-    let mut items = items.to_vec();
-    let _textures = convert::load_textures(cx, &mut items, area)?;
-    memory::make_room(cx, area.pixel_count() as usize * 4)?;
-    Ok(render_area(&items, area))
+/// `node:override`.
+fn override_fields(cx: Cx<'_>, a: Args) -> Result<()> {
+    let id = nodes::this(cx, &a)?;
+    ensure!(cx.rt.phase.get() == Phase::FrameCallbacks, "it lasts for one frame, so it only works inside timer.frame");
+    let mut values = Vec::new();
+    for (key, value) in args::entries(&a.read(1, "fields", args::table)?)? {
+        let field = convert::field(nodes::kind_of(cx, id)?, &key)?;
+        let is_only_drawn = matches!(field.invalidates, Invalidates::Item | Invalidates::Geometry);
+        ensure!(
+            is_only_drawn
+                && field.can_be_tweened()
+                && !field.is_kept_by_script()
+                && !primitives::is_own_field(cx, id, &key)?,
+            "'{}' cannot be overridden; a field such as x, rotation or opacity can",
+            field.name
+        );
+        values.push((field, convert::field_value(cx, field, &value)?));
+    }
+    tweening::apply_native(cx)?;
+    let scene = &mut *cx.rt.scene.borrow_mut();
+    values.into_iter().try_for_each(|(field, value)| cx.rt.overrides.borrow_mut().add(scene, id, field, value))
 }

@@ -89,8 +89,15 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         )
     })?;
     timer.add("frame", move |cx, a| {
-        let job = jobs::start(cx, Work::Frame(call(cx, &a, 0)?), false, owner(cx, &a.options(1, &["owner"])?)?)?;
-        cx.rt.jobs.borrow_mut().run_on_each_frame(job);
+        let call = call(cx, &a, 0)?;
+        let options = a.options(1, &["last", "owner"])?;
+        let is_last = options.get("last", args::flag)?.unwrap_or(false);
+        let job = jobs::start(cx, Work::Frame(call), false, owner(cx, &options)?)?;
+        if is_last {
+            cx.rt.jobs.borrow_mut().run_last_in_each_frame(job);
+        } else {
+            cx.rt.jobs.borrow_mut().run_on_each_frame(job);
+        }
         handle(cx, job)
     })?;
     timer.add("during", |cx, a| during(cx, &a, a.read(1, "fn", args::function)?, None))?;

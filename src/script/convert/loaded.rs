@@ -8,8 +8,9 @@ use mlua::Value as Lua;
 
 use crate::display::svg::Svg;
 use crate::display::{Item, Textures};
-use crate::pixels::Area;
+use crate::pixels::{Area, Surface, check_size};
 use crate::reference::Reader;
+use crate::render::render_area;
 use crate::resources::{LoadedImage, Picture, Sheet};
 use crate::scene::Value;
 use crate::script::api::{Image, SheetObject};
@@ -74,4 +75,13 @@ pub fn svg(cx: Cx<'_>, name: &str) -> Result<Value> {
         notices::report_missing(cx, errors::place(cx), &cause)?;
     }
     Ok(Value::Svg(svg))
+}
+
+/// Draws items on nothing, as far as they lie in an area.
+pub fn render(cx: Cx<'_>, items: &[Item], area: Area) -> Result<Surface> {
+    check_size(area.width().into(), area.height().into())?;
+    let mut items = items.to_vec();
+    let _textures = load_textures(cx, &mut items, area)?;
+    memory::make_room(cx, area.pixel_count() as usize * 4)?;
+    Ok(render_area(&items, area))
 }

@@ -14,7 +14,7 @@ pub use element::{ParsedElement, element, field, field_value, record};
 pub use filters::{built_in_filter, complete_filters};
 pub use from_lua::{deep_copy, from_lua, list_id, path, path_of, shallow_copy, tweenable};
 pub use geometry::{extent_results, number_results, point_arguments, point_results};
-pub use loaded::{load_textures, model, picture, pixels, preload, sheet, svg};
+pub use loaded::{load_textures, model, picture, pixels, preload, render, sheet, svg};
 pub use mesh::surface;
 use mesh::{triangles, triangles_to_lua};
 pub use to_lua::{fields_to_lua, key_to_lua, list_of, number_to_lua, to_lua, whole};

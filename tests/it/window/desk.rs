@@ -37,9 +37,19 @@ pub struct Desk {
 
 impl Desk {
     pub fn new() -> Self {
+        Self::with_server_options(&["-nocursor"])
+    }
+
+    /// The cursor is drawn into the screen's pixels.
+    pub fn showing_the_cursor() -> Self {
+        Self::with_server_options(&[])
+    }
+
+    fn with_server_options(options: &[&str]) -> Self {
         let aside = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0"])
+            .args(options)
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"])
             .arg(format!("{}x{}x24", SCREEN.0, SCREEN.1))
             .arg("-fbdir")
             .arg(aside.path())

@@ -86,3 +86,12 @@ fn recorded_input_survives_reloads_and_seeks_until_new_input_replaces_it() {
     desk.until("the old key's frame has passed", || desk.frame() > typed_by);
     assert_eq!(desk.pixel(2, 150), BLUE);
 }
+
+#[test_with::executable(Xvfb, xdotool)]
+#[test]
+fn typed_characters_arrive_but_not_control_keys_or_shortcuts() {
+    let desk = Desk::playing(&scene("red", "", "input.on('text', function(e) print(e.text) end)"));
+    desk.keys("a shift+b Return BackSpace Left ctrl+1 space shift+slash period");
+    desk.hears(".\n");
+    assert_eq!(desk.stdout(), "a\nB\n \n?\n.\n");
+}
