@@ -140,10 +140,14 @@ def library_blocks() -> list[Block]:
 
 
 def library_methods(library: list[Block]) -> Iterator[str]:
-    yield "## Methods of library kinds"
+    yield "## Methods from the library"
     for block in library:
         if method := re.match(r"function (\w+):(\w+)", block.code):
-            yield function_entry(block, f"{method[1].capitalize()}Node:{method[2]}")
+            owner = "Node" if method[1] == "Node" else f"{method[1].capitalize()}Node"
+            yield function_entry(block, f"{owner}:{method[2]}")
+    for block in library:
+        if block.class_name().endswith("Options"):
+            yield from [f"### {block.class_name()}", block.help, field_table(block)]
 
 
 def reference() -> str:

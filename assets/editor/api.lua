@@ -204,6 +204,26 @@ function Node:measure(w, h) end
 ---@return number x, number y
 function Node:point(x, y, z) end
 
+---The point of its own space that lies at a point of the stage: the inverse of `point`. Nil if it is scaled to nothing.
+---@param x number
+---@param y number
+---@return number x, number y
+function Node:to_local(x, y) end
+
+---Whether it has been removed. Most other uses of a removed node are errors.
+---@return boolean
+function Node:is_removed() end
+
+---Inside `timer.frame`, gives it these values for the rest of the frame. Its tweens go on beneath them.
+---@param fields table
+function Node:override(fields) end
+
+---Calls `fn` when the pointer does that over it, or over what it holds, where no other node covers that.
+---@param event "press"|"release"|"enter"|"leave"
+---@param fn fun(e: PointerEvent)
+---@return Handle
+function Node:on(event, fn) end
+
 ---Whether it covers a point of the stage, where no clip or mask hides it.
 ---@param x number
 ---@param y number
@@ -403,6 +423,9 @@ function handle:follow(path, seconds, options) end
 ---@class TimerOptions
 ---@field owner? Node Removing this node cancels it.
 
+---@class FrameTimerOptions: TimerOptions
+---@field last? boolean Whether it runs after the frame callbacks that do not ask for this, as `reach` does.
+
 ---@class EveryOptions: TimerOptions
 ---@field loops? Loops How often it runs. Default: no end.
 
@@ -435,7 +458,7 @@ function timer.every(seconds, fn, options) end
 
 ---Calls `fn` on every frame, after the tweens. `dt` is `1 / fps`, and 0 on frame 0.
 ---@param fn fun(t: number, dt: number)
----@param options? TimerOptions
+---@param options? FrameTimerOptions
 ---@return Handle
 function timer.frame(fn, options) end
 
@@ -537,11 +560,18 @@ function curve:bounds() end
 
 ---@class InputEvent
 ---@field key string For `key` and `key_up`: a name as in LÖVE, such as `"a"`, `"space"`, `"return"` or `"left"`.
+---@field text string For `text`: the character that was typed.
 ---@field button integer For `press` and `release`: 1 is left, 2 right and 3 middle.
 ---@field x number The pointer, in stage pixels.
 ---@field y number Likewise.
 ---@field dx number How far the pointer, or for `wheel` the wheel, has moved.
 ---@field dy number Likewise. The wheel's is positive away from the user.
+
+---@class PointerEvent
+---@field x number The pointer, in stage pixels.
+---@field y number Likewise.
+---@field button integer For `press` and `release`: 1 is left, 2 right and 3 middle.
+---@field node AnyNode For those two, the topmost node under the pointer. For the others, the node that listens.
 
 ---Keys and the pointer. They are recorded, so that a seek or a reload replays them.
 ---@class Input
@@ -550,7 +580,7 @@ function curve:bounds() end
 input = {}
 
 ---Calls `fn` for each event of one sort, at the start of the frame that it arrives on.
----@param event "key"|"key_up"|"press"|"release"|"move"|"wheel"
+---@param event "key"|"key_up"|"text"|"press"|"release"|"move"|"wheel"
 ---@param fn fun(e: InputEvent)
 ---@param options? TimerOptions
 ---@return Handle
@@ -910,6 +940,11 @@ function s:global(name) end
 ---@param key string
 ---@return Scene
 function s:key(key) end
+
+---Types characters, for `input.on("text")`. It presses no keys.
+---@param text string
+---@return Scene
+function s:type(text) end
 
 ---Holds a key.
 ---@param key string

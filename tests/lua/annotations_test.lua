@@ -8,7 +8,7 @@ local function class(name)
 end
 
 local function read(file)
-  local variables, current, alias = { math = class "math" }, nil, nil
+  local variables, current, alias = { math = class "math", Node = class "Node" }, nil, nil
   for line in io.lines("../../assets/" .. file) do
     local name, parents = line:match("^%-%-%-@class (%w+):?(.*)")
     local field = line:match("^%-%-%-@field ([%w_]+)")
@@ -35,6 +35,9 @@ local function read(file)
 end
 read "editor/api.lua"
 read "editor/kinds.lua"
+for name in pairs(Node) do
+  if io.open("../../assets/library/nodes/" .. name .. ".lua") then read("library/nodes/" .. name .. ".lua") end
+end
 
 local function members(of, into)
   into = into or {}
@@ -151,6 +154,8 @@ describe("the annotations", function()
     for name, use in pairs {
       StageSettings = function(options) scene.source(("stage { %s = print }"):format(next(options))) end,
       TimerOptions = function(options) timer.after(1, nothing, options) end,
+      FrameTimerOptions = function(options) timer.frame(nothing, options) end,
+      ReachOptions = function(options) node:reach({ 0, 0 }, options) end,
       EveryOptions = function(options) timer.every(1, nothing, options) end,
       DuringOptions = function(options) timer.during(1, nothing, options) end,
       TweenOptions = function(options) node:to(1, {}, options) end,
