@@ -11,6 +11,7 @@ mod parallel;
 mod sync;
 
 mod budget;
+mod bytes;
 mod diagnostic;
 mod files;
 mod input;
@@ -24,6 +25,7 @@ mod filter;
 mod table;
 mod text;
 mod three;
+mod tiled;
 
 mod resources;
 

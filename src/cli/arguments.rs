@@ -17,7 +17,7 @@ const EXAMPLES: &str = "Examples:
   moonreel new intro                        start a scene, with a test and editor help
   moonreel intro/scene.lua                  play it; it reloads when you save
   moonreel test intro                       run its tests
-  moonreel render intro/scene.lua -o a.gif  also .mp4, .webm, .apng, .wav, .png, f/%04d.png, or - for raw RGBA
+  moonreel render intro/scene.lua -o a.gif  also .mp4, .webm, .apng, .wav, .json, .png, f/%04d.png, or - for raw RGBA
   moonreel completions bash                 print shell completions";
 
 #[derive(Parser)]

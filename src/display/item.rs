@@ -63,8 +63,21 @@ pub struct Sprite {
     pub y: f32,
     pub degrees: f32,
     pub scale: f32,
-    pub cell: u32,
+    pub cell: u16,
+    /// Each mirrors the picture within its own box.
+    pub flip_x: bool,
+    pub flip_y: bool,
     pub tint: Color,
+}
+
+impl Sprite {
+    pub const PLAIN: Self =
+        Self { x: 0.0, y: 0.0, degrees: 0.0, scale: 1.0, cell: 0, flip_x: false, flip_y: false, tint: Color::WHITE };
+
+    #[inline]
+    pub fn is_flipped(&self) -> bool {
+        self.flip_x || self.flip_y
+    }
 }
 
 impl Sprites {
@@ -97,7 +110,13 @@ impl Sprites {
             f64::from(sprite.x) - (cos * origin.x - sin * origin.y),
             f64::from(sprite.y) - (sin * origin.x + cos * origin.y),
         );
-        (texture, Affine::new([cos, sin, -sin, cos, corner.x, corner.y]))
+        let placement = Affine::new([cos, sin, -sin, cos, corner.x, corner.y]);
+        if !sprite.is_flipped() {
+            return (texture, placement);
+        }
+        let (across, x) = if sprite.flip_x { (-1.0, texture.size().width) } else { (1.0, 0.0) };
+        let (down, y) = if sprite.flip_y { (-1.0, texture.size().height) } else { (1.0, 0.0) };
+        (texture, placement * Affine::new([across, 0.0, 0.0, down, x, y]))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an export format has to provide.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -25,6 +25,11 @@ pub enum Naming {
         extension: &'static str,
         /// Whether this format wrote a file, which may then be removed as the frame of an earlier render.
         is_own_frame: fn(&Path) -> bool,
+    },
+    /// A file that comes with a second one, whose name `companion` makes from the first's.
+    Pair {
+        extension: &'static str,
+        companion: fn(&Path) -> PathBuf,
     },
     /// The name `-`.
     Stdout,

@@ -18,8 +18,12 @@ pub struct Replaced {
 impl Replaced {
     /// Only the export of a whole scene knows that later frames are stale. Those after a part may be another part's.
     pub fn by(request: &Request, is_whole_scene: bool) -> Result<Self> {
-        let Naming::Pattern { is_own_frame, .. } = format_of(&request.output)?.naming else {
-            return Ok(Self { overwritten: vec![request.output.clone()], stale: Vec::new() });
+        let output = request.output.clone();
+        let overwriting = |overwritten| Ok(Self { overwritten, stale: Vec::new() });
+        let is_own_frame = match format_of(&output)?.naming {
+            Naming::Pattern { is_own_frame, .. } => is_own_frame,
+            Naming::Pair { companion, .. } => return overwriting(vec![companion(&output), output]),
+            Naming::Extension(_) | Naming::Stdout => return overwriting(vec![output]),
         };
         let pattern = Pattern::of(&request.output)?.context("the name has no place for the frame's number")?;
         let existing = pattern.existing();

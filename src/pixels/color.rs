@@ -22,6 +22,15 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// What stands in for an index of a palette, among colours. It is too faint to show, so no picture needs it.
+    pub const fn of_index(index: u8) -> Self {
+        Self::new(index, 0x49, 0xd8, 1)
+    }
+
+    pub fn as_index(self) -> Option<u8> {
+        (self == Self::of_index(self.r)).then_some(self.r)
+    }
+
     /// Reads a CSS colour.
     pub fn parse(css: &str) -> Result<Self> {
         Self::from_css(css).ok_or_else(|| match csscolorparser::parse(css) {

@@ -14,6 +14,14 @@ pub enum Pixel {
     Index(i64),
 }
 
+/// How a picture is mirrored: about its diagonal first, then left to right, then top to bottom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flip {
+    pub diagonal: bool,
+    pub x: bool,
+    pub y: bool,
+}
+
 /// An off-screen picture that keeps exactly the straight colours, or the indices, that it was given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
@@ -175,6 +183,18 @@ impl Image {
         Ok(())
     }
 
+    /// Replaces the palette with one that has a colour for each index in use.
+    pub fn set_palette(&mut self, colors: Vec<Color>) -> Result<()> {
+        let Storage::Indexed { indices, palette } = &mut self.storage else { bail!("the image has no palette") };
+        ensure!((1..=256).contains(&colors.len()), "a palette has 1 to 256 colours, not {}", colors.len());
+        if colors.len() < palette.len() {
+            let highest = usize::from(indices.iter().fold(0, |highest, &index| index.max(highest)));
+            ensure!(highest < colors.len(), "the image uses index {highest}, so {} colours are too few", colors.len());
+        }
+        *palette = colors;
+        Ok(())
+    }
+
     /// Moves each colour from `first` to `last` up by `steps` indices, wrapping round within them.
     pub fn cycle(&mut self, first: i64, last: i64, steps: u64) -> Result<()> {
         let range = self.index(first)?..=self.index(last)?;
@@ -239,6 +259,19 @@ impl Image {
         }
     }
 
+    /// Sets the pixels of an area to an index, or xors them with it, where `shape` is at least half opaque. The area is
+    /// inside the image, and is the shape's size.
+    pub fn stamp(&mut self, area: Area, shape: &Surface, index: u8, xors: bool) -> Result<()> {
+        self.index(index.into())?;
+        let last = (self.palette().unwrap_or_default().len() - 1) as u8;
+        for (row, span) in shape.pixels.chunks_exact(shape.width as usize).zip(self.spans(area)) {
+            for (own, _) in self.bytes_mut()[span].iter_mut().zip(row).filter(|(_, pixel)| *pixel >> 24 >= 128) {
+                *own = if xors { (*own ^ index).min(last) } else { index };
+            }
+        }
+        Ok(())
+    }
+
     /// A copy of an area that is inside the image.
     pub(super) fn part(&self, area: Area) -> Self {
         fn gather<T: Copy>(all: &[T], spans: impl Iterator<Item = Range<usize>>) -> Vec<T> {
@@ -251,6 +284,32 @@ impl Image {
             }
         };
         Self::from_storage(area.width(), area.height(), storage)
+    }
+
+    /// A mirrored copy of an area that is inside the image.
+    pub fn flipped_part(&self, area: Area, flip: Flip) -> Self {
+        fn flip_pixels<T: Copy>(pixels: &mut Vec<T>, mut width: usize, flip: Flip) {
+            if flip.diagonal {
+                *pixels = (0..width).flat_map(|x| pixels[x..].iter().step_by(width).copied()).collect();
+                width = pixels.len() / width;
+            }
+            // Reversing all the pixels mirrors them both ways.
+            if flip.y {
+                pixels.reverse();
+            }
+            if flip.x != flip.y {
+                pixels.chunks_exact_mut(width).for_each(<[T]>::reverse);
+            }
+        }
+        let mut part = self.part(area);
+        match &mut part.storage {
+            Storage::Rgba(pixels) => flip_pixels(pixels, part.width as usize, flip),
+            Storage::Indexed { indices, .. } => flip_pixels(indices, part.width as usize, flip),
+        }
+        if flip.diagonal {
+            std::mem::swap(&mut part.width, &mut part.height);
+        }
+        part
     }
 
     /// Where each row of an area inside the image is, in the pixels or indices.

@@ -3,8 +3,8 @@ use anyhow::{Result, ensure};
 use super::kernels::Kernels;
 use super::{Area, Color};
 
-const MAX_SIDE: u64 = 16_384;
-const MAX_PIXELS: u64 = 1 << 26;
+pub const MAX_SIDE: u64 = 16_384;
+pub const MAX_PIXELS: u64 = 1 << 26;
 
 /// Refuses a picture that is empty or past the limits. Call it before allocating one.
 pub fn check_size(width: u64, height: u64) -> Result<()> {
@@ -17,7 +17,7 @@ pub fn check_size(width: u64, height: u64) -> Result<()> {
 }
 
 /// Premultiplied pixels, top row first: what drawing reads and writes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Surface {
     pub width: u32,
     pub height: u32,

@@ -2,6 +2,7 @@
 
 mod launch;
 mod lookahead;
+mod magnified;
 mod stats;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ pub use crate::script::{Interrupter, Plain, Settings, Stage};
 pub use launch::{Launch, SceneSource};
 pub use stats::Stats;
 
+use self::magnified::Magnified;
 use crate::audio::{Cue, Hearing, seconds_that_matter};
 use crate::files::Journal;
 use crate::input::{Event, Recording};
@@ -29,6 +31,8 @@ pub struct Player {
     launch: Launch,
     vm: Vm,
     renderer: Renderer,
+    /// What shows in place of the renderer's frame, if a pixelated stage is scaled.
+    magnified: Option<Magnified>,
     frame: u64,
     /// What the current frame's script took.
     script_time: Duration,
@@ -62,12 +66,20 @@ impl Player {
 
         let Settings { scale, full_redraw, .. } = launch.settings;
         let scaled = |side: u32| (f64::from(side) * scale).round().max(1.0) as u64;
-        let (width, height) = (scaled(vm.stage().width), scaled(vm.stage().height));
+        let stage = vm.stage();
+        let (width, height) = (scaled(stage.width), scaled(stage.height));
         check_size(width, height).context("the stage cannot be drawn at this scale")?;
+        let (renderer, magnified) = if stage.drawn_scale(scale) == scale {
+            (Renderer::new(width as u32, height as u32, full_redraw).at_scale(scale), None)
+        } else {
+            let magnified = Magnified::new(width as u32, height as u32, scale)?;
+            (Renderer::new(stage.width, stage.height, full_redraw), Some(magnified))
+        };
         Ok(Self {
             launch,
             vm,
-            renderer: Renderer::new(width as u32, height as u32, full_redraw).at_scale(scale),
+            renderer,
+            magnified,
             frame: 0,
             script_time: Duration::ZERO,
             frame_time: Duration::ZERO,
@@ -160,8 +172,8 @@ impl Player {
 
     /// Puts the frame together without drawing it, which finds what errors drawing would.
     pub fn check(&self) -> Result<()> {
-        let (mut items, _) = self.vm.items(self.launch.settings.scale)?;
-        self.vm.check_textures(&mut items, self.surface().area())
+        let (mut items, _) = self.vm.items(self.drawn_scale())?;
+        self.vm.check_textures(&mut items, self.renderer.frame().area())
     }
 
     /// Brings [`Self::surface`] up to date, and returns the regions that changed.
@@ -171,17 +183,24 @@ impl Player {
             *self = self.replayed(self.frame)?;
         }
         let began = Instant::now();
-        let (mut items, background) = self.vm.items(self.launch.settings.scale)?;
-        let _textures = self.vm.load_textures(&mut items, self.surface().area())?;
+        let (mut items, background) = self.vm.items(self.drawn_scale())?;
+        let _textures = self.vm.load_textures(&mut items, self.renderer.frame().area())?;
         let room = self.vm.cx().rt.resources.budget.unused();
-        let regions = self.renderer.draw(items, background, room);
+        let mut regions = self.renderer.draw(items, background, room);
+        if let Some(magnified) = &mut self.magnified {
+            regions.iter_mut().for_each(|region| *region = magnified.update(self.renderer.frame(), *region));
+        }
         self.frame_time = self.script_time + began.elapsed();
         self.pixels_redrawn = regions.iter().map(|region| region.pixel_count()).sum();
         Ok(regions)
     }
 
+    fn drawn_scale(&self) -> f64 {
+        self.stage().drawn_scale(self.launch.settings.scale)
+    }
+
     pub fn surface(&self) -> &Surface {
-        self.renderer.frame()
+        self.magnified.as_ref().map_or(self.renderer.frame(), |magnified| &magnified.frame)
     }
 
     /// What the frame that was last drawn took, script and drawing together.

@@ -13,6 +13,7 @@ mod coverage;
 mod damage;
 mod halo;
 mod hidden;
+mod indexed;
 mod kernels;
 mod layer;
 mod op;
@@ -27,6 +28,7 @@ mod shader;
 use crate::parallel;
 
 pub use canvas::{clip_of, draw_into, render, render_area, render_area_at};
+pub use indexed::draw_into_indexed;
 pub use renderer::Renderer;
 
 #[cfg(test)]

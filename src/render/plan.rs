@@ -207,7 +207,7 @@ impl<'a> Plan<'a, '_> {
                 let color = if sprite.tint == Color::WHITE { plain } else { faded(sprite.tint, item.opacity) };
                 let (texture, origin) = &batch.cells[sprite.cell as usize];
                 let corner = Vec2::new(sprite.x.into(), sprite.y.into()) - *origin + shift;
-                let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0;
+                let upright = unturned && sprite.degrees == 0.0 && sprite.scale == 1.0 && !sprite.is_flipped();
                 // Each is pushed where it is made: one that is passed on first goes through memory, piece by piece.
                 if let Some(bounds) = upright.then(|| Op::on_grid(texture, corner, batch.smooth)).flatten() {
                     if regions.overlap(bounds) {

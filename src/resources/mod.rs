@@ -1,5 +1,6 @@
 //! What a scene holds beside its nodes: images, sheets, fonts, models and sounds.
 
+mod bitmap_font;
 mod changes;
 mod deferred;
 mod font;
@@ -10,6 +11,7 @@ mod sheet;
 mod sound;
 
 pub use crate::budget::{Budget, Charge, Charged};
+pub use bitmap_font::{BitmapFontFile, PIXEL_FONT};
 pub use changes::{Changes, Uses};
 pub use deferred::{Deferred, DrawPart, Locate, charged_texture};
 pub use library::Resources;

@@ -8,7 +8,7 @@ use super::common::ANCHOR;
 use super::flat::{Flat, Visit};
 use super::kinds::world;
 use super::spatial::{Spatial, WorldItem, solids, vector};
-use super::walk::{State, Subject, Walker};
+use super::walk::{StageView, State, Subject, Walker};
 use super::{NodeId, Scene, Value};
 use crate::display::{Draw, Item, Strokes, extent};
 use crate::pixels::Area;
@@ -43,7 +43,11 @@ impl Scene {
     /// The state that a node on the stage is drawn in.
     pub(super) fn flat_state(&self, walker: &mut Walker<'_>, id: NodeId) -> Result<State<Flat>> {
         let parent = self.node(id)?.parent.filter(|&parent| parent != self.fixed.root);
-        let Some(parent) = parent else { return Ok(State::new(Flat::new(self.view_of(id)))) };
+        let Some(parent) = parent else {
+            let camera = self.view_of(id);
+            walker.stage = walker.stage.map(|stage| StageView { camera, ..stage });
+            return Ok(State::new(Flat::new(camera), self));
+        };
         let (own_space, outer) = self.flat_space(walker, parent)?;
         let around = &self.nodes[parent].element;
         let child = &self.nodes[id].element;

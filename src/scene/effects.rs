@@ -3,7 +3,7 @@
 use anyhow::Result;
 use kurbo::{Affine, Point, Rect};
 
-use super::common::{ANTIALIAS, CLIP, FILTERS, MASK};
+use super::common::{ANTIALIAS, CLIP, FILTERS, MASK, SMOOTH};
 use super::filters::named::built_in_filters;
 use super::flat::Flat;
 use super::walk::{State, Walker};
@@ -70,11 +70,12 @@ fn mask_item(
     match element.get(MASK) {
         Some(Value::Image(picture)) => {
             let source = pictures::source(picture, picture.area(), &mut walker.uses)?;
-            Ok(Some(Item::new(0, own_space, Draw::Image { source, tint: Color::WHITE, smooth: true })))
+            let smooth = walker.scene.base_style.fields().flag(SMOOTH);
+            Ok(Some(Item::new(0, own_space, Draw::Image { source, tint: Color::WHITE, smooth })))
         }
         Some(Value::List(list)) => {
             let mut items = Vec::new();
-            let mut state = State::new(outer.space.with_transform(own_space));
+            let mut state = State::new(outer.space.with_transform(own_space), walker.scene);
             walker.list(*list, element.place, &mut state, &mut items)?;
             Ok(Some(Item::group(0, own_space, items, None)))
         }

@@ -7,7 +7,7 @@ use super::common::{ANCHOR, BLEND, OPACITY, ORIGIN};
 use super::effects::{effects, has_effects};
 use super::lists::Baked;
 use super::style::Styled;
-use super::walk::{Space, State, Subject, Walker};
+use super::walk::{Space, StageView, State, Subject, Walker};
 use super::{Command, Element, Move, Scene, Value, item_cache, transform};
 use crate::display::{Draw, Item};
 use crate::pixels::{Area, Blend, Color, mul255};
@@ -25,6 +25,11 @@ pub trait FlatKind: Sync {
     /// The space that one of an element's children is placed in.
     fn space_of_child(&self, _element: &Element, own_space: Affine, _child: &Element) -> Affine {
         own_space
+    }
+
+    /// Whether [`Self::draw`] applies the element's opacity itself, to each of its members.
+    fn fades_its_members(&self) -> bool {
+        false
     }
 
     /// Whether an element with neither a fill nor a stroke is stroked, and not filled.
@@ -144,6 +149,7 @@ impl Space for Flat {
         let visit = Visit::new(subject, state);
         let kind = visit.kind()?;
         let opacity = element.maybe_number(OPACITY).map_or(255, |opacity| (opacity * 255.0 + 0.5) as u8);
+        let opacity = if (1..255).contains(&opacity) && kind.fades_its_members() { 255 } else { opacity };
         let Drawn { items, own_space } = if opacity == 0 {
             walker.showing_clips(false, |walker| kind.draw(walker, visit))?
         } else {
@@ -208,10 +214,12 @@ pub fn bounds_item(bounds: Rect) -> Item {
 }
 
 impl Scene {
-    /// The items of commands that stand alone, such as those drawn into an image.
-    pub fn items_of(&self, commands: &[Command]) -> Result<Vec<Item>> {
+    /// The items of commands that stand alone, such as those drawn into an image, whose area is `shown`.
+    pub fn items_of(&self, commands: &[Command], shown: Option<Rect>) -> Result<Vec<Item>> {
         let mut items = Vec::new();
-        Walker::new(self).commands(commands, &mut State::new(Flat::IDENTITY), &mut items)?;
+        let mut walker = Walker::new(self);
+        walker.stage = Some(StageView { shown, ..StageView::PLAIN });
+        walker.commands(commands, &mut State::new(Flat::IDENTITY, self), &mut items)?;
         Ok(items)
     }
 }

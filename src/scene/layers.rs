@@ -66,11 +66,13 @@ impl Scene {
     /// They will be magnified by `later_zoom` afterwards.
     pub fn items(&self, scale: f64, later_zoom: f64) -> (Vec<Item>, Result<()>) {
         let mut walker = Walker::new(self);
-        walker.stage = Some(StageView { to_target: Affine::scale(scale), shows_trails: true });
         let mut items = Vec::new();
-        let mut state = State::new(Flat::IDENTITY);
+        let mut state = State::new(Flat::IDENTITY, self);
         for layer in self.fixed.in_drawing_order() {
-            state.space = Flat { transform: Affine::scale(scale) * self.view_of(layer), later_zoom };
+            let to_target = Affine::scale(scale);
+            let camera = self.view_of(layer);
+            walker.stage = Some(StageView { to_target, shows_trails: true, shown: Some(self.size.to_rect()), camera });
+            state.space = Flat { transform: to_target * camera, later_zoom };
             walker.node(layer, &state, &mut items);
         }
         let filtered = self.apply_stage_filters(&mut items, Affine::scale(scale));

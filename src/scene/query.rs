@@ -22,7 +22,7 @@ impl Scene {
 
     /// The style that a node inherits from the nodes above it.
     fn style_around(&self, id: NodeId) -> Style {
-        let Some(parent) = self.nodes[id].parent else { return Style::default() };
+        let Some(parent) = self.nodes[id].parent else { return self.base_style.clone() };
         let element = &self.nodes[parent].element;
         element.kind.hooks.style_within(element, &self.style_around(parent))
     }

@@ -9,10 +9,11 @@ use anyhow::{Result, anyhow, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
-use super::common::{MASK, ORDER};
+use super::common::{ANTIALIAS, MASK, ORDER, SMOOTH};
 use super::layers::Fixtures;
 use super::lists::Lists;
 use super::names::Names;
+use super::style::Style;
 use super::walk::{MAX_DEPTH, check_space};
 use super::{Element, Fault, Field, Invalidates, Node, NodeId, Type, Value};
 use crate::budget::Charge;
@@ -29,6 +30,8 @@ pub struct Scene {
     pub size: Size,
     pub seed: u64,
     pub fixed: Fixtures,
+    /// What is inherited where nothing sets it.
+    pub(super) base_style: Style,
     /// In seconds.
     pub(super) now: f64,
     /// What walks have found missing.
@@ -50,6 +53,7 @@ impl Scene {
             size: Size::ZERO,
             seed: 0,
             fixed: Fixtures::default(),
+            base_style: Style::default(),
             now: 0.0,
             omissions: RefCell::default(),
             with_state: BTreeMap::new(),
@@ -72,6 +76,15 @@ impl Scene {
     pub fn resize(&mut self, size: Size) {
         self.size = size;
         self.clear_caches();
+    }
+
+    /// Turns `smooth` and `antialias` off wherever they are not set, or on again.
+    pub fn set_pixelated(&mut self, is_pixelated: bool) {
+        self.base_style = Style::default();
+        if is_pixelated {
+            self.base_style.set(SMOOTH, Value::Flag(false));
+            self.base_style.set(ANTIALIAS, Value::Flag(false));
+        }
     }
 
     /// Drops each node's item and geometry, and with them the pictures that only hidden nodes hold.

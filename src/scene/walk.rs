@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use anyhow::{Result, bail, ensure};
-use kurbo::Affine;
+use kurbo::{Affine, Rect};
 
 use super::common::{ATTRIBUTES, CONTENT, FLAT, LIST, SOLID, VISIBLE};
 use super::effects::has_effects;
@@ -93,8 +93,9 @@ pub struct State<S> {
 }
 
 impl<S> State<S> {
-    pub fn new(space: S) -> Self {
-        Self { space, style: Style::default() }
+    /// With the style that all of a scene starts from.
+    pub fn new(space: S, scene: &Scene) -> Self {
+        Self { space, style: scene.base_style.clone() }
     }
 
     /// The state of an element's members, which are drawn in `space`.
@@ -109,6 +110,16 @@ pub struct StageView {
     pub to_target: Affine,
     /// Only frames show trails, since a replay that draws nothing does not have them.
     pub shows_trails: bool,
+    /// The part of the stage that shows, if that is known. What is too large to draw whole leaves out the rest.
+    pub shown: Option<Rect>,
+    /// What the camera does to the layer that is being drawn.
+    pub camera: Affine,
+}
+
+impl StageView {
+    /// For a walk that is not that of a frame.
+    pub const PLAIN: Self =
+        Self { to_target: Affine::IDENTITY, shows_trails: false, shown: None, camera: Affine::IDENTITY };
 }
 
 pub struct Walker<'a> {
@@ -140,7 +151,7 @@ impl<'a> Walker<'a> {
         let budget = &scene.resources.budget;
         Self {
             scene,
-            stage: Some(StageView { to_target: Affine::IDENTITY, shows_trails: false }),
+            stage: Some(StageView::PLAIN),
             open_masks: Vec::new(),
             uses: Uses::default(),
             cost: Cost::default(),
@@ -176,7 +187,8 @@ impl<'a> Walker<'a> {
         !self.shows_clips
     }
 
-    /// Runs a part of the walk without what needs to know where the stage is: trails, and masks that are nodes.
+    /// Runs a part of the walk without what needs to know where the stage is: trails, masks that are nodes, and
+    /// the tiles of maps.
     pub fn off_stage<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let stage = self.stage.take();
         let walked = walk(self);

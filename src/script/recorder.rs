@@ -6,6 +6,7 @@ use mlua::{Function, IntoLuaMulti};
 use super::primitives::reruns;
 use super::{Cx, calls, errors, notices};
 use crate::display::Item;
+use crate::pixels::Area;
 use crate::resources::{Budget, Charge};
 use crate::scene::{Command, Commands, Fault, Place, Value, common};
 
@@ -15,6 +16,8 @@ pub struct Recorder {
     open: Vec<Buffer>,
     /// What callbacks have drawn for this frame.
     this_frame: Buffer,
+    /// While an indexed image's `draw` runs, the number of its colours.
+    pub palette_size: Option<usize>,
 }
 
 #[derive(Default)]
@@ -106,11 +109,14 @@ pub fn record_list(cx: Cx<'_>, function: &Function) -> Result<Vec<Command>> {
     Ok(capture(cx, Purpose::List, || calls::call::<()>(cx, function, ()))?.0)
 }
 
-/// What a function draws, as items that stand alone.
-pub fn items_of(cx: Cx<'_>, function: &Function) -> Result<Vec<Item>> {
-    let commands = record(cx, function, ())?;
+/// What a function draws, as items for an image of this area and, if it is indexed, this many colours.
+pub fn items_of(cx: Cx<'_>, function: &Function, area: Area, palette_size: Option<usize>) -> Result<Vec<Item>> {
+    let outer_size = std::mem::replace(&mut cx.rt.recorder.borrow_mut().palette_size, palette_size);
+    let commands = record(cx, function, ());
+    cx.rt.recorder.borrow_mut().palette_size = outer_size;
+    let commands = commands?;
     reruns::update_commands(cx)?;
-    notices::query_scene(cx, |scene| scene.items_of(&commands))
+    notices::query_scene(cx, |scene| scene.items_of(&commands, Some(area.to_rect())))
 }
 
 /// Runs a callback, whose drawing shows for this frame only, and leaves no state to the next one.

@@ -35,6 +35,8 @@ pub struct Stage {
     pub fps: f64,
     pub title: Option<String>,
     pub window_scale: f64,
+    /// Whether it is drawn at its own size, and then magnified.
+    pub is_pixelated: bool,
     pub restarts_on_reload: bool,
     /// Whether the duration is "auto".
     pub ends_by_itself: bool,
@@ -44,6 +46,11 @@ impl Stage {
     pub const FPS_RANGE: (f64, f64) = (0.01, 1000.0);
     /// A scene whose `duration` is "auto" has to have ended after this many seconds.
     pub const LONGEST_AUTO_DURATION: f64 = 3600.0;
+
+    /// The scale at which it is drawn, for a frame that is `scale` times its size.
+    pub fn drawn_scale(&self, scale: f64) -> f64 {
+        if self.is_pixelated { 1.0 } else { scale }
+    }
 
     /// The rate that a number stands for: NTSC's rates, such as 30000/1001, go by their rounded names.
     pub fn exact_fps(fps: f64) -> f64 {
@@ -61,6 +68,7 @@ impl Default for Stage {
             fps: 60.0,
             title: None,
             window_scale: 1.0,
+            is_pixelated: false,
             restarts_on_reload: false,
             ends_by_itself: false,
         }

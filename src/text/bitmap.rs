@@ -1,5 +1,5 @@
 use anyhow::{Result, ensure};
-use kurbo::Affine;
+use kurbo::{Affine, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Glyph, Ink, Layout, Letter};
@@ -15,7 +15,7 @@ pub fn bitmap_layout(
     cell_height: f64,
     style: &TextStyle,
 ) -> Result<Layout> {
-    let (text, style, count) = (cleaned(text)?, style.checked()?, chars.chars().count());
+    let count = chars.chars().count();
     ensure!(count > 0, "a bitmap font needs at least one character in its chars");
     ensure!(count <= cell_widths.len(), "the font has {count} chars, but its sheet only {} cells", cell_widths.len());
     let widths = &cell_widths[..count];
@@ -23,37 +23,84 @@ pub fn bitmap_layout(
         cell_height.is_normal() && cell_height > 0.0 && widths.iter().all(|width| width.is_finite() && *width >= 0.0),
         "the cells of a bitmap font must have a size"
     );
+    let glyph = |cell: usize| BitmapGlyph { cell: Some(cell), offset: Vec2::ZERO, advance: widths[cell] };
     // Backwards, so that the first of two cells for one character wins.
-    let cells: FxHashMap<char, usize> = chars.chars().rev().zip((0..count).rev()).collect();
-    let scale = style.size / cell_height;
-    let space = match cells.get(&' ') {
-        Some(&cell) => widths[cell],
+    let glyphs: FxHashMap<_, _> = chars.chars().rev().zip((0..count).rev().map(glyph)).collect();
+    let space = match glyphs.get(&' ') {
+        Some(space) => space.advance,
         None if widths.iter().all(|&width| width == widths[0]) => widths[0],
         None => widths.iter().sum::<f64>() / count as f64 / 2.0,
     };
-    let transform = Affine::scale(scale).then_translate((0.0, -style.size).into());
+    let kerning = FxHashMap::default();
+    BitmapMetrics { size: cell_height, ascent: cell_height, descent: 0.0, space, glyphs, kerning }.layout(text, style)
+}
 
-    let (mut lines, mut missing, mut start) = (Vec::new(), Vec::new(), 0);
-    for paragraph in text.split('\n') {
-        let letters = paragraph.char_indices().map(|(offset, character)| {
-            let cell = cells.get(&character).copied().filter(|_| !character.is_whitespace());
-            let width = match cell {
-                Some(cell) => widths[cell],
-                None if character == '\t' => space * TAB_SPACES,
-                None if character.is_whitespace() => space,
-                None if is_invisible(character) => 0.0,
-                None => {
-                    missing.push(character);
-                    space
-                }
-            };
-            let glyphs = cell.map(|cell| Glyph { ink: Ink::Cell(cell), transform }).into_iter().collect();
-            Letter::new(start + offset..start + offset + character.len_utf8(), width * scale, glyphs)
-        });
-        wrap(&text, letters, style.width.unwrap_or(f64::INFINITY) * WIDTH_SLACK, &mut lines);
-        start += paragraph.len() + 1;
+/// How the letters of a bitmap font are set, in its own pixels.
+pub struct BitmapMetrics {
+    /// The size of text at which it is not scaled.
+    pub size: f64,
+    /// The parts of a line above and below its baseline.
+    pub ascent: f64,
+    pub descent: f64,
+    /// The width of a space, and of a missing character.
+    pub space: f64,
+    pub glyphs: FxHashMap<char, BitmapGlyph>,
+    /// What is added to the distance between two characters.
+    pub kerning: FxHashMap<(char, char), f64>,
+}
+
+pub struct BitmapGlyph {
+    /// In the font's sheet, if it has any ink.
+    pub cell: Option<usize>,
+    /// From the top of the line, where the letter starts, to the corner of its cell.
+    pub offset: Vec2,
+    pub advance: f64,
+}
+
+impl BitmapMetrics {
+    pub fn byte_size(&self) -> usize {
+        self.glyphs.capacity() * size_of::<(char, BitmapGlyph)>()
+            + self.kerning.capacity() * size_of::<(char, char, f64)>()
     }
-    Ok(arrange(&text, lines, &Spacing { ascent: style.size, descent: 0.0, gap: 0.0 }, &style, &missing))
+
+    pub fn layout(&self, text: &str, style: &TextStyle) -> Result<Layout> {
+        let text = cleaned(text)?;
+        let style = style.checked()?;
+        let scale = style.size / self.size;
+        let mut lines = Vec::new();
+        let mut missing = Vec::new();
+        let mut start = 0;
+        for paragraph in text.split('\n') {
+            let letters = paragraph.char_indices().map(|(offset, character)| {
+                let glyph = self.glyphs.get(&character).filter(|_| !character.is_whitespace());
+                let width = match glyph {
+                    Some(glyph) => glyph.advance,
+                    None if character == '\t' => self.space * TAB_SPACES,
+                    None if character.is_whitespace() => self.space,
+                    None if is_invisible(character) => 0.0,
+                    None => {
+                        missing.push(character);
+                        self.space
+                    }
+                };
+                let end = offset + character.len_utf8();
+                let next = paragraph[end..].chars().next();
+                let kerning = next.and_then(|next| self.kerning.get(&(character, next))).unwrap_or(&0.0);
+                let glyphs = glyph.and_then(|glyph| self.placed(glyph, scale)).into_iter().collect();
+                Letter::new(start + offset..start + end, (width + kerning) * scale, glyphs)
+            });
+            wrap(&text, letters, style.width.unwrap_or(f64::INFINITY) * WIDTH_SLACK, &mut lines);
+            start += paragraph.len() + 1;
+        }
+        let spacing = Spacing { ascent: self.ascent * scale, descent: self.descent * scale, gap: 0.0 };
+        Ok(arrange(&text, lines, &spacing, &style, &missing))
+    }
+
+    /// About the start of its letter, on the baseline.
+    fn placed(&self, glyph: &BitmapGlyph, scale: f64) -> Option<Glyph> {
+        let transform = Affine::scale(scale).pre_translate(glyph.offset - Vec2::new(0.0, self.ascent));
+        Some(Glyph { ink: Ink::Cell(glyph.cell?), transform })
+    }
 }
 
 /// Breaks a paragraph after spaces and hyphens, or anywhere in a word that is wider than the room.

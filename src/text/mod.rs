@@ -17,7 +17,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 
-pub use bitmap::bitmap_layout;
+pub use bitmap::{BitmapGlyph, BitmapMetrics, bitmap_layout};
 pub use face::FontFile;
 pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontId, Fonts};
 pub use layout::{Layout, Piece, Unit};

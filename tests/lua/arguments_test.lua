@@ -10,7 +10,7 @@ describe("options are an error, with their line, for", function()
     "objects:rect {}:hit(1, 1, { scale = 2 })",
     "objects:rect {}:to(1, {}, {}, { scale = 2 })",
     "objects:text { 'a' }:split('words', { scale = 2 })",
-    "objects:batch { image.new(1, 1) }:add(0, 0, 0, 1, 1, { scale = 2 })",
+    "objects:batch { image.new(1, 1) }:add(0, 0, 0, 1, 1, false, false, { scale = 2 })",
     "image.new(1, 1):copy { scale = 2 }",
     "image.new(1, 1):draw(print, { scale = 2 })",
     "path.new('M0 0 L1 1', { scale = 2 })",

@@ -5,6 +5,7 @@ mod gif;
 mod mp4;
 mod png;
 mod raw;
+mod sheet;
 mod wav;
 mod webm;
 
@@ -25,6 +26,7 @@ static FORMATS: &[&Format] = &[
     &mp4::FORMAT,
     &webm::FORMAT,
     &wav::FORMAT,
+    &sheet::FORMAT,
     &raw::FORMAT,
 ];
 
@@ -39,7 +41,7 @@ pub fn format_of(output: &Path) -> Result<&'static Format> {
                 return Ok(format);
             }
             // A pattern with the same extension would come first.
-            Naming::Extension(own) if own == extension => found = Some(format),
+            Naming::Extension(own) | Naming::Pair { extension: own, .. } if own == extension => found = Some(format),
             _ => {}
         }
     }
@@ -61,7 +63,7 @@ pub fn output_help() -> String {
     for format in FORMATS {
         match format.naming {
             Naming::Pattern { .. } => patterns.push(shown(&format.naming)),
-            Naming::Extension(_) => files.push(shown(&format.naming)),
+            Naming::Extension(_) | Naming::Pair { .. } => files.push(shown(&format.naming)),
             Naming::Stdout => {}
         }
     }
@@ -83,7 +85,7 @@ fn all_names() -> String {
 
 fn shown(naming: &Naming) -> String {
     match naming {
-        Naming::Extension(extension) => format!(".{extension}"),
+        Naming::Extension(extension) | Naming::Pair { extension, .. } => format!(".{extension}"),
         Naming::Pattern { extension, .. } => format!("%04d.{extension}"),
         Naming::Stdout => "or - for raw RGBA".into(),
     }
@@ -91,7 +93,7 @@ fn shown(naming: &Naming) -> String {
 
 fn suggestion(extension: &str) -> String {
     let known = FORMATS.iter().filter_map(|format| match format.naming {
-        Naming::Extension(extension) => Some(extension),
+        Naming::Extension(extension) | Naming::Pair { extension, .. } => Some(extension),
         Naming::Pattern { .. } | Naming::Stdout => None,
     });
     match nearest(extension, known) {

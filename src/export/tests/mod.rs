@@ -74,7 +74,7 @@ fn the_name_decides_the_format() {
         assert_eq!(found, expected, "{name}");
     }
     for (name, cause) in [
-        ("a", "use .png, %04d.png, .gif, .apng, .mp4, .webm, .wav, or - for raw RGBA"),
+        ("a", "use .png, %04d.png, .gif, .apng, .mp4, .webm, .wav, .json, or - for raw RGBA"),
         ("a.gif/", "use .png"),
         ("a.webp", "did you mean '.webm'"),
         ("%d%d.png", "two places"),

@@ -20,7 +20,7 @@ pub fn draw(
     palette: &[Color],
     rows: impl Iterator<Item = (i32, Range<usize>)>,
 ) {
-    if copies_bytes(prepared, palette) {
+    if copies_bytes(prepared) {
         let from = prepared.source.spans(prepared.placement.needed_for(prepared.visible));
         return rows.zip(from).for_each(|((_, to), from)| indices[to].copy_from_slice(&prepared.source.bytes()[from]));
     }
@@ -90,7 +90,8 @@ pub fn draw(
 }
 
 /// Whether the blit comes down to copying indices as they are.
-fn copies_bytes(prepared: &Prepared, palette: &[Color]) -> bool {
+fn copies_bytes(prepared: &Prepared) -> bool {
+    let palette = prepared.source.palette().unwrap_or_default();
     let opaque = || Kernels::best().is_opaque(bytemuck::cast_slice(palette));
     prepared.equal_palettes
         && prepared.is_plain()

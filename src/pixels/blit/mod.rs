@@ -13,14 +13,15 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::image::Storage;
 use super::kernels::Kernels;
 use super::palette::same_palette;
-use super::{Area, Image, Pixel};
+use super::{Area, Flip, Image, Pixel};
 pub use dither::bayer;
 pub use options::{Blit, BlitMode, Clip, Dither};
 use painter::Painter;
@@ -35,15 +36,24 @@ impl Image {
             from.index(index)?;
         }
         let (region, size) = blit.region_and_size(from.area());
-        if region.is_empty() || size.0 == 0 || size.1 == 0 {
+        if !region.overlaps(from.area()) || region.is_empty() || size.0 == 0 || size.1 == 0 {
             return Ok(());
         }
+        if blit.indices {
+            self.check_indices_of(from, region, blit)?;
+        }
+        let flipped_source = flipped(from, region, blit);
         let place = |region, image: &Image| Placement::new((blit.x, blit.y), size, region, image.area());
         let mask = blit.mask.map(|mask| {
             let fits_region = (mask.width(), mask.height()) == (region.width(), region.height());
-            (mask, place(if fits_region { mask.area() } else { region }, mask))
+            let region = if fits_region { mask.area() } else { region };
+            flipped(mask, region, blit)
+                .map_or((Cow::Borrowed(mask), region), |(mask, region)| (Cow::Owned(mask), region))
         });
-        let mut placement = place(region, from);
+        let mask = mask.as_ref().map(|(mask, region)| (&**mask, place(*region, mask)));
+        let (source, region) =
+            flipped_source.as_ref().map_or((source, region), |(image, region)| (Some(image), *region));
+        let mut placement = place(region, source.unwrap_or(self));
         let limits = [mask.as_ref().map(|(_, placement)| placement.covered()), clip_area(blit)?];
         let visible = limits.into_iter().flatten().fold(self.area().intersect(placement.covered()), Area::intersect);
         if visible.is_empty() {
@@ -59,7 +69,8 @@ impl Image {
                 &saved
             }
         };
-        let equal_palettes = self.palette().zip(source.palette()).is_some_and(|(a, b)| same_palette(a, b));
+        let equal_palettes =
+            blit.indices || self.palette().zip(source.palette()).is_some_and(|(a, b)| same_palette(a, b));
         let smooth = blit.smooth && placement.is_scaled() && !equal_palettes;
         let prepared = Prepared { blit, source, placement, mask, visible, smooth, equal_palettes };
         let (stride, rows) = (self.width() as usize, (visible.y0..).zip(self.spans(visible)));
@@ -69,6 +80,33 @@ impl Image {
         }
         Ok(())
     }
+
+    /// Fails unless this image's palette has an entry for each index that a blit would copy to it.
+    fn check_indices_of(&self, source: &Image, region: Area, blit: &Blit) -> Result<()> {
+        let palettes = self.palette().zip(source.palette());
+        let (own, theirs) = palettes.context("indices can only be copied between two images that have palettes")?;
+        if theirs.len() <= own.len() {
+            return Ok(());
+        }
+        let is_copied = |index: &u8| {
+            let is_clear = theirs[usize::from(*index)].a == 0 && blit.mode != BlitMode::Copy;
+            !is_clear && blit.key != Some(Pixel::Index((*index).into()))
+        };
+        let indices = source.spans(region.intersect(source.area())).flat_map(|span| &source.bytes()[span]);
+        self.index(indices.copied().filter(is_copied).max().unwrap_or(0).into()).map(drop)
+    }
+}
+
+/// If the blit flips: a mirrored copy of what an image has of a region, and where the region lies on that copy.
+fn flipped(image: &Image, region: Area, blit: &Blit) -> Option<(Image, Area)> {
+    if !(blit.flip_x || blit.flip_y) || !region.overlaps(image.area()) {
+        return None;
+    }
+    let present = region.intersect(image.area());
+    let x = if blit.flip_x { present.x1 - region.x1 } else { region.x0 - present.x0 };
+    let y = if blit.flip_y { present.y1 - region.y1 } else { region.y0 - present.y0 };
+    let flip = Flip { diagonal: false, x: blit.flip_x, y: blit.flip_y };
+    Some((image.flipped_part(present, flip), Area::new(x, y, region.width(), region.height())))
 }
 
 fn draw_rgba(prepared: &Prepared, pixels: &mut [u32], stride: usize, rows: impl Iterator<Item = (i32, Range<usize>)>) {

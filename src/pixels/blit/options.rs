@@ -14,6 +14,11 @@ pub struct Blit<'a> {
     /// The size to draw it at. Each side is the region's own unless given.
     pub w: Option<u32>,
     pub h: Option<u32>,
+    /// Mirror the region, and the mask with it.
+    pub flip_x: bool,
+    pub flip_y: bool,
+    /// Keeps the source's indices, as if the destination had the same palette.
+    pub indices: bool,
     pub mode: BlitMode,
     /// Inverts r, g and b, or for a bitwise mode between equal palettes the bits of the index.
     pub invert: bool,
@@ -47,6 +52,9 @@ impl Default for Blit<'_> {
             region: None,
             w: None,
             h: None,
+            flip_x: false,
+            flip_y: false,
+            indices: false,
             mode: BlitMode::default(),
             invert: false,
             mask: None,

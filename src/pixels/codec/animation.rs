@@ -8,7 +8,7 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat};
 
-use super::decode::{identify, naming, open, still};
+use super::decode::{Codec, decode, naming, open, still};
 use super::decoders::{damaged, explain, working_limits};
 use super::profile::Profile;
 use super::{LoadOptions, whole};
@@ -25,13 +25,15 @@ const WORKING_COPIES: usize = 3;
 
 /// At most `most` frames, each with its seconds. A still image is one frame with none.
 pub fn decode_frames(bytes: &[u8], name: &str, budget: &Budget, most: usize) -> Result<Vec<(Image, Option<f64>)>> {
+    let Ok(Codec::Common(format)) = Codec::of(bytes, name) else {
+        return Ok(vec![(decode(bytes, name, LoadOptions::default(), budget)?, None)]);
+    };
     let read = || {
-        let format = identify(bytes, name)?;
         let mut film = Film { frames: Vec::new(), charge: budget.charge(0)?, most };
         film.read(&whole::completed(bytes, format)?, format, budget)?;
-        Ok((film.frames, format))
+        Ok(film.frames)
     };
-    let (frames, format) = read().map_err(|fault| naming(name, &fault))?;
+    let frames = read().map_err(|fault| naming(name, &fault))?;
     let is_animated = frames.len() > 1;
     let untimed = if format == ImageFormat::Gif { UNTIMED_GIF_SECONDS } else { 0.0 };
     let timed = |seconds: f64| if seconds > untimed { Some(seconds) } else { is_animated.then_some(UNTIMED_SECONDS) };

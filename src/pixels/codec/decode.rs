@@ -8,7 +8,7 @@ use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, Ima
 use super::decoders::{explain, working_limits};
 use super::jpeg::Jpeg;
 use super::profile::Profile;
-use super::{format_of_extension, indexed, whole};
+use super::{aseprite, format_of_extension, indexed, pcx, whole};
 use crate::budget::Budget;
 use crate::pixels::image::Storage;
 use crate::pixels::{Color, Image, check_size};
@@ -21,15 +21,31 @@ const TGA_FOOTER: &[u8] = b"TRUEVISION-XFILE.\0";
 pub struct LoadOptions {
     /// Pixels, or palette entries, that have this colour in the file become transparent.
     pub key: Option<Color>,
-    /// Keeps the palette and the indices of a BMP, PNG or GIF.
+    /// Keeps the palette and the indices of a BMP, PNG, GIF, PCX or Aseprite file.
     pub indexed: bool,
+}
+
+/// What reads a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Codec {
+    /// The `image` crate.
+    Common(ImageFormat),
+    Pcx,
+    Aseprite,
 }
 
 /// Reads an image, or an animation's first frame. One that does not fit the budget is refused from its header.
 pub fn decode(bytes: &[u8], name: &str, options: LoadOptions, budget: &Budget) -> Result<Image> {
     let read = || {
-        let format = identify(bytes, name)?;
-        still(&whole::completed(bytes, format)?, format, options, budget)
+        let mut image = match Codec::of(bytes, name)? {
+            Codec::Common(format) => return still(&whole::completed(bytes, format)?, format, options, budget),
+            Codec::Pcx => pcx::decode(bytes, options.indexed, budget)?,
+            Codec::Aseprite => aseprite::decode(bytes, options.indexed, budget)?,
+        };
+        if let Some(key) = options.key {
+            image.key_out(key);
+        }
+        Ok(image)
     };
     read().map_err(|fault| naming(name, &fault))
 }
@@ -49,7 +65,11 @@ pub fn read_size(mut file: impl BufRead + Seek, name: &str) -> Result<(u32, u32)
             file.read_to_end(&mut start)?;
         }
         file.rewind()?;
-        upright_size(&mut file, identify(&start, name)?)
+        match Codec::of(&start, name)? {
+            Codec::Common(format) => upright_size(&mut file, format),
+            Codec::Pcx => pcx::read_size(&start),
+            Codec::Aseprite => aseprite::read_size(&start),
+        }
     };
     read().map_err(|fault| naming(name, &fault))
 }
@@ -61,20 +81,25 @@ fn upright_size(file: impl BufRead + Seek, format: ImageFormat) -> Result<(u32, 
 }
 
 pub fn naming(name: &str, fault: &anyhow::Error) -> anyhow::Error {
-    anyhow!("cannot load {name}: {fault}")
+    anyhow!("cannot load {name}: {fault:#}")
 }
 
-/// The format, by the file's first and last bytes, and else by its extension.
-pub fn identify(bytes: &[u8], name: &str) -> Result<ImageFormat> {
-    let by_extension = Path::new(name).extension().and_then(|extension| format_of_extension(extension.to_str()?));
-    Ok(match (image::guess_format(bytes), by_extension) {
-        _ if bytes.is_empty() => bail!("the file is empty"),
-        (Ok(format), _) if format.extensions_str().iter().any(|known| format_of_extension(known).is_some()) => format,
-        // Only TGA has no signature at its start, so only there is the extension more than a last guess.
-        (_, Some(ImageFormat::Tga)) => ImageFormat::Tga,
-        _ if bytes.ends_with(TGA_FOOTER) => ImageFormat::Tga,
-        _ => bail!("it is not a PNG, BMP, JPEG, GIF, TGA, WebP or QOI image"),
-    })
+impl Codec {
+    /// By the file's first and last bytes, and else by its extension.
+    pub fn of(bytes: &[u8], name: &str) -> Result<Self> {
+        let by_extension = Path::new(name).extension().and_then(|extension| format_of_extension(extension.to_str()?));
+        let is_known = |format: ImageFormat| format.extensions_str().iter().any(|it| format_of_extension(it).is_some());
+        Ok(match (image::guess_format(bytes), by_extension) {
+            _ if bytes.is_empty() => bail!("the file is empty"),
+            (Ok(format), _) if is_known(format) => Self::Common(format),
+            // Only TGA has no signature at its start, so only there is the extension more than a last guess.
+            (_, Some(ImageFormat::Tga)) => Self::Common(ImageFormat::Tga),
+            _ if bytes.ends_with(TGA_FOOTER) => Self::Common(ImageFormat::Tga),
+            _ if aseprite::has_signature(bytes) => Self::Aseprite,
+            _ if pcx::has_signature(bytes) => Self::Pcx,
+            _ => bail!("it is not a PNG, BMP, JPEG, GIF, TGA, WebP, QOI, PCX or Aseprite image"),
+        })
+    }
 }
 
 /// A decoder that has read the header of a picture within the limits.

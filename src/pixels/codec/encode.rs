@@ -5,7 +5,7 @@ use anyhow::Result;
 use image::codecs::{bmp::BmpEncoder, jpeg::JpegEncoder};
 use image::{ExtendedColorType, ImageFormat};
 
-use super::{IMAGE_EXTENSIONS, format_of_extension};
+use super::{WRITTEN_EXTENSIONS, format_of_extension};
 use crate::diagnostic::unknown;
 use crate::pixels::{Color, Image};
 
@@ -20,7 +20,7 @@ impl Image {
     /// and has one transparent entry, which stands for all that is less than half opaque.
     pub fn encode(&self, extension: &str) -> Result<Vec<u8>> {
         let format =
-            format_of_extension(extension).ok_or_else(|| unknown("image format", extension, IMAGE_EXTENSIONS))?;
+            format_of_extension(extension).ok_or_else(|| unknown("image format", extension, WRITTEN_EXTENSIONS))?;
         let (width, height, mut file) = (self.width(), self.height(), Vec::new());
         match (format, self.palette()) {
             (ImageFormat::Png, Some(palette)) => self.write_indexed_png(palette, &mut file)?,

@@ -2,17 +2,21 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::layout::check_count;
+use super::aseprite::set_pivots;
+use super::layout::{check_count, check_tagged};
 use super::{Cell, SheetLayout, Tag};
+use crate::budget::Charge;
 use crate::diagnostic::{choose, excerpt, json_cause, unknown};
+use crate::files;
+use crate::pixels::codec::aseprite::SliceKey;
 use crate::pixels::image::check_region;
 use crate::pixels::{Area, Image, LoadOptions, check_size, decode};
 use crate::reference::Reader;
@@ -20,7 +24,7 @@ use crate::reference::Reader;
 const MAX_JSON_BYTES: usize = 64 << 20;
 /// About what is kept of the JSON that exporters write, with the cells that are made from it.
 const PARSED_BYTES_PER_BYTE: usize = 3;
-const MAX_TAGGED_CELLS: usize = 1 << 20;
+const MAX_PACKS: usize = 1024;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an Aseprite or TexturePacker sheet")]
@@ -46,6 +50,26 @@ struct Page {
 struct Meta {
     image: Option<String>,
     frame_tags: Vec<FrameTag>,
+    slices: Vec<Slice>,
+    /// The files that hold the other pages of a TexturePacker multipack.
+    #[serde(alias = "related_multi_packs")]
+    related_multi_packs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a slice")]
+struct Slice {
+    #[serde(default)]
+    keys: Vec<SliceFrame>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a key of a slice")]
+struct SliceFrame {
+    frame: usize,
+    bounds: Rectangle,
+    /// In pixels, from the corner of the bounds.
+    pivot: Option<Point>,
 }
 
 #[derive(Deserialize)]
@@ -98,39 +122,74 @@ struct FrameTag {
 }
 
 pub fn load(reader: &Reader, name: &Path, json: &str) -> Result<(Vec<Image>, SheetLayout)> {
-    let shown = reader.shown(name);
-    ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
-    let _charge =
-        reader.budget.charge(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
-    let atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
-        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
-    })?;
-    atlas.load(reader, name).map_err(|fault| anyhow!("{shown}: {fault:#}"))
+    let mut charge = reader.budget.charge(0)?;
+    let mut packs = vec![(name.to_owned(), parse(reader, name, json, &mut charge)?)];
+    let mut load_all = || {
+        add_related_packs(reader, &mut packs, &mut charge)?;
+        load_packs(reader, &packs)
+    };
+    load_all().map_err(|fault| anyhow!("{}: {fault:#}", reader.shown(name)))
 }
 
-impl Atlas {
-    fn load(mut self, reader: &Reader, name: &Path) -> Result<(Vec<Image>, SheetLayout)> {
-        if let Some(frames) = self.frames {
-            self.textures = vec![Page { image: self.meta.image, frames }];
-        }
-        ensure!(!self.textures.is_empty(), "it has no \"frames\", so it is not an Aseprite or TexturePacker sheet");
-        check_count(self.textures.iter().map(|page| page.frames.0.len()).sum())?;
-        let (mut pages, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
-        let mut charge = reader.budget.charge(0)?;
-        for page in self.textures.iter().filter(|page| !page.frames.0.is_empty()) {
-            let image = load_page(reader, name, page.image.as_deref())?;
-            for (key, frame) in &page.frames.0 {
-                let name = frame.filename.as_deref().unwrap_or(key);
-                let cell = frame.cell(pages.len(), &image);
-                cells.push(cell.with_context(|| format!("cell {} ('{}')", cells.len() + 1, excerpt(name)))?);
-                names.push(name);
-            }
-            charge.grow(image.byte_size())?;
-            pages.push(image);
-        }
-        let tags = tags(&self.meta.frame_tags, &self.animations.map_or(Vec::new(), |named| named.0), &names)?;
-        Ok((pages, SheetLayout { cells, tags }))
+fn parse(reader: &Reader, name: &Path, json: &str, charge: &mut Charge) -> Result<Atlas> {
+    let shown = reader.shown(name);
+    ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
+    charge.grow(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
+    let mut atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
+        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
+    })?;
+    if let Some(frames) = atlas.frames.take() {
+        atlas.textures = vec![Page { image: atlas.meta.image.take(), frames }];
     }
+    ensure!(
+        !atlas.textures.is_empty(),
+        "{shown}: it has no \"frames\", so it is not an Aseprite or TexturePacker sheet"
+    );
+    Ok(atlas)
+}
+
+/// Reads the other files of a multipack, each once: they name each other.
+fn add_related_packs(reader: &Reader, packs: &mut Vec<(PathBuf, Atlas)>, charge: &mut Charge) -> Result<()> {
+    let mut next = 0;
+    while let Some((from, atlas)) = packs.get(next) {
+        let related: Vec<_> = atlas.meta.related_multi_packs.iter().map(|name| reader.resolve(from, name)).collect();
+        for name in related {
+            if packs.iter().any(|(known, _)| known.file_name() == name.file_name()) {
+                continue;
+            }
+            ensure!(packs.len() < MAX_PACKS, "its multipack has more than the limit of {MAX_PACKS} files");
+            let bytes = reader.read(&name)?;
+            let atlas = parse(reader, &name, files::text(&bytes, &reader.shown(&name))?, charge)?;
+            packs.push((name, atlas));
+        }
+        next += 1;
+    }
+    Ok(())
+}
+
+fn load_packs(reader: &Reader, packs: &[(PathBuf, Atlas)]) -> Result<(Vec<Image>, SheetLayout)> {
+    let listed = || packs.iter().flat_map(|(file, atlas)| atlas.textures.iter().map(move |page| (file, page)));
+    check_count(listed().map(|(_, page)| page.frames.0.len()).sum())?;
+    let mut pages = Vec::new();
+    let mut cells = Vec::new();
+    let mut names = Vec::new();
+    let mut charge = reader.budget.charge(0)?;
+    for (file, page) in listed().filter(|(_, page)| !page.frames.0.is_empty()) {
+        let image = load_page(reader, file, page.image.as_deref())?;
+        for (key, frame) in &page.frames.0 {
+            let name = frame.filename.as_deref().unwrap_or(key);
+            let cell = frame.cell(pages.len(), &image);
+            cells.push(cell.with_context(|| format!("cell {} ('{}')", cells.len() + 1, excerpt(name)))?);
+            names.push(name);
+        }
+        charge.grow(image.byte_size())?;
+        pages.push(image);
+    }
+    let meta = &packs[0].1.meta;
+    let tags = tags(&meta.frame_tags, &joined_animations(packs), &names)?;
+    let slices: Vec<_> = meta.slices.iter().map(Slice::keys).collect();
+    set_pivots(&mut cells, &slices, first_exported(&meta.frame_tags, &names));
+    Ok((pages, SheetLayout { cells, tags }))
 }
 
 fn load_page(reader: &Reader, json: &Path, image: Option<&str>) -> Result<Image> {
@@ -172,6 +231,37 @@ impl Frame {
     }
 }
 
+impl Slice {
+    fn keys(&self) -> Vec<SliceKey> {
+        let key = |SliceFrame { frame, bounds, pivot }: &SliceFrame| {
+            let on_canvas = |pivot: Point| (f64::from(bounds.x) + pivot.x, f64::from(bounds.y) + pivot.y);
+            SliceKey { frame: *frame, pivot: pivot.filter(|_| bounds.w > 0).map(on_canvas) }
+        };
+        self.keys.iter().map(key).collect()
+    }
+}
+
+/// The animations of all the files of a multipack. Each file may list an animation whole, or its own share of it.
+fn joined_animations(packs: &[(PathBuf, Atlas)]) -> Vec<(String, Vec<String>)> {
+    let mut joined: Vec<(String, Vec<String>)> = Vec::new();
+    let mut places = FxHashMap::default();
+    for (_, atlas) in packs {
+        let mut named_here = FxHashSet::default();
+        for (name, frames) in atlas.animations.iter().flat_map(|named| &named.0) {
+            if !named_here.insert(name) {
+                continue;
+            }
+            let place = *places.entry(name).or_insert(joined.len());
+            if place == joined.len() {
+                joined.push((name.clone(), Vec::new()));
+            }
+            let listed: FxHashSet<_> = joined[place].1.iter().cloned().collect();
+            joined[place].1.extend(frames.iter().filter(|&frame| !listed.contains(frame)).cloned());
+        }
+    }
+    joined
+}
+
 fn tags(ranges: &[FrameTag], animations: &[(String, Vec<String>)], names: &[&str]) -> Result<Vec<Tag>> {
     let cell_named: FxHashMap<&str, usize> = names.iter().copied().zip(0..names.len()).rev().collect();
     let animation = |name: &str, frames: &[String]| {
@@ -188,7 +278,7 @@ fn tags(ranges: &[FrameTag], animations: &[(String, Vec<String>)], names: &[&str
     let checked = |(name, tag): (&String, Result<Tag>)| {
         let tag = tag.with_context(|| format!("tag '{}'", excerpt(name)))?;
         tagged += tag.cells.len();
-        ensure!(tagged <= MAX_TAGGED_CELLS, "its tags list more than the limit of {MAX_TAGGED_CELLS} cells in all");
+        check_tagged(tagged)?;
         Ok(tag)
     };
     ranges.chain(animations.iter().map(|(name, frames)| (name, animation(name, frames)))).map(checked).collect()

@@ -1,4 +1,6 @@
-use crate::pixels::image::Storage;
+use anyhow::Result;
+
+use crate::pixels::image::{Storage, check_region};
 use crate::pixels::kernels::look_up;
 use crate::pixels::palette::table_of;
 use crate::pixels::{Area, Image};
@@ -24,6 +26,12 @@ impl Cell {
     /// The cell that is all of a page.
     pub fn whole(page: usize, area: Area, seconds: Option<f64>) -> Self {
         Self { page, seconds, ..Self::of_region(area) }
+    }
+
+    /// The cell that is a region of a page, whose image is given.
+    pub fn on_page(page: usize, region: Area, image: &Image) -> Result<Self> {
+        check_region(region, (image.width(), image.height()))?;
+        Ok(Self { page, ..Self::of_region(region) })
     }
 
     /// Whether it is all of a page of this area, just as that is.

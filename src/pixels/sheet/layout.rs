@@ -7,6 +7,7 @@ use crate::pixels::image::check_region;
 
 /// The most cells in a sheet, and in one selection of them.
 pub const MAX_CELLS: usize = 65_536;
+const MAX_TAGGED_CELLS: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SheetLayout {
@@ -93,5 +94,11 @@ impl SheetLayout {
 
 pub fn check_count(cells: usize) -> Result<()> {
     ensure!((1..=MAX_CELLS).contains(&cells), "a sheet has 1 to {MAX_CELLS} cells, not {cells}");
+    Ok(())
+}
+
+/// `cells` is the number that a file's tags list together.
+pub fn check_tagged(cells: usize) -> Result<()> {
+    ensure!(cells <= MAX_TAGGED_CELLS, "its tags list more than the limit of {MAX_TAGGED_CELLS} cells in all");
     Ok(())
 }

@@ -22,10 +22,10 @@ impl Scene {
         self.lists.require(list)?;
         let call = [Command::Apply(list, place)];
         if !self.has_solids(&call, &mut FxHashSet::default(), 0) {
-            return self.items_of(&call).map(Baked::Flat);
+            return self.items_of(&call, None).map(Baked::Flat);
         }
         let mut items = Vec::new();
-        Walker::new(self).commands(&call, &mut State::new(Spatial::IDENTITY), &mut items)?;
+        Walker::new(self).commands(&call, &mut State::new(Spatial::IDENTITY, self), &mut items)?;
         Ok(Baked::Solid(items))
     }
 

@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
 use crate::budget::Charge;
 use crate::display::{Draw, Item, Shared, Sprite, Sprites};
 use crate::pixels::Texture;
-use crate::resources::Uses;
+use crate::resources::{Sheet, Uses};
 use crate::scene::common::{self, ANCHOR, SMOOTH};
 use crate::scene::flat::{Drawn, FlatKind, Items, Visit};
 use crate::scene::walk::Walker;
-use crate::scene::{Class, Element, Field, Hooks, Kind, NodeId, Scene, Value};
+use crate::scene::{Class, Element, Field, Hooks, Kind, NodeId, Scene, Value, transform};
 
 pub static KIND: Kind = Kind {
     name: "batch",
@@ -27,7 +27,7 @@ fields! { FIELDS:
     IMAGE "image" { takes: Image, default: Unset, invalidates: State }
     /// A sheet, in place of an image.
     SHEET "sheet" { takes: Sheet, default: Unset, invalidates: State }
-    /// The first items, each `{x, y[, rotation, scale, cell]}`.
+    /// The first items, each `{x, y[, rotation, scale, cell, flip_x, flip_y]}`.
     ITEMS "items" { takes: Items, default: Unset, invalidates: State }
 }
 
@@ -102,7 +102,11 @@ impl FlatKind for Batch {
         };
         let last_cell = sprites.iter().map(|sprite| sprite.cell).max().unwrap_or(0);
         let cells = cells(visit.element(), last_cell, &mut walker.uses)?;
-        let sprites = Sprites::new(cells, sprites.to_vec(), visit.styled().flag(SMOOTH));
+        let mut sprites = sprites.to_vec();
+        if let (Some(Value::Sheet(sheet)), false) = (visit.element().get(SHEET), visit.element().has(ANCHOR)) {
+            sprites.iter_mut().filter(|sprite| sprite.is_flipped()).for_each(|sprite| keep_pivot(sprite, sheet));
+        }
+        let sprites = Sprites::new(cells, sprites, visit.styled().flag(SMOOTH));
         let own_space = visit.space.transform;
         Ok(Drawn { items: Items::One(Item::new(0, own_space, Draw::Sprites(Shared::new(sprites)))), own_space })
     }
@@ -113,8 +117,19 @@ impl FlatKind for Batch {
     }
 }
 
+/// Moves a flipped sprite so that its pivot, which is mirrored with the picture, stays in its place.
+fn keep_pivot(sprite: &mut Sprite, sheet: &Sheet) {
+    let cell = &sheet.layout.cells[usize::from(sprite.cell)];
+    let Some((across, down)) = cell.pivot else { return };
+    let back = |flips: bool, pivot: f64, side: u32| if flips { (2.0 * pivot - 1.0) * f64::from(side) } else { 0.0 };
+    let shift = Point::new(back(sprite.flip_x, across, cell.size.0), back(sprite.flip_y, down, cell.size.1));
+    let shift = transform::rotation(sprite.degrees.into()).pre_scale(sprite.scale.into()) * shift;
+    sprite.x += shift.x as f32;
+    sprite.y += shift.y as f32;
+}
+
 /// The pictures up to `last_cell`, each with the point in it that is placed.
-fn cells(element: &Element, last_cell: u32, uses: &mut Uses) -> Result<Vec<(Shared<Texture>, Vec2)>> {
+fn cells(element: &Element, last_cell: u16, uses: &mut Uses) -> Result<Vec<(Shared<Texture>, Vec2)>> {
     let anchored = |texture: Arc<Texture>, pivot: Option<(f64, f64)>| {
         let [across, down] = if element.has(ANCHOR) { element.tuple(ANCHOR) } else { pivot.unwrap_or_default().into() };
         let origin = Vec2::new(across * texture.size().width, down * texture.size().height);

@@ -29,6 +29,7 @@ pub mod stage;
 pub mod surface;
 pub mod svg;
 pub mod text;
+pub mod tilemap;
 pub mod world;
 
 use super::Kind;
@@ -49,6 +50,7 @@ pub static DRAWABLE: &[&Kind] = &[
     &list::KIND,
     &group::KIND,
     &batch::KIND,
+    &tilemap::KIND,
     &particles::KIND,
     &scene::KIND,
     &world::KIND,

@@ -14,8 +14,10 @@ use crate::resources::Picture;
 use crate::scene::{Type, Value};
 use crate::script::{Args, Cx, args, convert, memory};
 
-const OPTIONS: [&str; 14] =
-    ["x", "y", "region", "w", "h", "blend", "invert", "mask", "clip", "key", "tint", "opacity", "smooth", "dither"];
+const OPTIONS: [&str; 17] = [
+    "x", "y", "region", "w", "h", "flip_x", "flip_y", "indices", "blend", "invert", "mask", "clip", "key", "tint",
+    "opacity", "smooth", "dither",
+];
 const DITHERS: [(&str, Dither); 5] = [
     ("none", Dither::None),
     ("ordered", Dither::Ordered),
@@ -66,6 +68,9 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         region: options.get("region", area)?,
         w: length("w")?,
         h: length("h")?,
+        flip_x: options.get("flip_x", args::flag)?.unwrap_or(plain.flip_x),
+        flip_y: options.get("flip_y", args::flag)?.unwrap_or(plain.flip_y),
+        indices: options.get("indices", args::flag)?.unwrap_or(plain.indices),
         mode: options.get("blend", |mode| BlitMode::parse(&args::text(mode)?))?.unwrap_or(plain.mode),
         invert: options.get("invert", args::flag)?.unwrap_or(plain.invert),
         mask: copied_mask.as_ref().or(other_mask.as_deref()),
@@ -73,11 +78,14 @@ pub fn blit(cx: Cx<'_>, a: Args) -> Result<()> {
         key: options.get("key", |key| pixel_value(cx, key))?,
         tint: options.get("tint", |tint| convert::color(cx, tint))?,
         opacity: options.get("opacity", args::number)?.map_or(plain.opacity, |opacity| (opacity * 255.0 + 0.5) as u8),
-        smooth: options.get("smooth", args::flag)?.unwrap_or(plain.smooth),
+        smooth: options.get("smooth", args::flag)?.unwrap_or(!cx.rt.stage.borrow().is_pixelated),
         dither: options.get("dither", dither)?.unwrap_or(plain.dither),
     };
     let (_, (width, height)) = blit.region_and_size(source.area());
     let reached = Area::new(blit.x, blit.y, width, height);
     blit.clip = options.get("clip", |given| clip(cx, given, reached.intersect(target.area())))?;
+    let flips = blit.flip_x || blit.flip_y;
+    let flipped_bytes = |picture: &Rc<Picture>| if flips { 4 * picture.area().pixel_count() as usize } else { 0 };
+    let _flipped = memory::reserve(cx, flipped_bytes(&source) + mask.as_ref().map_or(0, flipped_bytes))?;
     target.edit(|image| image.blit(other_source.as_deref(), &blit))
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use mlua::{IntoLua, MultiValue, Value as Lua};
 
-use super::{Members, timer};
+use super::{Members, members, palette, timer, tween};
 use crate::pixels::{self, Area, Color, LoadOptions, Pixel, check_size};
-use crate::render::draw_into;
+use crate::render::{draw_into, draw_into_indexed};
 use crate::resources::Picture;
 use crate::script::convert::{plain_channels, plain_color};
 use crate::script::jobs::Action;
@@ -87,21 +87,25 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     let methods = Members::new(cx, "img:")?;
     add_pixel_methods(&methods)?;
     add_palette_methods(&methods)?;
+    tween::add_to_images(&methods)?;
     methods.add("blit", super::blit::blit)?;
     let field = |cx: Cx<'_>, image: Image, name: &str| {
         Ok(match name {
             "width" => image.0.area().width().into_lua(cx.lua)?,
             "height" => image.0.area().height().into_lua(cx.lua)?,
-            _ => convert::pixels(cx, &image.0)?
-                .palette()
-                .map(|colors| convert::list_of(cx, colors.iter().map(|&color| convert::color_to_lua(cx, color))))
-                .transpose()?
-                .into_lua(cx.lua)?,
+            _ => palette::read(cx, &image.0)?,
         })
     };
-    methods.class::<Image>(
+    let assign = |cx: Cx<'_>, a: Args| match a.get(1).as_string() {
+        Some(name) if name == "palette" => {
+            palette::assign(cx, &a.this::<Image>()?.0, a.get(1), a.get(2)).context("palette")
+        }
+        _ => members::refuse_assignment(cx, a),
+    };
+    methods.assignable_class::<Image>(
         &["width", "height", "palette"],
         field,
+        assign,
         |a, b| Rc::ptr_eq(&a.0, &b.0),
         |image| format!("an {:?}", image.0),
     )
@@ -138,12 +142,15 @@ fn add_pixel_methods(methods: &Members<'_>) -> Result<()> {
         picture.edit(|image| image.write(&bytes.as_bytes()))
     })?;
     methods.add("draw", |cx, a| {
-        let mut items = recorder::items_of(cx, &a.read(1, "fn", args::function)?)?;
         let picture = this(cx, &a)?;
+        let palette_size = picture.load_image()?.palette().map(<[Color]>::len);
+        let mut items = recorder::items_of(cx, &a.read(1, "fn", args::function)?, picture.area(), palette_size)?;
+        convert::preload(cx, &picture)?;
         let touched = items.iter().fold(Area::EMPTY, |all, item| all.union(item.bounds)).intersect(picture.area());
         let _textures = convert::load_textures(cx, &mut items, picture.area())?;
         let _premultiplied = memory::reserve(cx, 4 * touched.pixel_count() as usize)?;
-        picture.edit(|image| draw_into(&items, image)).map(|()| a.get(0).clone())
+        let draw = if palette_size.is_some() { draw_into_indexed } else { draw_into };
+        picture.edit(|image| draw(&items, image)).map(|()| a.get(0).clone())
     })?;
     methods.add("copy", |cx, a| {
         let picture = this(cx, &a)?;

@@ -54,6 +54,18 @@ impl<'a> Members<'a> {
         identity: fn(&T, &T) -> bool,
         label: fn(&T) -> String,
     ) -> Result<()> {
+        self.assignable_class(fields, get, refuse_assignment, identity, label)
+    }
+
+    /// The same, where `assign` is called with the object, the key and the value of each assignment.
+    pub fn assignable_class<T: Clone + 'static>(
+        &self,
+        fields: &'static [&'static str],
+        get: fn(Cx<'_>, T, &str) -> Result<Lua>,
+        assign: fn(Cx<'_>, Args) -> Result<()>,
+        identity: fn(&T, &T) -> bool,
+        label: fn(&T) -> String,
+    ) -> Result<()> {
         let cx = self.cx;
         let methods = args::entries(&self.table)?;
         let names: Vec<String> = methods
@@ -73,19 +85,21 @@ impl<'a> Members<'a> {
             Ok(args::object(a.get(0)).zip(args::object(a.get(1))).is_some_and(|(a, b)| identity(&a, &b)))
         })?;
         let text = calls::api_function(cx, "", move |_, a| Ok(label(&a.this()?)))?;
-        let refuse = calls::api_function(cx, "", move |_, a| -> Result<()> {
-            bail!("{} of {} cannot be assigned", args::describe(a.get(1)), args::describe(a.get(0)))
-        })?;
+        let assign = calls::api_function(cx, "", assign)?;
         let (index, pairs): (Function, Function) =
             cx.internal::<Function>("class")?.call((&self.table, field, fields))?;
         Ok(cx.lua.register_userdata_type::<T>(|class| {
             for (name, function) in
-                [("__index", index), ("__newindex", refuse), ("__pairs", pairs), ("__eq", same), ("__tostring", text)]
+                [("__index", index), ("__newindex", assign), ("__pairs", pairs), ("__eq", same), ("__tostring", text)]
             {
                 class.add_meta_field(name, function);
             }
         })?)
     }
+}
+
+pub fn refuse_assignment(_: Cx<'_>, a: Args) -> Result<()> {
+    bail!("{} of {} cannot be assigned", args::describe(a.get(1)), args::describe(a.get(0)))
 }
 
 /// Makes a global.

@@ -11,6 +11,7 @@ mod members;
 mod node;
 mod node_index;
 mod noise;
+mod palette;
 mod path;
 mod sheet;
 mod sound;

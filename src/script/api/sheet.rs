@@ -73,9 +73,11 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     methods.add("duration", |_, a| cell(&a).map(|(sheet, index)| sheet.layout.cells[index].seconds))?;
     let field = |cx: Cx<'_>, sheet: SheetObject, name: &str| {
         let layout = &sheet.0.layout;
+        // Backwards, so that of two tags with one name the table keeps the first, which is the one that plays.
         let tags = layout
             .tags
             .iter()
+            .rev()
             .map(|tag| (tag.name.as_str(), tag.cells.iter().map(|cell| cell + 1).collect::<Vec<_>>()));
         Ok(if name == "count" {
             layout.cells.len().into_lua(cx.lua)?

@@ -13,8 +13,19 @@ use crate::script::convert::number_to_lua;
 use crate::script::primitives::reruns;
 use crate::script::{Args, Cx, Options, Stage, args, calls, convert, errors, nodes};
 
-const SETTINGS: [&str; 10] =
-    ["width", "height", "fps", "duration", "background", "filters", "title", "seed", "window_scale", "reload"];
+const SETTINGS: [&str; 11] = [
+    "width",
+    "height",
+    "fps",
+    "duration",
+    "background",
+    "filters",
+    "title",
+    "seed",
+    "window_scale",
+    "pixelated",
+    "reload",
+];
 const STATE: [&str; 5] = ["frame", "time", "camera", "args", "keep"];
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -55,6 +66,8 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     stage.fps = cx.rt.settings.fps.or(fps).unwrap_or(stage.fps);
     stage.title = given.get("title", args::text)?.or(stage.title);
     stage.window_scale = given.get("window_scale", args::within(0.1, 64.0))?.unwrap_or(stage.window_scale);
+    stage.is_pixelated = given.get("pixelated", args::flag)?.unwrap_or(stage.is_pixelated);
+    cx.rt.scene.borrow_mut().set_pixelated(stage.is_pixelated);
     let restarts =
         given.get("reload", |mode| choose("mode", &args::text(mode)?, &[("replay", false), ("restart", true)]))?;
     stage.restarts_on_reload = restarts.unwrap_or(stage.restarts_on_reload);
@@ -98,6 +111,7 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "height" => Lua::Integer(stage.height.into()),
         "fps" => number_to_lua(stage.fps),
         "window_scale" => number_to_lua(stage.window_scale),
+        "pixelated" => Lua::Boolean(stage.is_pixelated),
         "duration" if stage.ends_by_itself => "auto".into_lua(lua)?,
         "duration" => cx.rt.duration.get().map_or(Lua::Nil, number_to_lua),
         "title" => stage.title.into_lua(lua)?,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use mlua::{RegistryKey, Table, Value as Lua};
 use rustc_hash::FxHashMap;
 
-use super::{Handle, Members, members};
+use super::{Handle, Image, Members, members, palette};
 use crate::motion::{Ease, NAMED_EASES, Spring, Time, Timing};
 use crate::scene::common::{ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z};
 use crate::scene::kinds::{camera, lens};
@@ -58,14 +58,30 @@ pub fn add_links(handle: &Members<'_>) -> Result<()> {
     })
 }
 
+/// Lets the palettes of images be tweened.
+pub fn add_to_images(image: &Members<'_>) -> Result<()> {
+    VERBS.into_iter().filter(|(_, verb)| *verb != Verb::Follow).try_for_each(|(name, verb)| {
+        image.add(name, move |cx, a| start(cx, verb, Rc::new([image_subject(cx, &a.this()?)?]), None, &a))
+    })
+}
+
+fn image_subject(cx: Cx<'_>, image: &Image) -> Result<Subject> {
+    let (target, table) = palette::tweened(cx, &image.0)?;
+    Ok((target, Some(Rc::new(cx.store(table)?))))
+}
+
 fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
     let one = |target: &Lua| match (node_in(target), target) {
         (Some(_), _) => Ok((Target::Node(nodes::live_id(cx, target)?), None)),
         (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.store(table)?)))),
-        _ => Err(args::expected("a node, a table or a list of nodes", target)),
+        _ => match args::object::<Image>(target) {
+            Some(image) => image_subject(cx, &image),
+            None => Err(args::expected("a node, a table or a list of nodes", target)),
+        },
     };
     let is_list = args::as_table(target).is_some_and(|table| {
-        (table.is_empty() && !table.has_metatable()) || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table())
+        (table.is_empty() && !table.has_metatable())
+            || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table() || args::object::<Image>(&first).is_some())
     });
     Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })
 }

@@ -10,8 +10,8 @@ use crate::diagnostic::{choose, unknown};
 use crate::display::Sprite;
 use crate::display::curve::Curve;
 use crate::files::has_extension;
-use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS};
-use crate::resources::Budget;
+use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS, MAX_CELLS};
+use crate::resources::{Budget, PIXEL_FONT};
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
 use crate::script::api::Path;
 use crate::script::{Cx, args, calls, memory, node_in, recorder};
@@ -41,8 +41,10 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
             Value::Flag(false)
         }
         Type::Paint if value.as_string().is_some_and(|word| word == "path") => Value::text("path"),
+        Type::Paint if is_number => Value::Color(palette_index(cx, value)?),
         Type::Paint => match opaque(|paint| {
             matches!(paint, Value::Record(_) | Value::CapturedPaint(_) | Value::CapturedPicture(_))
+                && !kinds::text::is_font(paint)
         }) {
             Some(paint) => paint,
             None if value.is_userdata() => {
@@ -97,8 +99,7 @@ pub fn from_lua(cx: Cx<'_>, takes: Type, value: &Lua) -> Result<Value> {
         Type::Lifetime if is_number => Value::Number(args::seconds(value)?),
         Type::Lifetime => bail!(args::expected("seconds, or true for no end", value)),
         Type::Font if value.is_table() => bitmap_font(cx, value)?,
-        Type::Font => opaque(|font| matches!(font, Value::Font(_)))
-            .map_or_else(|| cx.rt.resources.font(&args::text(value)?).map(Value::Font), Ok)?,
+        Type::Font => opaque(kinds::text::is_font).map_or_else(|| named_font(cx, &args::text(value)?), Ok)?,
         Type::Svg => {
             opaque(|svg| matches!(svg, Value::Svg(_))).map_or_else(|| super::svg(cx, &args::text(value)?), Ok)?
         }
@@ -125,9 +126,16 @@ pub fn tweenable(cx: Cx<'_>, value: &Lua, like: Option<&Value>) -> Result<Value>
         (_, Some(word)) if Color::from_css(&word).is_none() && Curve::parse(&word).is_ok() => path(cx, value),
         (Lua::String(_), _) => from_lua(cx, Type::Color, value),
         (Lua::Table(table), _) if is_color(table) || table.contains_key("r")? => from_lua(cx, Type::Color, value),
-        // Such as a list of points.
-        (Lua::Table(table), _) if table.raw_get::<Lua>(1)?.is_table() => {
-            Ok(Value::many(args::list(value, |point| args::list(point, args::number).map(Value::numbers))?))
+        // Such as a list of points, or a palette.
+        (Lua::Table(table), _) if matches!(table.raw_get(1)?, Lua::Table(_) | Lua::String(_)) => {
+            let mut alike = like.map_or(&[][..], Value::as_many).iter();
+            Ok(Value::many(args::list(value, |item| match (item, alike.next()) {
+                (Lua::Table(inner), like) if !matches!(inner.raw_get(1)?, Lua::Table(_) | Lua::String(_)) => {
+                    tweenable(cx, item, like)
+                }
+                (Lua::String(_), _) => from_lua(cx, Type::Color, item),
+                _ => args::list(item, args::number).map(Value::numbers),
+            })?))
         }
         (Lua::Table(_), _) => Ok(Value::numbers(args::list(value, args::number)?)),
         (Lua::UserData(_), _) => path(cx, value).or_else(|_| from_lua(cx, Type::Paint, value)),
@@ -201,6 +209,21 @@ pub fn shallow_copy(cx: Cx<'_>, table: &Table) -> Result<Table> {
     Ok(copy)
 }
 
+/// A font file, a family or, if no family has that name, the built-in pixel font.
+fn named_font(cx: Cx<'_>, name: &str) -> Result<Value> {
+    let resources = &cx.rt.resources;
+    if has_extension(name, &["fnt"]) {
+        return memory::load(cx, || resources.bmfont(name)).map(kinds::text::font_value);
+    }
+    let outlines = || resources.font(name).map(Value::Font);
+    if !name.eq_ignore_ascii_case(PIXEL_FONT) {
+        return outlines();
+    }
+    // Looking for the family takes long, and a scene may name the font on every frame.
+    let choose = || outlines().or_else(|_| resources.pixel_font().map(kinds::text::font_value));
+    resources.once(name, || choose().map(Rc::new)).map(Rc::unwrap_or_clone)
+}
+
 /// `{ sheet, chars }`, by place or by name.
 fn bitmap_font(cx: Cx<'_>, value: &Lua) -> Result<Value> {
     let fields = shallow_copy(cx, &args::table(value)?)?;
@@ -214,17 +237,52 @@ fn bitmap_font(cx: Cx<'_>, value: &Lua) -> Result<Value> {
 }
 
 fn batch_items(cx: Cx<'_>, value: &Lua) -> Result<Value> {
-    let items = args::list(value, |item| match *args::list(item, args::number)? {
-        [x, y, ref rest @ ..] if rest.len() <= 3 => {
-            let [degrees, scale, cell] =
-                std::array::from_fn(|index| rest.get(index).copied().unwrap_or([0.0, 1.0, 1.0][index]) as f32);
-            ensure!(cell >= 1.0, "cells count from 1");
-            Ok(Sprite { x: x as f32, y: y as f32, degrees, scale, cell: cell as u32 - 1, tint: Color::WHITE })
-        }
-        _ => bail!("expected {{x, y[, rotation, scale, cell]}}"),
-    })?;
+    let items = args::list(value, batch_item)?;
     let bytes = size_of_val(&items[..]);
     cx.rt.resources.budget.hold(items, bytes).map(Value::Sprites)
+}
+
+/// The flips may also be named.
+fn batch_item(item: &Lua) -> Result<Sprite> {
+    let table = args::table(item)?;
+    let part = |place: usize| table.raw_get::<Lua>(place);
+    let is_whole = !part(2)?.is_nil() && table.raw_len() <= 7;
+    ensure!(is_whole, "expected {{x, y[, rotation, scale, cell, flip_x, flip_y]}}");
+    let number = |place: usize, default: f32| match part(place)? {
+        Lua::Nil if place > 2 => Ok(default),
+        given => args::number(&given).map(|number| number as f32).with_context(|| format!("item {place}")),
+    };
+    let flip = |place: usize, name: &'static str| match (part(place)?, table.raw_get(name)?) {
+        (Lua::Nil, Lua::Nil) => Ok(false),
+        (Lua::Nil, given) | (given, _) => args::flag(&given).context(name),
+    };
+    let cell = number(5, 1.0)?;
+    ensure!(cell >= 1.0, "cells count from 1");
+    ensure!(cell as usize <= MAX_CELLS, "there is no cell {cell}");
+    Ok(Sprite {
+        x: number(1, 0.0)?,
+        y: number(2, 0.0)?,
+        degrees: number(3, 0.0)?,
+        scale: number(4, 1.0)?,
+        cell: (cell - 1.0) as u16,
+        flip_x: flip(6, "flip_x")?,
+        flip_y: flip(7, "flip_y")?,
+        ..Sprite::PLAIN
+    })
+}
+
+/// A fill or a stroke that is a number.
+fn palette_index(cx: Cx<'_>, value: &Lua) -> Result<Color> {
+    let Some(size) = cx.rt.recorder.borrow().palette_size else {
+        bail!("{}; it can be an index only within an indexed image's draw", args::expected("a colour", value))
+    };
+    let index = args::finite(value)?.floor();
+    ensure!(
+        (0.0..size as f64).contains(&index),
+        "index {index} is outside the palette, which runs from 0 to {}",
+        size - 1
+    );
+    Ok(Color::of_index(index as u8))
 }
 
 /// About what path data takes once it is parsed: an element for each two numbers.

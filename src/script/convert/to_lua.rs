@@ -5,6 +5,7 @@ use mlua::{IntoLua, Table, Value as Lua};
 
 use super::Opaque;
 use crate::pixels::Blend;
+use crate::resources::BitmapFontFile;
 use crate::scene::{Element, Key, Value};
 use crate::script::api::{Image, Path, SheetObject};
 use crate::script::{Cx, nodes};
@@ -31,7 +32,7 @@ pub fn to_lua(cx: Cx<'_>, value: &Value) -> Result<Lua> {
         Value::Text(text) => text.as_str().into_lua(lua)?,
         Value::Numbers(numbers) => Lua::Table(lua.create_sequence_from(numbers.iter().copied().map(number_to_lua))?),
         Value::Many(values) => Lua::Table(list_of(cx, values.iter().map(|value| to_lua(cx, value)))?),
-        Value::Record(record) if !record.kind.is_paint() => {
+        Value::Record(record) if !record.kind.is_paint() && record.derived::<BitmapFontFile>().is_none() => {
             let fields = fields_to_lua(cx, record)?;
             if record.kind.is_filter() {
                 fields.raw_set(1, record.kind.name)?;

@@ -5,7 +5,6 @@ use mlua::{Table, Value as Lua};
 
 use super::Binding;
 use crate::display::Sprite;
-use crate::pixels::Color;
 use crate::scene::kinds::batch::{KIND, SHEET, sprites_with_room};
 use crate::scene::{NodeId, Value};
 use crate::script::api::Members;
@@ -13,15 +12,13 @@ use crate::script::extensions::{Family, Scope};
 use crate::script::lua_ffi::placer;
 use crate::script::{Args, Cx, args, extensions, nodes};
 
-const PLAIN_SPRITE: Sprite = Sprite { x: 0.0, y: 0.0, degrees: 0.0, scale: 1.0, cell: 0, tint: Color::WHITE };
-
 pub struct Batch;
 
 impl Binding for Batch {
     fn add_methods(&self, methods: &Members<'_>) -> Result<()> {
         methods.add("add", |cx, a| {
             let id = nodes::this(cx, &a)?;
-            let sprite = read_sprite(cx, id, &a, 1, PLAIN_SPRITE)?;
+            let sprite = read_sprite(cx, id, &a, 1, Sprite::PLAIN)?;
             let scene = &mut *cx.rt.scene.borrow_mut();
             let sprites = sprites_with_room(scene, id, 1)?;
             sprites.push(sprite);
@@ -53,7 +50,7 @@ impl Binding for Batch {
     }
 }
 
-/// `x, y[, rotation, scale, cell]`, from argument `first` on. What is left out stays as it is in `sprite`.
+/// `x, y[, rotation, scale, cell, flip_x, flip_y]`, from argument `first` on. What is left out stays as it is in `sprite`.
 fn read_sprite(cx: Cx<'_>, id: NodeId, a: &Args, first: usize, sprite: Sprite) -> Result<Sprite> {
     let optional = |offset, name, kept: f32| {
         a.optional(first + offset, name, args::number).map(|given| given.map_or(kept, |number| number as f32))
@@ -64,7 +61,9 @@ fn read_sprite(cx: Cx<'_>, id: NodeId, a: &Args, first: usize, sprite: Sprite) -
         y: a.read(first + 1, "y", args::number)? as f32,
         degrees: optional(2, "rotation", sprite.degrees)?,
         scale: optional(3, "scale", sprite.scale)?,
-        cell: cell.map_or(sprite.cell, |cell| cell as u32),
+        cell: cell.map_or(sprite.cell, |cell| cell as u16),
+        flip_x: a.optional(first + 5, "flip_x", args::flag)?.unwrap_or(sprite.flip_x),
+        flip_y: a.optional(first + 6, "flip_y", args::flag)?.unwrap_or(sprite.flip_y),
         ..sprite
     })
 }

@@ -5,6 +5,7 @@ mod particles;
 mod scene;
 mod surface;
 mod text;
+mod tilemap;
 mod world;
 
 use anyhow::Result;
@@ -21,6 +22,7 @@ static BINDINGS: &[(&Kind, &dyn Binding)] = &[
     (&kinds::scene::KIND, &scene::Scene),
     (&kinds::surface::KIND, &surface::Surface),
     (&kinds::text::KIND, &text::Text),
+    (&kinds::tilemap::KIND, &tilemap::Tilemap),
     (&kinds::world::KIND, &world::World),
 ];
 

@@ -1,6 +1,7 @@
 //! A group that keeps its earlier pictures. [`Trail`] holds them; this draws them, and shows them.
 
 use anyhow::Result;
+use kurbo::Affine;
 
 use super::along;
 use super::fields::TRAIL;
@@ -114,7 +115,10 @@ fn picture_from(viewpoint: Viewpoint, scene: &Scene, id: NodeId, style: &Style) 
     }
     let mut walker = Walker::new(scene);
     let to_target = viewpoint.to_canvas() * viewpoint.to_stage.inverse();
-    walker.stage = Some(StageView { to_target, shows_trails: false });
+    let shown = Some(to_target.inverse().transform_rect_bbox(viewpoint.kept_area().to_rect()));
+    let camera = scene.ancestors(id).find(|layer| scene.fixed.layers.contains(layer));
+    let camera = camera.map_or(Affine::IDENTITY, |layer| scene.view_of(layer));
+    walker.stage = Some(StageView { to_target, shows_trails: false, shown, camera });
     let outer = State { space: Flat::new(viewpoint.to_canvas()), style: style.clone() };
     let drawn = container::draw(&mut walker, Visit::new(scene.subject(id)?, &outer), along::members)?;
     walker.finish()?;

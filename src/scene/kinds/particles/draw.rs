@@ -185,7 +185,7 @@ impl Painter {
                 None => (pose.at, pose.traits.degrees, pose.traits.scale.x),
             };
             let scale = (scale * pose.size * zoom) as f32;
-            Sprite { x: at.x as f32, y: at.y as f32, degrees: degrees as f32, scale, cell: 0, tint: pose.color }
+            Sprite { x: at.x as f32, y: at.y as f32, degrees: degrees as f32, scale, tint: pose.color, ..Sprite::PLAIN }
         };
         let [across, down] = traits.anchor;
         let origin = Vec2::new(across * texture.size().width, down * texture.size().height);

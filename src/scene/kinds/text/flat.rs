@@ -9,7 +9,6 @@ use super::reveal::Reveals;
 use super::split;
 use crate::display::reveal::reveal_part;
 use crate::display::{Curves, Draw, Item, Shared, Source};
-use crate::resources::Sheet;
 use crate::scene::common::{COLOR, FILL, SIZE, SMOOTH, STROKE};
 use crate::scene::flat::{Drawn, FlatKind, Items, Visit, bounds_item};
 use crate::scene::geometry_cache::{self, Geometry};
@@ -109,7 +108,7 @@ fn letters(
     traced: bool,
 ) -> Result<Geometry> {
     match BitmapFont::of(styled) {
-        Some(font) => cells(walker, styled, layout, origin, font.sheet),
+        Some(font) => cells(walker, styled, layout, origin, &font),
         None => outlines(walker, styled, layout, origin, traced),
     }
 }
@@ -120,10 +119,12 @@ fn cells(
     styled: Styled<'_>,
     layout: &Layout,
     origin: Vec2,
-    sheet: &Sheet,
+    font: &BitmapFont<'_>,
 ) -> Result<Geometry> {
     let tint = styled.get(FILL).and_then(Value::as_color).unwrap_or(styled.color(COLOR));
-    let smooth = styled.flag(SMOOTH);
+    let is_smooth_font = font.file.is_none_or(|file| file.is_smooth);
+    let smooth = if styled.get(SMOOTH).is_some() { styled.flag(SMOOTH) } else { is_smooth_font };
+    let sheet = font.sheet;
     let mut items = vec![bounds_item(layout.frame + origin)];
     for (id, (cell, transform)) in layout.cells().into_iter().enumerate() {
         let texture = sheet.load_texture(sheet.index(cell as f64 + 1.0)?, &mut walker.uses)?;

@@ -1,17 +1,18 @@
 //! From a text's fields to its glyphs and their places.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use anyhow::Result;
 use kurbo::Vec2;
 
-use super::fields::{ALIGN, ALONG, CHARS, FORMAT, LINE_HEIGHT, SHEET, START, TEXT, W, WEIGHT};
+use super::fields::{ALIGN, ALONG, BITMAP_FONT, CHARS, FORMAT, LINE_HEIGHT, SHEET, START, TEXT, W, WEIGHT};
 use crate::budget::Charged;
-use crate::resources::Sheet;
+use crate::resources::{BitmapFontFile, Sheet};
 use crate::scene::common::{FONT, SIZE};
 use crate::scene::style::Styled;
 use crate::scene::walk::Walker;
-use crate::scene::{Element, Value};
+use crate::scene::{Element, Place, Value};
 use crate::text::{Align, FontId, Layout, Piece, TextStyle, bitmap_layout, format_number, plain_number};
 
 /// The characters that a text shows.
@@ -26,22 +27,42 @@ pub fn characters(element: &Element) -> Result<Cow<'_, str>> {
 pub struct BitmapFont<'a> {
     pub sheet: &'a Sheet,
     chars: &'a str,
+    /// Given for a font that was named, which has no `chars`.
+    pub file: Option<&'a BitmapFontFile>,
+}
+
+/// A bitmap font from a file, as a field holds it.
+pub fn font_value(font: Rc<BitmapFontFile>) -> Value {
+    let mut record = Element::new(&BITMAP_FONT, Place::default()).with(SHEET, Value::Sheet(font.sheet.clone()));
+    record.set_derived(Some(font));
+    Value::Record(Rc::new(record))
+}
+
+pub fn is_font(value: &Value) -> bool {
+    matches!(value, Value::Font(_)) || matches!(value, Value::Record(record) if *record.kind == BITMAP_FONT)
 }
 
 impl<'a> BitmapFont<'a> {
     pub fn of(styled: Styled<'a>) -> Option<Self> {
         let Value::Record(font) = styled.get(FONT)? else { return None };
         let Value::Sheet(sheet) = font.get(SHEET)? else { return None };
-        Some(Self { sheet, chars: font.text(CHARS) })
+        Some(Self { sheet, chars: font.text(CHARS), file: font.derived() })
     }
 
-    fn height(&self) -> f64 {
+    /// The size at which it is not scaled.
+    fn own_size(&self) -> f64 {
+        if let Some(file) = self.file {
+            return file.metrics.size;
+        }
         self.sheet.layout.cells.iter().map(|cell| cell.size.1).max().unwrap_or(1).into()
     }
 
     fn layout(&self, text: &str, style: &TextStyle) -> Result<Layout> {
+        if let Some(file) = self.file {
+            return file.metrics.layout(text, style);
+        }
         let widths: Vec<f64> = self.sheet.layout.cells.iter().map(|cell| cell.size.0.into()).collect();
-        bitmap_layout(text, self.chars, &widths, self.height(), style)
+        bitmap_layout(text, self.chars, &widths, self.own_size(), style)
     }
 }
 
@@ -84,7 +105,7 @@ pub fn flat(walker: &Walker<'_>, styled: Styled<'_>) -> Result<(Layout, Vec2)> {
         return Ok((piece.layout.clone(), piece.origin.to_vec2()));
     }
     let size = match BitmapFont::of(styled) {
-        Some(font) if styled.get(SIZE).is_none() => font.height(),
+        Some(font) if styled.get(SIZE).is_none() => font.own_size(),
         _ => styled.number(SIZE),
     };
     let mut layout = straight(walker, styled, size, 1.0)?;

@@ -8,6 +8,7 @@ mod split;
 use anyhow::Result;
 
 pub use self::fields::{BITMAP_FONT, TEXT};
+pub use self::layout::{font_value, is_font};
 pub use self::split::{has_outdated_pieces, split, unsplit};
 use crate::scene::style::Style;
 use crate::scene::{Class, Element, Field, Hooks, Kind, common};

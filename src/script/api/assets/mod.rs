@@ -10,8 +10,8 @@ pub use self::json::json_to_lua;
 use super::{Image, Members, sound};
 use crate::audio::SOUND_EXTENSIONS;
 use crate::files;
-use crate::pixels::{IMAGE_EXTENSIONS, LoadOptions};
-use crate::scene::Value;
+use crate::pixels::{Color, IMAGE_EXTENSIONS, LoadOptions, PALETTE_EXTENSIONS, read_palette};
+use crate::scene::Type;
 use crate::script::convert::Opaque;
 use crate::script::extensions::{Family, Scope};
 use crate::script::{Cx, args, calls, convert, errors, extensions, memory, while_loading};
@@ -87,6 +87,17 @@ fn load_image(cx: Cx<'_>, request: &Request) -> Result<Lua> {
     }
 }
 
+fn load_palette(cx: Cx<'_>, request: &Request) -> Result<Lua> {
+    let colors = request.with_bytes(cx, |bytes| read_palette(bytes, &cx.rt.resources.shown(&request.name)))?;
+    let levels = |color: &Color| Ok(color.channels()[..if color.a == 255 { 3 } else { 4 }].to_vec());
+    convert::list_of(cx, colors.iter().map(levels)).map(Lua::Table)
+}
+
+fn load_font(cx: Cx<'_>, request: &Request) -> Result<Lua> {
+    let name = Lua::String(cx.lua.create_string(request.file(cx)?)?);
+    cx.object(Opaque(convert::from_lua(cx, Type::Font, &name)?))
+}
+
 fn load_sound(cx: Cx<'_>, request: &Request) -> Result<Lua> {
     sound::load(cx, &request.name, request.bytes.as_ref().map(|bytes| bytes.as_bytes().to_vec()))
 }
@@ -100,9 +111,11 @@ fn load_text(cx: Cx<'_>, request: &Request) -> Result<Lua> {
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let loaders: [(&[&str], Loader); 8] = [
+    let loaders: [(&[&str], Loader); 10] = [
         (IMAGE_EXTENSIONS, load_image),
-        (&FONT_EXTENSIONS, |cx, request| cx.object(Opaque(Value::Font(cx.rt.resources.font(request.file(cx)?)?)))),
+        (PALETTE_EXTENSIONS, load_palette),
+        (&FONT_EXTENSIONS, load_font),
+        (&["fnt"], load_font),
         (&["svg", "svgz"], |cx, request| cx.object(Opaque(convert::svg(cx, request.file(cx)?)?))),
         (&["obj"], |cx, request| cx.object(Opaque(convert::model(cx, request.file(cx)?)?))),
         (SOUND_EXTENSIONS, load_sound),
