@@ -67,7 +67,7 @@ fn the_name_decides_the_format() {
         ("-a.GIF", "gif"),
     ] {
         let found = match format_of(Path::new(name)).unwrap().naming {
-            format::Naming::Extension(extension) => extension.to_owned(),
+            format::Naming::Extension(extension) | format::Naming::Pair { extension, .. } => extension.to_owned(),
             format::Naming::Pattern { extension, .. } => format!("numbered {extension}"),
             format::Naming::Stdout => "stdout".to_owned(),
         };
