@@ -12,6 +12,8 @@ pub enum Ease<Custom> {
     /// The two inner control points of a CSS cubic Bézier.
     Bezier(Rc<[f64; 4]>),
     Spring(Rc<Spring>),
+    /// Among keys, a curve through them all. Elsewhere it sets off and arrives gently.
+    Smooth,
     Custom(Rc<Custom>),
 }
 
@@ -21,6 +23,7 @@ impl<Custom> Clone for Ease<Custom> {
             Self::Named(curve) => Self::Named(*curve),
             Self::Bezier(points) => Self::Bezier(points.clone()),
             Self::Spring(spring) => Self::Spring(spring.clone()),
+            Self::Smooth => Self::Smooth,
             Self::Custom(custom) => Self::Custom(custom.clone()),
         }
     }
@@ -38,7 +41,12 @@ impl<Custom> Ease<Custom> {
             Self::Named(curve) => Ok(curve(t)),
             Self::Bezier(points) => Ok(bezier(points, t)),
             Self::Spring(spring) => Ok(spring.at(t)),
+            Self::Smooth => Ok(smooth(t)),
         }
+    }
+
+    pub fn is_custom(&self) -> bool {
+        matches!(self, Self::Custom(_))
     }
 
     /// The ease for a move that takes this long. Only a spring depends on that.
@@ -50,12 +58,17 @@ impl<Custom> Ease<Custom> {
     }
 }
 
+fn smooth(t: f64) -> f64 {
+    t * t * (3.0 - 2.0 * t)
+}
+
 macro_rules! eases {
     ($($family:literal: $in:expr, $in_out:expr;)*) => {
         &[
             ("linear", |t| t),
             ("step", |t| if t < 1.0 { 0.0 } else { 1.0 }),
             ("spring", spring),
+            ("smooth", smooth),
             $(
                 (concat!("in_", $family), |t| $in(t)),
                 (concat!("out_", $family), |t| 1.0 - $in(1.0 - t)),

@@ -21,6 +21,14 @@ impl LocalClock {
         Self { since: now, reading, speed }
     }
 
+    /// One that goes on at a new speed from what a `former` clock reads `now`. Without one, that is the parent's time.
+    pub fn continuing(former: Option<Self>, now: Time, speed: f64) -> Self {
+        match former {
+            Some(former) if former.speed == speed => former,
+            _ => Self::new(now, former.map_or(now, |former| former.at(now)), speed),
+        }
+    }
+
     pub fn speed(&self) -> f64 {
         self.speed
     }
@@ -33,6 +41,15 @@ impl LocalClock {
     /// What it reads at a time of the parent's.
     pub fn at(&self, parent_time: Time) -> Time {
         self.reading + (parent_time - self.since).scaled(self.speed)
+    }
+
+    pub fn seconds_at(&self, parent_seconds: f64) -> f64 {
+        self.reading.seconds() + (parent_seconds - self.since.seconds()) * self.speed
+    }
+
+    /// The parent's time by which it has come up to a reading: when it was last set, if it had by then.
+    pub fn arrival(&self, reading: Time) -> Option<Time> {
+        if reading.is_due_by(self.reading) { Some(self.since) } else { self.when(reading).filter(|_| self.speed > 0.0) }
     }
 
     /// The parent's time at which it has a reading, which may be past. A clock that is held has none.

@@ -41,9 +41,9 @@ impl<T> Schedule<T> {
     }
 
     /// Drops cancelled entries, once the schedule has doubled: else those of long timers would pile up.
-    pub fn weed(&mut self, is_live: impl Fn(&T) -> bool) {
+    pub fn weed(&mut self, is_live: impl Fn(Time, &T) -> bool) {
         if self.heap.len() > 2 * self.weeded_to + 64 {
-            self.heap.retain(|entry| is_live(&entry.0.task));
+            self.heap.retain(|entry| is_live(entry.0.due, &entry.0.task));
             self.weeded_to = self.heap.len();
         }
     }

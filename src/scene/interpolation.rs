@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use glam::Vec3;
 
 use super::filters::named::FilterInterpolation;
+use super::smooth::SmoothSegment;
 use super::{Element, Field, PathValue, Value};
 use crate::budget::Charged;
 use crate::display::curve::Morph;
@@ -29,6 +30,9 @@ pub enum Compound {
     /// With the path that it ends as.
     Morph(Box<Morph>, Value),
     Along(Value, Component),
+    Smooth(SmoothSegment),
+    /// The first value, until the end.
+    Switch(Value, Value),
 }
 
 /// What a field takes from a path that its node follows.
@@ -49,6 +53,22 @@ pub struct Segment<Custom> {
     pub end: f64,
     pub interpolation: Interpolation,
     pub ease: Ease<Custom>,
+}
+
+impl<Custom> Segment<Custom> {
+    /// The value at a share of the way through a field's keys. `ask` works out a custom ease.
+    #[inline]
+    pub fn value_among(
+        segments: &[Self],
+        share: f64,
+        ask: &mut impl FnMut(&Custom, f64) -> Result<f64>,
+    ) -> Result<Value> {
+        let index = segments.partition_point(|segment| segment.end <= share + 1e-12).min(segments.len() - 1);
+        let start = index.checked_sub(1).map_or(0.0, |before| segments[before].end);
+        let Self { end, interpolation, ease } = &segments[index];
+        let along = if *end > start { ((share - start) / (end - start)).clamp(0.0, 1.0) } else { 1.0 };
+        Ok(interpolation.at(ease.at(along).or_else(|custom| ask(custom, along))?))
+    }
 }
 
 impl Interpolation {
@@ -112,6 +132,14 @@ impl Interpolation {
         Ok(Self::Compound(Rc::new(compound)))
     }
 
+    pub(super) fn smooth(curve: SmoothSegment) -> Self {
+        Self::Compound(Rc::new(Compound::Smooth(curve)))
+    }
+
+    pub(super) fn switch(from: &Value, to: &Value) -> Self {
+        Self::Compound(Rc::new(Compound::Switch(from.clone(), to.clone())))
+    }
+
     /// `path` is a path in two or three dimensions.
     pub fn along(path: Value, component: Component) -> Self {
         Self::Compound(Rc::new(Compound::Along(path, component)))
@@ -142,6 +170,8 @@ impl Compound {
             Self::NamedFilter(filter) => filter.at(share),
             Self::Morph(_, end) if share == 1.0 => end.clone(),
             Self::Morph(morph, _) => Value::Path(Charged::free(PathValue::new(morph.at(share)))),
+            Self::Smooth(curve) => curve.at(share),
+            Self::Switch(from, to) => if share < 1.0 - 1e-9 { from } else { to }.clone(),
             Self::Along(path, component) => component.of(path, share.clamp(0.0, 1.0)),
         }
     }

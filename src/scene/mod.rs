@@ -11,12 +11,16 @@ mod style;
 mod value;
 
 // What a scene holds.
+mod clocks;
 mod interpolation;
+pub mod keys;
 mod layers;
 mod lists;
+pub mod mix;
 mod names;
 mod node;
 mod preview;
+mod smooth;
 mod tree;
 mod tween_steps;
 mod tweens;
@@ -66,7 +70,7 @@ pub use layers::LAYERS;
 pub use lists::{Command, Commands, ListId, Move};
 pub use node::{Node, NodeId};
 pub use place::{Fault, Place};
-pub use preview::{PendingEvent, TweenEvent, Undo};
+pub use preview::{PendingEvent, Undo};
 pub use tree::Scene;
-pub use tweens::{Goal, Key, Motion, Target, Track, Tween, TweenId, Tweens};
+pub use tweens::{Goal, Key, Motion, Target, Track, Tween, TweenEvent, TweenId, Tweens};
 pub use value::{PathValue, Value};

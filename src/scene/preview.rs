@@ -9,17 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::clip::{Clip, SPEED};
 use super::kinds::particles::{self, EmitterMark};
-use super::{Element, Field, Goal, Key, NodeId, Scene, Target, Track, Tween, TweenId, Tweens, Value};
+use super::{Element, Field, Goal, Key, NodeId, Scene, Target, Track, Tween, TweenEvent, TweenId, Tweens, Value};
 use crate::motion::{Schedule, Stretch, Time, Timeline};
-
-/// What can come due for a tween.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TweenEvent {
-    Begin,
-    /// Moves the tracks that go in steps.
-    Step,
-    End,
-}
 
 /// An event that is on the script's schedule.
 #[derive(Clone, Copy)]
@@ -62,6 +53,7 @@ impl Scene {
         let mut scratch = Self::new(self.resources.clone())?;
         scratch.now = self.now;
         let copy = scratch.insert(None, self.node(id)?.element.clone())?;
+        scratch.copy_clock(copy, self.clock_of(id));
         if let Some(clip) = self.clip(id) {
             scratch.set_state(copy, Clip::copy(clip));
         }
@@ -114,7 +106,7 @@ impl<Stored> Preview<Stored> {
             scene.set_time(due.seconds().min(time));
             if event != TweenEvent::Step {
                 self.emit(scene, node)?;
-                let now = scene.now;
+                let now = scene.time_of(node);
                 if let Some(flow) = particles::flow(scene, node) {
                     flow.restart(now);
                 }
@@ -141,14 +133,14 @@ impl<Stored> Preview<Stored> {
         for above in scene.ancestors(node).collect::<Vec<_>>() {
             self.pose(scene, above, scene.now);
         }
-        let Some(tween) = self.tweens.get(id).map(Tween::copy) else { return };
+        let Some(tween) = self.tweens.get(id).filter(|_| self.tweens.is_waiting(id)).cloned() else { return };
         let start = |track: &Track<Stored>| (track.key.clone(), self.other_end(scene, &tween, track));
         let starts = tween.tracks.iter().map(start).collect();
         if self.tweens.start(id, starts).is_err() {
             return;
         }
-        if let Some(length) = tween.motion.timing.length() {
-            self.plan(tween.start_time + length, TweenEvent::End, id);
+        if let Some(end) = tween.due(TweenEvent::End) {
+            self.plan(end, TweenEvent::End, id);
         }
         self.write(scene, id, scene.now, |_| true);
         self.step(scene, id, now);
@@ -180,10 +172,12 @@ impl<Stored> Preview<Stored> {
     }
 
     fn update_clip(&self, scene: &mut Scene, node: NodeId, now: Time) {
-        let Some(clip) = scene.clip(node) else { return };
+        if scene.clip(node).is_none() {
+            return;
+        }
         let holder = self.tweens.holder(Target::Node(node), &Key::Field(SPEED)).and_then(|id| self.tweens.get(id));
         let speed = match holder {
-            Some(tween) if tween.has_custom_ease() => Some(clip.timeline.speed()),
+            Some(tween) if tween.has_custom_ease() => return,
             Some(tween) => tween.mean_in_step(SPEED, now, &mut linear).ok(),
             None => None,
         };
@@ -193,15 +187,17 @@ impl<Stored> Preview<Stored> {
     /// Brings a node up to the scene's time, if it is an emitter.
     fn emit(&self, scene: &mut Scene, node: NodeId) -> Result<()> {
         let Some(mut flow) = particles::flow(scene, node).copied() else { return Ok(()) };
-        let now = scene.now;
+        let now = scene.time_of(node);
+        let pose =
+            |scene: &mut Scene, own_time| self.pose(scene, node, scene.stage_time(node, own_time).unwrap_or(scene.now));
         let is_rate_tweened = self.tweens.holder(Target::Node(node), &Key::Field(particles::RATE)).is_some();
         while let Some(birth) = flow.next_birth(now, |start| {
             Stretch::beginning_at(start, is_rate_tweened, |time| {
-                self.pose(scene, node, time);
+                pose(scene, time);
                 anyhow::Ok(scene.nodes[node].element.number(particles::RATE))
             })
         })? {
-            self.pose(scene, node, birth);
+            pose(scene, birth);
             particles::emit(scene, node, birth, flow.backlog(now))?;
         }
         if let Some(kept) = particles::flow(scene, node) {

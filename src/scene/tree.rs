@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use kurbo::Size;
 use slotmap::SlotMap;
 
+use super::clocks::Clocks;
 use super::common::{ANTIALIAS, MASK, ORDER, SMOOTH};
 use super::layers::Fixtures;
 use super::lists::Lists;
@@ -34,6 +35,7 @@ pub struct Scene {
     pub(super) base_style: Style,
     /// In seconds.
     pub(super) now: f64,
+    pub(super) clocks: Clocks,
     /// What walks have found missing.
     pub(super) omissions: RefCell<Vec<Fault>>,
     /// The nodes that have a state, by its type and their serial number.
@@ -55,6 +57,7 @@ impl Scene {
             fixed: Fixtures::default(),
             base_style: Style::default(),
             now: 0.0,
+            clocks: Clocks::default(),
             omissions: RefCell::default(),
             with_state: BTreeMap::new(),
             created: 0,
@@ -181,7 +184,9 @@ impl Scene {
 
     fn allocate(&mut self, element: Element, parent: Option<NodeId>) -> NodeId {
         self.created += 1;
-        self.nodes.insert(Node::new(element, parent, self.created))
+        let id = self.nodes.insert(Node::new(element, parent, self.created));
+        self.update_clock(id);
+        id
     }
 
     /// Moves each field of [`Type::Record`] into a node of its own.
@@ -255,13 +260,14 @@ impl Scene {
     }
 
     fn set_validated(&mut self, id: NodeId, field: Field, value: Option<Value>) -> Result<()> {
+        let now = self.time_of(id);
         let node = &mut self.nodes[id];
         if value.is_some() && node.element.get(field) == value.as_ref() {
             return Ok(());
         }
         let mut element = node.element.clone();
         element.set(field, value);
-        element.validate(Some(field), self.now)?;
+        element.validate(Some(field), now)?;
         let hooks = element.kind.hooks;
         node.element = element;
         self.invalidate(id);

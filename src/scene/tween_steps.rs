@@ -27,7 +27,11 @@ impl<Stored> Tween<Stored> {
     fn step_at(&self, now: Time) -> Range<Time> {
         let next = self.next_step(now);
         let start = next - Time::from_seconds(STEP_SECONDS);
-        match self.motion.timing.length().map(|length| self.start_time + length) {
+        let end = match &self.clock {
+            None => self.end_time(),
+            Some(clock) => self.end_time().filter(|_| clock.speed() > 0.0).and_then(|end| clock.arrival(end)),
+        };
+        match end {
             Some(end) if end.is_due_by(now) => end..end,
             Some(end) => start..next.min(end),
             None => start..next,
@@ -58,10 +62,11 @@ impl<Stored> Tween<Stored> {
         Ok((step.end, self.number_at(field, time, ask)?))
     }
 
-    fn number_at(&self, field: Field, time: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<f64> {
+    /// A field's value at a time of the stage's.
+    pub fn number_at(&self, field: Field, time: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<f64> {
         let track = self.tracks.iter().find(|track| track.key == Key::Field(field));
-        let share = self.share(time, ask)?;
-        let value = track.context("the tween does not move this field")?.at(share, ask)?;
+        let share = self.share(self.own_time(time), ask)?;
+        let value = self.value(track.context("the tween does not move this field")?, time, share, ask)?;
         value.and_then(|value| value.as_number()).context("the tween does not give a number")
     }
 }

@@ -12,8 +12,10 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::filters::named::has_named_filter;
+use super::keys::{self, KeyFrame};
+use super::mix::Mix;
 use super::{Component, Fault, Field, Interpolation, NodeId, Place, Scene, Segment, Type, Value};
-use crate::motion::{Ease, Time, Timing};
+use crate::motion::{Ease, LocalClock, Time, Timing};
 
 slotmap::new_key_type! {
     pub struct TweenId;
@@ -44,18 +46,18 @@ impl std::fmt::Display for Key {
     }
 }
 
-/// Where a field is going. The first three become the others once the start value is known.
-#[derive(Debug)]
+/// Where a field is going. The first three become the next two once the start value is known.
 pub enum Goal<Stored> {
     To(Value),
     From(Value),
-    /// Each with the share of the whole at which it is reached, and the ease of the way there.
-    Keys(Rc<[(f64, Value, Ease<Stored>)]>),
+    Keys(Rc<[KeyFrame<Stored>]>),
     Between(Interpolation),
     Segments(Rc<[Segment<Stored>]>),
+    /// In a chain that is steered: each link that has had the field, with that track only, and this one last.
+    Links(Rc<Vec<Tween<Stored>>>),
+    Mix(Rc<Mix<Stored>>),
 }
 
-#[derive(Debug)]
 pub struct Track<Stored> {
     pub key: Key,
     pub goal: Goal<Stored>,
@@ -71,45 +73,31 @@ impl<Stored> Track<Stored> {
         match &self.goal {
             Goal::To(value) | Goal::From(value) => Some(value),
             Goal::Keys(keys) => keys.first().map(|(_, value, _)| value),
-            Goal::Between(_) | Goal::Segments(_) => None,
+            Goal::Between(_) | Goal::Segments(_) | Goal::Links(_) | Goal::Mix(_) => None,
         }
     }
 
-    fn start_from(&mut self, current: Option<Value>) -> Result<()> {
+    fn start_from(&mut self, current: Option<Value>, timing: &Timing) -> Result<()> {
         let resolve = || {
-            let current = || current.clone().context("it has no value to start from; set it first");
+            let repeats = timing.passes != Some(1) && !timing.yoyo;
+            let needed = || current.clone().context("it has no value to start from; set it first");
             Ok::<_, anyhow::Error>(match &self.goal {
-                Goal::To(end) => Goal::Between(Interpolation::new(&current()?, end)?),
-                Goal::From(start) => Goal::Between(Interpolation::new(start, &current()?)?),
-                Goal::Keys(keys) => {
-                    let mut from = if keys[0].0 > 0.0 { current()? } else { keys[0].1.clone() };
-                    let segments = keys.iter().map(|(end, to, ease)| {
-                        let interpolation = Interpolation::new(&std::mem::replace(&mut from, to.clone()), to)?;
-                        Ok(Segment { end: *end, interpolation, ease: ease.clone() })
-                    });
-                    Goal::Segments(segments.collect::<Result<_>>()?)
-                }
-                Goal::Between(interpolation) => Goal::Between(interpolation.clone()),
-                Goal::Segments(segments) => Goal::Segments(segments.clone()),
+                Goal::To(end) => Goal::Between(Interpolation::new(&needed()?, end)?),
+                Goal::From(start) => Goal::Between(Interpolation::new(start, &needed()?)?),
+                Goal::Keys(keys) => Goal::Segments(keys::segments(keys, current.as_ref(), repeats)?.into()),
+                Goal::Between(_) | Goal::Segments(_) | Goal::Links(_) | Goal::Mix(_) => self.clone().goal,
             })
         };
         self.goal = resolve().with_context(|| format!("cannot tween '{}'", self.key))?;
         Ok(())
     }
 
-    /// Its value at `share` of the way. `ask` works out a custom ease.
+    /// Its value at `share` of the way, if that is all that it depends on. `ask` works out a custom ease.
     #[inline]
-    pub fn at(&self, share: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<Option<Value>> {
+    fn at(&self, share: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<Option<Value>> {
         Ok(match &self.goal {
             Goal::Between(interpolation) => Some(interpolation.at(share)),
-            Goal::Segments(segments) => {
-                let index = segments.partition_point(|segment| segment.end <= share + 1e-12).min(segments.len() - 1);
-                let (start, segment) =
-                    (index.checked_sub(1).map_or(0.0, |before| segments[before].end), &segments[index]);
-                let along =
-                    if segment.end > start { ((share - start) / (segment.end - start)).clamp(0.0, 1.0) } else { 1.0 };
-                Some(segment.interpolation.at(segment.ease.at(along).or_else(|custom| ask(custom, along))?))
-            }
+            Goal::Segments(segments) => Some(Segment::value_among(segments, share, ask)?),
             _ => None,
         })
     }
@@ -132,14 +120,21 @@ impl<Stored> Track<Stored> {
             && match &self.goal {
                 Goal::Between(interpolation) => is_named(interpolation),
                 Goal::Segments(segments) => segments.iter().any(|segment| is_named(&segment.interpolation)),
+                Goal::Links(links) => links.iter().any(|link| link.tracks[0].has_named_filter()),
+                Goal::Mix(mix) => {
+                    let mut segments = mix.layers.iter().flat_map(|layer| layer.segments.iter());
+                    segments.any(|segment| is_named(&segment.interpolation))
+                }
                 Goal::To(_) | Goal::From(_) | Goal::Keys(_) => self.aim().is_some_and(has_named_filter),
             }
     }
 
     fn has_custom_ease(&self) -> bool {
         match &self.goal {
-            Goal::Keys(keys) => keys.iter().any(|(_, _, ease)| matches!(ease, Ease::Custom(_))),
-            Goal::Segments(segments) => segments.iter().any(|segment| matches!(segment.ease, Ease::Custom(_))),
+            Goal::Keys(keys) => keys.iter().any(|(_, _, ease)| ease.is_custom()),
+            Goal::Segments(segments) => segments.iter().any(|segment| segment.ease.is_custom()),
+            Goal::Links(links) => links.iter().any(Tween::has_custom_ease),
+            Goal::Mix(mix) => mix.has_custom_ease(),
             Goal::To(_) | Goal::From(_) | Goal::Between(_) => false,
         }
     }
@@ -153,6 +148,8 @@ impl<Stored> Clone for Track<Stored> {
             Goal::Keys(keys) => Goal::Keys(keys.clone()),
             Goal::Between(interpolation) => Goal::Between(interpolation.clone()),
             Goal::Segments(segments) => Goal::Segments(segments.clone()),
+            Goal::Links(links) => Goal::Links(links.clone()),
+            Goal::Mix(mix) => Goal::Mix(mix.clone()),
         };
         Self { key: self.key.clone(), goal }
     }
@@ -168,6 +165,12 @@ pub struct Motion<Stored> {
     pub chain: u64,
     /// Counts up by creation.
     pub rank: u64,
+    /// When the link before it ends, in seconds. Its delay counts from then.
+    pub begins: f64,
+    /// Whether it takes its fields then, as a `from` does.
+    pub waits_at_start: bool,
+    /// Whether its chain is steered, and so ends it.
+    pub is_steered: bool,
 }
 
 pub struct Tween<Stored> {
@@ -175,18 +178,83 @@ pub struct Tween<Stored> {
     /// Keeps a table that is the target alive.
     pub table: Option<Rc<Stored>>,
     pub motion: Rc<Motion<Stored>>,
+    /// In its own time.
     pub start_time: Time,
     /// The same in seconds.
     pub start: f64,
+    /// From the stage's time to its own. Without one, they are the same.
+    pub clock: Option<Box<LocalClock>>,
     pub tracks: Vec<Track<Stored>>,
 }
 
+impl<Stored> Clone for Tween<Stored> {
+    fn clone(&self) -> Self {
+        self.with_tracks(self.tracks.clone())
+    }
+}
+
 impl<Stored> Tween<Stored> {
-    /// The share of the way that it has gone at `now`.
+    /// Its own time at a time of the stage's. Infinity stands for its end.
     #[inline]
-    pub fn share(&self, now: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<f64> {
-        let progress = self.motion.timing.progress(now - self.start);
+    pub fn own_time(&self, now: f64) -> f64 {
+        match &self.clock {
+            Some(clock) if now.is_finite() => clock.seconds_at(now),
+            _ => now,
+        }
+    }
+
+    /// The share of the way that it has gone at a time of its own.
+    #[inline]
+    pub fn share(&self, own_time: f64, ask: &mut impl FnMut(&Stored, f64) -> Result<f64>) -> Result<f64> {
+        let progress = self.motion.timing.progress(own_time - self.start);
         self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))
+    }
+
+    /// The value of one of its tracks at a time of the stage's, when it has gone `share` of the way.
+    #[inline]
+    pub fn value(
+        &self,
+        track: &Track<Stored>,
+        now: f64,
+        share: f64,
+        ask: &mut impl FnMut(&Stored, f64) -> Result<f64>,
+    ) -> Result<Option<Value>> {
+        match &track.goal {
+            Goal::Mix(mix) => mix.at(now, ask).map(Some),
+            Goal::Links(links) => {
+                let own_time = self.own_time(now);
+                let begun = links.partition_point(|link| link.claims_at().seconds() <= own_time + Timing::SLACK);
+                let link = &links[begun.saturating_sub(1)];
+                link.tracks[0].at(link.share(own_time, ask)?, ask)
+            }
+            _ => track.at(share, ask),
+        }
+    }
+
+    /// When it takes its fields, in its own time. What is to come from somewhere waits there through its delay.
+    pub fn claims_at(&self) -> Time {
+        if self.motion.waits_at_start { Time::from_seconds(self.motion.begins) } else { self.start_time }
+    }
+
+    /// In its own time.
+    pub fn end_time(&self) -> Option<Time> {
+        self.motion.timing.length().map(|length| self.start_time + length)
+    }
+
+    /// When, on the stage's clock, it is to begin or to end, if it goes on as it is.
+    pub fn due(&self, event: TweenEvent) -> Option<Time> {
+        let own_time = match event {
+            TweenEvent::Begin => self.claims_at(),
+            TweenEvent::End if !self.motion.is_steered => self.end_time()?,
+            TweenEvent::End | TweenEvent::Step => return None,
+        };
+        self.clock.as_ref().map_or(Some(own_time), |clock| clock.arrival(own_time))
+    }
+
+    /// Whether an event that was put on the schedule for a time still stands. Steps keep to the stage's clock.
+    #[inline]
+    pub fn is_still_due(&self, event: TweenEvent, due: Time) -> bool {
+        self.clock.is_none() || event == TweenEvent::Step || self.due(event) == Some(due)
     }
 
     pub fn node(&self) -> Option<NodeId> {
@@ -200,11 +268,11 @@ impl<Stored> Tween<Stored> {
 
     /// Whether its ease, or that of a key, is a function of the script's.
     pub fn has_custom_ease(&self) -> bool {
-        matches!(self.motion.ease, Ease::Custom(_)) || self.tracks.iter().any(Track::has_custom_ease)
+        self.motion.ease.is_custom() || self.tracks.iter().any(Track::has_custom_ease)
     }
 
-    pub fn copy(&self) -> Self {
-        Self { table: self.table.clone(), motion: self.motion.clone(), tracks: self.tracks.clone(), ..*self }
+    fn with_tracks(&self, tracks: Vec<Track<Stored>>) -> Self {
+        Self { table: self.table.clone(), motion: self.motion.clone(), clock: self.clock.clone(), tracks, ..*self }
     }
 
     /// Where its only track ends, if that starts from `start`. One without end is taken at the end of a pass.
@@ -216,14 +284,18 @@ impl<Stored> Tween<Stored> {
         let progress =
             if self.motion.timing.passes.is_some() { self.motion.timing.progress(f64::INFINITY) } else { 1.0 };
         let share = self.motion.ease.at(progress).or_else(|custom| ask(custom, progress))?;
-        self.tracks[0].start_from(start)?;
-        self.tracks[0].at(share, ask)
+        self.tracks[0].start_from(start.clone(), &self.motion.timing)?;
+        match &self.tracks[0].goal {
+            Goal::Links(links) => links[links.len() - 1].tracks[0].at(share, ask),
+            Goal::Mix(_) => Ok(start),
+            _ => self.tracks[0].at(share, ask),
+        }
     }
 
     /// A copy that moves only `key`, if it moves that.
     fn only(&self, key: &Key) -> Option<Self> {
         let track = self.tracks.iter().find(|track| track.key == *key)?;
-        Some(Self { table: self.table.clone(), motion: self.motion.clone(), tracks: vec![track.clone()], ..*self })
+        Some(self.with_tracks(vec![track.clone()]))
     }
 
     /// Whether the values that it passes through can leave a mark, so that it has to be applied on every frame.
@@ -247,17 +319,26 @@ impl<Stored> Tween<Stored> {
     ) -> Result<()> {
         let Target::Node(node) = self.target else { return Ok(()) };
         let no_custom = &mut |_: &Stored, share| Ok(share);
-        let share = self.share(now, no_custom)?;
+        let share = self.share(self.own_time(now), no_custom)?;
         for track in &self.tracks {
             if let Key::Field(field) = track.key
                 && is_chosen(track)
             {
-                let value = track.at(share, no_custom)?;
+                let value = self.value(track, now, share, no_custom)?;
                 scene.set(node, field, value).map_err(|error| Fault::at(self.motion.place, error))?;
             }
         }
         Ok(())
     }
+}
+
+/// What can come due for a tween.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TweenEvent {
+    Begin,
+    /// Moves the tracks that go in steps.
+    Step,
+    End,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -302,6 +383,48 @@ impl<Stored> Tweens<Stored> {
 
     pub fn get(&self, id: TweenId) -> Option<&Tween<Stored>> {
         self.all.get(id).map(|(tween, _)| tween)
+    }
+
+    pub fn is_waiting(&self, id: TweenId) -> bool {
+        self.all.get(id).is_some_and(|(_, status)| *status == Status::Waiting)
+    }
+
+    pub fn set_clock(&mut self, id: TweenId, clock: LocalClock) {
+        if let Some((tween, _)) = self.all.get_mut(id) {
+            **tween.clock.get_or_insert_with(|| Box::new(clock)) = clock;
+        }
+    }
+
+    /// The new goal must need no more of the script than the old one did.
+    pub fn set_goal(&mut self, id: TweenId, key: &Key, goal: Goal<Stored>) {
+        if let Some(track) = self.track_mut(id, key) {
+            track.goal = goal;
+        }
+    }
+
+    fn track_mut(&mut self, id: TweenId, key: &Key) -> Option<&mut Track<Stored>> {
+        self.all.get_mut(id)?.0.tracks.iter_mut().find(|track| track.key == *key)
+    }
+
+    /// Has a tween that is about to take a field from an earlier link of its chain keep the way there.
+    fn join_links(&mut self, id: TweenId, key: &Key) -> Option<()> {
+        let tween = &self.all[id].0;
+        let holder =
+            self.holder(tween.target, key).filter(|&other| self.all[other].0.motion.chain == tween.motion.chain)?;
+        let own = tween.only(key)?;
+        let mut earlier = self.all[holder].0.only(key)?;
+        // The holder is about to lose the track. Its list is added to in place, or a long chain would be quadratic.
+        self.set_goal(holder, key, Goal::To(Value::Flag(false)));
+        let mut links = match earlier.tracks.pop()? {
+            Track { goal: Goal::Links(links), .. } => links,
+            track => Rc::new(vec![earlier.with_tracks(vec![track])]),
+        };
+        match &own.tracks[0].goal {
+            Goal::Links(later) => Rc::make_mut(&mut links).extend(later.iter().cloned()),
+            _ => Rc::make_mut(&mut links).push(own),
+        }
+        self.set_goal(id, key, Goal::Links(links));
+        Some(())
     }
 
     pub fn is_scripted(&self, id: TweenId) -> bool {
@@ -349,7 +472,7 @@ impl<Stored> Tweens<Stored> {
     /// Adds a copy of one of the tweens in `original`, waiting or running as that is, which moves only fields of `node`.
     pub(super) fn add_copy(&mut self, original: &Self, id: TweenId, node: NodeId) -> Option<TweenId> {
         let (tween, status) = original.all.get(id)?;
-        let mut copy = Tween { target: Target::Node(node), ..tween.copy() };
+        let mut copy = Tween { target: Target::Node(node), ..tween.clone() };
         copy.tracks.retain(|track| track.field().is_some());
         if copy.tracks.is_empty() {
             return None;
@@ -367,14 +490,21 @@ impl<Stored> Tweens<Stored> {
         let Some((tween, _)) = self.all.get_mut(id).filter(|(tween, _)| !tween.tracks.is_empty()) else {
             return Ok(Vec::new());
         };
-        let is_scripted = tween.has_custom_ease()
-            || tween.tracks.iter().any(|track| track.field().is_none() || track.has_named_filter());
         let mut starts = starts.into_iter();
         for track in &mut tween.tracks {
-            track.start_from(starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start))?;
+            track.start_from(
+                starts.find(|(key, _)| *key == track.key).and_then(|(_, start)| start),
+                &tween.motion.timing,
+            )?;
         }
         let (target, chain) = (tween.target, tween.motion.chain);
         let keys: SmallVec<[Key; 4]> = tween.tracks.iter().map(|track| track.key.clone()).collect();
+        if tween.motion.is_steered {
+            keys.iter().for_each(|key| _ = self.join_links(id, key));
+        }
+        let tween = &self.all[id].0;
+        let is_scripted = tween.has_custom_ease()
+            || tween.tracks.iter().any(|track| track.field().is_none() || track.has_named_filter());
         let idle = self.release(target, &keys, Some(chain));
         self.waiting.remove(&(target, chain, id));
         match target {
@@ -476,6 +606,7 @@ impl<Stored> Tweens<Stored> {
         } else {
             let tracks = std::mem::take(&mut tween.tracks);
             self.stop_moving(id, tracks.iter().map(|track| &track.key));
+            self.all[id].0.tracks = tracks;
         }
         self.all.remove(id).map(|(tween, _)| tween)
     }

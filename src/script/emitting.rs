@@ -40,8 +40,9 @@ pub fn before_change(cx: Cx<'_>, target: Target) -> Result<()> {
         return Ok(());
     }
     run_one(cx, id)?;
+    let now = own_time(cx, id);
     if let Some(flow) = particles::flow(&mut cx.rt.scene.borrow_mut(), id) {
-        flow.restart(cx.now());
+        flow.restart(now);
     }
     Ok(())
 }
@@ -66,30 +67,41 @@ fn run_one(cx: Cx<'_>, id: NodeId) -> Result<()> {
     cx.rt.emission.is_running.set(true);
     let emitted = emit_due(cx, id, &mut flow);
     cx.rt.emission.is_running.set(false);
+    let now = own_time(cx, id);
     if let Some(kept) = particles::flow(&mut cx.rt.scene.borrow_mut(), id) {
         // After an error, the births that are left are given up.
-        *kept = if emitted.is_ok() { flow } else { Flow::new(cx.now()) };
+        *kept = if emitted.is_ok() { flow } else { Flow::new(now) };
     }
     emitted
 }
 
 fn emit_due(cx: Cx<'_>, id: NodeId, flow: &mut Flow) -> Result<()> {
-    let now = cx.now();
+    let now = own_time(cx, id);
     let is_moving = cx.rt.tweens.borrow().is_moving(id);
     while let Some(birth) = flow.next_birth(now, |start| stretch_from(cx, id, start))? {
         if is_moving {
-            tweening::apply_to_node_at(cx, id, birth)?;
+            pose(cx, id, birth)?;
         }
         particles::emit(&mut cx.rt.scene.borrow_mut(), id, birth, flow.backlog(now))?;
     }
-    if is_moving { tweening::apply_to_node_at(cx, id, now) } else { Ok(()) }
+    if is_moving { tweening::apply_to_node_at(cx, id, cx.now()) } else { Ok(()) }
+}
+
+fn own_time(cx: Cx<'_>, id: NodeId) -> f64 {
+    cx.rt.scene.borrow().time_of(id)
+}
+
+/// Gives an emitter the fields that it has at a time of its own.
+fn pose(cx: Cx<'_>, id: NodeId, own_time: f64) -> Result<()> {
+    let time = cx.rt.scene.borrow().stage_time(id, own_time);
+    tweening::apply_to_node_at(cx, id, time.unwrap_or(cx.now()))
 }
 
 fn stretch_from(cx: Cx<'_>, id: NodeId, start: f64) -> Result<Stretch> {
     let is_tweened = cx.rt.tweens.borrow().holder(Target::Node(id), &Key::Field(RATE)).is_some();
     Stretch::beginning_at(start, is_tweened, |time| {
         if is_tweened {
-            tweening::apply_to_node_at(cx, id, time)?;
+            pose(cx, id, time)?;
         }
         Ok(cx.rt.scene.borrow().node(id).map_or(0.0, |node| node.element.number(RATE)))
     })

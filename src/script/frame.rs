@@ -8,7 +8,9 @@ use mlua::{Function, IntoLuaMulti, MultiValue, Thread, Value as Lua};
 use super::api::{Handle, input};
 use super::jobs::{Action, JobId, Jobs, Task, Work};
 use super::primitives::reruns;
-use super::{Cx, args, calls, clips, emitting, jobs, nodes, notices, overrides, pointer, recorder, tweening, weak};
+use super::{
+    Cx, args, calls, clips, emitting, jobs, nodes, notices, overrides, pointer, recorder, steering, tweening, weak,
+};
 use crate::input::Recording;
 use crate::motion::{Clock, Time};
 use crate::scene::kinds::particles;
@@ -75,7 +77,7 @@ fn run_due(cx: Cx<'_>, now: Time) -> Result<()> {
     let began = Instant::now();
     let expected = 3 * (cx.rt.jobs.borrow().count() + cx.rt.tweens.borrow().len());
     for count in 0.. {
-        let Some((due, task)) = cx.rt.jobs.borrow_mut().pop_due(now) else { break };
+        let Some((due, task)) = cx.rt.jobs.borrow_mut().pop_due(now, &cx.rt.tweens.borrow()) else { break };
         let job = match task {
             Task::Run(job) => Some(job),
             Task::Begin(tween) | Task::Step(tween) | Task::End(tween) => tweening::job_of(cx, tween),
@@ -100,8 +102,8 @@ fn run_due(cx: Cx<'_>, now: Time) -> Result<()> {
             Task::End(tween) => tweening::end(cx, tween),
         })?;
     }
-    let tweens = cx.rt.tweens.borrow();
-    cx.rt.jobs.borrow_mut().drop_ended_tasks(|tween| tweens.get(tween).is_some());
+    cx.rt.jobs.borrow_mut().drop_ended_tasks(&cx.rt.tweens.borrow());
+    steering::drop_idle_stand_ins(cx);
     Ok(())
 }
 
@@ -120,11 +122,12 @@ pub fn run_on_done(cx: Cx<'_>, node: NodeId) -> Result<()> {
 
 fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
     let mut jobs = cx.rt.jobs.borrow_mut();
+    let own_time = jobs.own_time(id, cx.rt.clock.get().now());
     match jobs.work_mut(id) {
         Some(Work::Repeat(repeat)) => {
             repeat.count += 1;
             let count = repeat.count;
-            let next = repeat.start + repeat.interval.times(count + 1);
+            let next = repeat.next_due();
             let is_last = repeat.passes == Some(count);
             let call = match &repeat.action {
                 Action::Call(call) => Some(cx.retrieve::<Function>(call)?),
@@ -136,16 +139,15 @@ fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
             if is_last {
                 jobs::end(cx, id);
             }
-            cx.rt.jobs.borrow_mut().wake(id, next);
+            cx.rt.jobs.borrow_mut().wake_at_own_time(id, next);
             call.map_or(Ok(()), |call| run_callback(cx, &call, count))
         }
         Some(Work::During(during)) => {
             during.ticks += 1;
-            let end = during.start + during.length;
-            let is_end = end.is_due_by(cx.rt.clock.get().now());
-            let next = during.interval.map(|interval| during.start + interval.times(during.ticks + 1));
+            let is_end = (during.start + during.length).is_due_by(own_time);
+            let next = during.next_due();
             if !is_end {
-                jobs.wake(id, next.filter(|&next| !end.is_due_by(next)).unwrap_or(end));
+                jobs.wake_at_own_time(id, next);
             }
             drop(jobs);
             run_phase(cx, id, if is_end { "end" } else { "tick" })?;
@@ -159,6 +161,16 @@ fn run_job(cx: Cx<'_>, id: JobId) -> Result<()> {
             drop(jobs);
             jobs::cancel(cx, id)?;
             run_on_done(cx, node)
+        }
+        Some(Work::Chain(chain)) => {
+            let chain = chain.clone();
+            drop(jobs);
+            chain.run(cx)
+        }
+        Some(Work::Play(play)) => {
+            let play = play.clone();
+            drop(jobs);
+            play.run(cx)
         }
         Some(&mut Work::ClipEnd(node)) => {
             drop(jobs);
@@ -177,7 +189,7 @@ pub fn run_phase(cx: Cx<'_>, id: JobId, phase: &str) -> Result<()> {
     let jobs = cx.rt.jobs.borrow();
     let Some(Work::During(during)) = jobs.work(id) else { return Ok(()) };
     let length = during.length.seconds();
-    let elapsed = (cx.rt.clock.get().now() - during.start).seconds();
+    let elapsed = (jobs.own_time(id, cx.rt.clock.get().now()) - during.start).seconds();
     let event = cx.lua.create_table()?;
     event.raw_set("phase", phase)?;
     event.raw_set("elapsed", if phase == "end" { length } else { elapsed })?;
@@ -209,14 +221,18 @@ pub fn run_routine(cx: Cx<'_>, id: JobId) -> Result<()> {
     }
     let clock = cx.rt.clock.get();
     let jobs = &mut *cx.rt.jobs.borrow_mut();
-    let handles: Vec<JobId> = awaited.iter().filter_map(args::object::<Handle>).map(|handle| handle.job).collect();
+    let handles: Vec<JobId> =
+        awaited.iter().filter_map(args::object::<Handle>).map(|handle| handle.awaited_job()).collect();
     if !handles.is_empty() {
         jobs.wake_after(id, handles, clock.now());
         return Ok(());
     }
     let pause = awaited.front().and_then(|seconds| args::seconds(seconds).ok()).unwrap_or(0.0);
-    let next_frame = Time::from_seconds((clock.frame + 1) as f64 / cx.rt.stage.borrow().fps);
-    jobs.wake(id, if pause > 0.0 { clock.now() + Time::from_seconds(pause) } else { next_frame });
+    if pause > 0.0 {
+        jobs.wake_at_own_time(id, jobs.own_time(id, clock.now()) + Time::from_seconds(pause));
+    } else {
+        jobs.wake(id, Time::from_seconds((clock.frame + 1) as f64 / cx.rt.stage.borrow().fps));
+    }
     Ok(())
 }
 
@@ -226,13 +242,19 @@ fn run_frame_callbacks(cx: Cx<'_>, list: fn(&mut Jobs) -> Vec<JobId>, step: f64)
     due.into_iter().try_for_each(|id| {
         jobs::run_step(cx, id, || {
             let jobs = cx.rt.jobs.borrow();
+            let own_time = jobs.own_time(id, now);
+            let times = match jobs.pace(id) {
+                Some(pace) if pace.is_held() => return Ok(()),
+                Some(pace) => (own_time.seconds(), step * pace.clock.speed()),
+                None => (cx.now(), step),
+            };
             let call = match jobs.work(id) {
                 Some(Work::Frame(call)) => Some(cx.retrieve::<Function>(call)?),
-                Some(Work::During(during)) if !now.is_due_by(during.start) => None,
+                Some(Work::During(during)) if !own_time.is_due_by(during.start) => None,
                 _ => return Ok(()),
             };
             drop(jobs);
-            call.map_or_else(|| run_phase(cx, id, "tick"), |call| run_callback(cx, &call, (cx.now(), step)))
+            call.map_or_else(|| run_phase(cx, id, "tick"), |call| run_callback(cx, &call, times))
         })
     })
 }

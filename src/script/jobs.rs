@@ -1,7 +1,7 @@
 //! Everything that a script starts and gets a handle for: what it is, who waits for it, and how it ends.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use anyhow::Result;
 use mlua::RegistryKey;
@@ -9,11 +9,13 @@ use rustc_hash::FxHashMap;
 use slotmap::{Key, KeyData, SlotMap};
 use smallvec::SmallVec;
 
+use super::pace::{Steering, TimerPace};
+use super::steering::{Chain, Play};
 use super::{Cx, emitting, errors, nodes, notices, tweening};
 use crate::diagnostic::Diagnostic;
-use crate::motion::{Clock, Schedule, Time};
+use crate::motion::{Clock, LocalClock, Schedule, Time};
 use crate::resources::{Budget, Charge, Picture};
-use crate::scene::{Fault, NodeId, PendingEvent, Place, TweenEvent, TweenId};
+use crate::scene::{Fault, NodeId, PendingEvent, Place, TweenEvent, TweenId, Tweens};
 
 /// About what a job or a tween takes, with its place in the schedule.
 const JOB_BYTES: usize = 250;
@@ -33,7 +35,7 @@ impl JobId {
 }
 
 pub enum Work {
-    /// Stands in while a job is being put together.
+    /// For a job that is being put together, or that is only there to be waited for.
     Nothing,
     Repeat(Box<Repeat>),
     Frame(RegistryKey),
@@ -41,6 +43,8 @@ pub enum Work {
     Routine {
         thread: RegistryKey,
         awaited: usize,
+        /// When it is on the schedule for, in seconds.
+        wakes_at: Option<f64>,
     },
     Listener(&'static str, RegistryKey),
     Tween {
@@ -48,20 +52,31 @@ pub enum Work {
         left: u32,
         on_done: Option<RegistryKey>,
         chain: JobId,
+        /// Its chain as the handles steer it, for as long as the script has one of them.
+        record: Weak<Chain>,
     },
+    /// Runs all the links of a chain that is steered.
+    Chain(Rc<Chain>),
+    Play(Rc<Play>),
     Sound(usize),
     /// Waits for a node that plays, such as a sprite, to end.
     NodeEnd(NodeId),
     ClipEnd(NodeId),
 }
 
-/// Comes due `count + 1` intervals after `start`.
+/// Its times, and those of a [`During`], are its own.
 pub struct Repeat {
     pub action: Action,
     pub start: Time,
     pub interval: Time,
     pub count: u64,
     pub passes: Option<u64>,
+}
+
+impl Repeat {
+    pub fn next_due(&self) -> Time {
+        self.start + self.interval.times(self.count + 1)
+    }
 }
 
 pub enum Action {
@@ -81,6 +96,15 @@ pub struct During {
     pub effect: Option<(NodeId, RegistryKey)>,
 }
 
+impl During {
+    /// When it next ticks, or else ends.
+    pub fn next_due(&self) -> Time {
+        let end = self.start + self.length;
+        let tick = self.interval.map(|interval| self.start + interval.times(self.ticks + 1));
+        tick.filter(|&tick| !end.is_due_by(tick)).unwrap_or(end)
+    }
+}
+
 struct Job {
     work: Work,
     /// Counts up by creation.
@@ -98,6 +122,17 @@ pub enum Task {
     End(TweenId),
 }
 
+impl Task {
+    fn tween_event(self) -> Option<(TweenId, TweenEvent)> {
+        match self {
+            Self::Run(_) => None,
+            Self::Begin(tween) => Some((tween, TweenEvent::Begin)),
+            Self::Step(tween) => Some((tween, TweenEvent::Step)),
+            Self::End(tween) => Some((tween, TweenEvent::End)),
+        }
+    }
+}
+
 pub struct Jobs {
     all: SlotMap<JobId, Job>,
     schedule: Schedule<Task>,
@@ -111,6 +146,8 @@ pub struct Jobs {
     /// For each node that will end, when, and the job that waits for that.
     node_ends: FxHashMap<NodeId, (f64, JobId)>,
     owned: FxHashMap<NodeId, Vec<JobId>>,
+    /// Only for the timers that do not keep to the stage's time.
+    paces: FxHashMap<JobId, TimerPace>,
     created: u64,
     finite: usize,
     /// When the last finite job ended, in seconds.
@@ -130,6 +167,7 @@ impl Jobs {
             chains: FxHashMap::default(),
             node_ends: FxHashMap::default(),
             owned: FxHashMap::default(),
+            paces: FxHashMap::default(),
             created: 0,
             finite: 0,
             last_end: 0.0,
@@ -176,8 +214,107 @@ impl Jobs {
         }
     }
 
+    /// Has a job run at a time of the stage's, or once its own time runs again.
     pub fn wake(&mut self, id: JobId, due: Time) {
+        if let Some(pace) = self.paces.get_mut(&id) {
+            pace.due = Some(pace.clock.at(due));
+            pace.planned = (!pace.is_held()).then_some(due);
+        } else if let Some(Work::Routine { wakes_at, .. }) = self.work_mut(id) {
+            *wakes_at = Some(due.seconds());
+        }
         self.plan(id, due, Task::Run(id));
+    }
+
+    /// Has a timer run at a time of its own.
+    pub fn wake_at_own_time(&mut self, id: JobId, due: Time) {
+        let Some(pace) = self.paces.get_mut(&id) else { return self.wake(id, due) };
+        pace.due = Some(due);
+        pace.planned = pace.clock.arrival(due).filter(|_| !pace.is_held());
+        if let Some(planned) = pace.planned {
+            self.plan(id, planned, Task::Run(id));
+        }
+    }
+
+    /// Has a job run no later than `due`, where `planned` is the earliest time that it is on the schedule for. An end
+    /// that has moved later is planned when the earlier time comes, so that a tweened speed fills no schedule.
+    pub fn wake_by(&mut self, id: JobId, due: Time, planned: &mut Option<Time>) {
+        if planned.is_none_or(|planned| due < planned) {
+            self.wake(id, due);
+            *planned = Some(due);
+        }
+    }
+
+    pub fn is_timer(&self, id: JobId) -> bool {
+        matches!(self.work(id), Some(Work::Repeat(_) | Work::Frame(_) | Work::During(_) | Work::Routine { .. }))
+    }
+
+    pub fn pace(&self, id: JobId) -> Option<&TimerPace> {
+        self.paces.get(&id)
+    }
+
+    /// A timer's own time at a time of the stage's.
+    pub fn own_time(&self, id: JobId, now: Time) -> Time {
+        self.pace(id).map_or(now, |pace| pace.time(now))
+    }
+
+    pub fn steering(&self, id: JobId) -> Steering {
+        self.pace(id).map(|pace| pace.steering).unwrap_or_default()
+    }
+
+    /// Has a timer go on at another speed.
+    pub fn steer_timer(&mut self, id: JobId, steering: Steering, now: Time) {
+        let Some(job) = self.all.get(id) else { return };
+        let pace = self.paces.entry(id).or_insert_with(|| {
+            let due = match &job.work {
+                Work::Repeat(repeat) => Some(repeat.next_due()),
+                Work::During(during) => Some(during.next_due()),
+                Work::Routine { wakes_at, .. } => wakes_at.map(Time::from_seconds),
+                _ => None,
+            };
+            let clock = LocalClock::new(now, now, 1.0);
+            TimerPace { steering, clock, due, planned: None, reached: Time::default(), is_finite: job.is_finite }
+        });
+        pace.steering = steering;
+        // An ease may take a tweened speed below 0.
+        pace.clock = LocalClock::continuing(Some(pace.clock), now, steering.rate().max(0.0));
+        let is_finite = pace.is_finite && !pace.is_held();
+        if let Some(due) = pace.due {
+            self.wake_at_own_time(id, due);
+        }
+        self.set_finite(id, is_finite);
+    }
+
+    pub fn forget_stand_in(&mut self, id: JobId) {
+        if let Some(pace) = self.paces.get_mut(&id) {
+            pace.steering.stand_in = None;
+        }
+    }
+
+    /// The chain that a job runs, or is a link of.
+    pub fn chain_of(&self, id: JobId) -> Option<Rc<Chain>> {
+        match self.work(id)? {
+            Work::Tween { record, .. } => record.upgrade(),
+            Work::Chain(chain) => Some(chain.clone()),
+            _ => None,
+        }
+    }
+
+    /// Leaves the links of a chain that have not ended with no work, and returns each with its tweens.
+    pub fn take_links(&mut self, first: JobId) -> Vec<(JobId, SmallVec<[TweenId; 2]>)> {
+        let mut links = Vec::new();
+        for id in [first].into_iter().chain(self.chains.remove(&first).into_iter().flatten()) {
+            if let Some(Work::Tween { parts, .. }) =
+                self.work_mut(id).map(|work| std::mem::replace(work, Work::Nothing))
+            {
+                self.set_finite(id, false);
+                links.push((id, parts));
+            }
+        }
+        links
+    }
+
+    pub fn owned_by(&self, node: NodeId) -> Vec<JobId> {
+        self.owned.get(&node).cloned().unwrap_or_default()
     }
 
     /// Says whether a job that has not ended is on its way to an end, which a duration of "auto" waits for.
@@ -189,25 +326,42 @@ impl Jobs {
     }
 
     /// What will come due for tweens by a time.
-    pub fn tween_events(&self, time: Time) -> Vec<PendingEvent> {
-        let pending = |(due, task): (Time, &Task)| match *task {
-            Task::Run(_) => None,
-            Task::Begin(tween) => Some(PendingEvent { due, event: TweenEvent::Begin, tween }),
-            Task::Step(tween) => Some(PendingEvent { due, event: TweenEvent::Step, tween }),
-            Task::End(tween) => Some(PendingEvent { due, event: TweenEvent::End, tween }),
+    pub fn tween_events(&self, time: Time, tweens: &Tweens<RegistryKey>) -> Vec<PendingEvent> {
+        let pending = |(due, task): (Time, &Task)| {
+            let (tween, event) = task.tween_event()?;
+            tweens.get(tween)?.is_still_due(event, due).then_some(PendingEvent { due, event, tween })
         };
         self.schedule.due_by(time).filter_map(pending).collect()
     }
 
-    pub fn pop_due(&mut self, now: Time) -> Option<(Time, Task)> {
-        self.schedule.pop_due(now)
+    /// Takes the first task that is due by `now`, past those that a change of speed has outdated.
+    pub fn pop_due(&mut self, now: Time, tweens: &Tweens<RegistryKey>) -> Option<(Time, Task)> {
+        loop {
+            let (due, task) = self.schedule.pop_due(now)?;
+            if !is_still_due(task, due, &self.paces, tweens) {
+                continue;
+            }
+            if let Task::Run(id) = task {
+                self.note_woken(id);
+            }
+            return Some((due, task));
+        }
     }
 
-    /// Lets the schedule drop the tasks of jobs and tweens that have ended.
-    pub fn drop_ended_tasks(&mut self, is_tween_alive: impl Fn(TweenId) -> bool) {
-        self.schedule.weed(|task| match *task {
-            Task::Run(job) => self.all.contains_key(job),
-            Task::Begin(tween) | Task::Step(tween) | Task::End(tween) => is_tween_alive(tween),
+    fn note_woken(&mut self, id: JobId) {
+        if let Some(pace) = self.paces.get_mut(&id) {
+            pace.reached = pace.due.take().unwrap_or_default();
+            pace.planned = None;
+        } else if let Some(Work::Routine { wakes_at, .. }) = self.work_mut(id) {
+            *wakes_at = None;
+        }
+    }
+
+    /// Lets the schedule drop the tasks that are outdated, and those of jobs and tweens that have ended.
+    pub fn drop_ended_tasks(&mut self, tweens: &Tweens<RegistryKey>) {
+        self.schedule.weed(|due, &task| match task {
+            Task::Run(job) if !self.all.contains_key(job) => false,
+            _ => is_still_due(task, due, &self.paces, tweens),
         });
     }
 
@@ -252,11 +406,18 @@ impl Jobs {
     }
 
     /// Gives a job that has just been started its tweens. `chain` is the first link of its chain.
-    pub fn set_tweens(&mut self, id: JobId, parts: SmallVec<[TweenId; 2]>, on_done: Option<RegistryKey>, chain: JobId) {
+    pub fn set_tweens(
+        &mut self,
+        id: JobId,
+        parts: SmallVec<[TweenId; 2]>,
+        on_done: Option<RegistryKey>,
+        chain: JobId,
+        record: Weak<Chain>,
+    ) {
         if chain != id {
             self.chains.entry(chain).or_default().push_back(id);
         }
-        self.all[id].work = Work::Tween { left: parts.len() as u32, parts, on_done, chain };
+        self.all[id].work = Work::Tween { left: parts.len() as u32, parts, on_done, chain, record };
     }
 
     /// Charges for the jobs, and for that many tweens.
@@ -281,6 +442,7 @@ impl Jobs {
     /// Marks a job as done, and wakes what has waited for nothing else.
     fn end(&mut self, id: JobId, clock: Clock) -> Option<Work> {
         let job = self.all.remove(id)?;
+        self.paces.remove(&id);
         if job.is_finite {
             self.finite -= 1;
             self.last_end = self.last_end.max(clock.seconds());
@@ -305,12 +467,26 @@ impl Jobs {
     }
 }
 
+fn is_still_due(task: Task, due: Time, paces: &FxHashMap<JobId, TimerPace>, tweens: &Tweens<RegistryKey>) -> bool {
+    if let Task::Run(job) = task {
+        return paces.get(&job).is_none_or(|pace| pace.planned == Some(due));
+    }
+    task.tween_event().is_some_and(|(id, event)| tweens.get(id).is_some_and(|tween| tween.is_still_due(event, due)))
+}
+
 /// Starts a job at the script's current line. It is cancelled when its `owner` is removed.
 pub fn start(cx: Cx<'_>, work: Work, is_finite: bool, owner: Option<NodeId>) -> Result<JobId> {
     let place = errors::place(cx);
     let jobs = &mut *cx.rt.jobs.borrow_mut();
     jobs.account(cx.rt.tweens.borrow().len())?;
-    Ok(jobs.add(work, is_finite, owner, place))
+    let id = jobs.add(work, is_finite, owner, place);
+    if let Some(owner) = owner.filter(|_| jobs.is_timer(id)) {
+        let group_speed = cx.rt.scene.borrow().speed_within(owner);
+        if group_speed != 1.0 {
+            jobs.steer_timer(id, Steering { group_speed, ..Steering::default() }, cx.rt.clock.get().now());
+        }
+    }
+    Ok(id)
 }
 
 pub fn end(cx: Cx<'_>, id: JobId) -> Option<Work> {
@@ -326,6 +502,8 @@ pub fn cancel(cx: Cx<'_>, id: JobId) -> Result<()> {
     targets.into_iter().try_for_each(|target| emitting::before_change(cx, target))?;
     match end(cx, id) {
         Some(Work::Tween { parts, .. }) => parts.into_iter().try_for_each(|part| tweening::halt(cx, part))?,
+        Some(Work::Chain(chain)) => chain.cancel(cx)?,
+        Some(Work::Play(play)) => play.remove_layers(cx)?,
         Some(Work::During(during)) => during.effect.map_or(Ok(()), |(group, _)| nodes::remove(cx, group))?,
         Some(Work::Sound(index)) => cx.rt.soundtrack.borrow_mut().stop(index, cx.now()),
         Some(Work::NodeEnd(node)) => _ = cx.rt.jobs.borrow_mut().node_ends.remove(&node),
@@ -355,7 +533,9 @@ pub fn cancel_owned_by(cx: Cx<'_>, node: NodeId) -> Result<()> {
 
 /// Sees to it that a node's `on_done` is called when it has played, as its fields are now.
 pub fn await_end(cx: Cx<'_>, node: NodeId) -> Result<()> {
-    let ends = cx.rt.scene.borrow().node(node)?.ends_at();
+    let scene = cx.rt.scene.borrow();
+    let ends = scene.node(node)?.ends_at().and_then(|own_time| scene.stage_time(node, own_time));
+    drop(scene);
     let awaited = cx.rt.jobs.borrow().node_ends.get(&node).copied();
     let has_come = |at: f64| at <= cx.now() + crate::motion::Timing::SLACK;
     let ends_now = awaited.is_some_and(|(at, _)| has_come(at)) && ends.is_some_and(has_come);

@@ -22,6 +22,7 @@ use super::primitives::{Primitives, Reruns};
 use super::recorder::Recorder;
 use super::soundtrack::Soundtrack;
 use super::sources::Sources;
+use super::steering::StandIns;
 use super::tweening::AppliedTimes;
 use super::{Interrupter, Settings, Stage};
 use crate::input::InputState;
@@ -58,6 +59,7 @@ pub struct Runtime {
     pub overrides: RefCell<Overrides>,
     pub soundtrack: Rc<RefCell<Soundtrack>>,
     pub clips: RefCell<Clips>,
+    pub stand_ins: RefCell<StandIns>,
     pub nesting: Nesting,
     pub proxies: RefCell<Proxies>,
     pub primitives: RefCell<Primitives>,

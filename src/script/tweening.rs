@@ -12,9 +12,11 @@ use mlua::{Function, RegistryKey, Table, Value as Lua};
 use smallvec::SmallVec;
 
 use super::jobs::{JobId, Task, Work};
-use super::{Cx, args, calls, convert, emitting, frame, jobs, nodes, primitives, recorder};
+use super::pace::Steering;
+use super::{Cx, args, calls, convert, emitting, frame, jobs, nodes, primitives, recorder, steering};
+use crate::motion::{LocalClock, Time};
 use crate::scene::filters::named::has_named_filter;
-use crate::scene::{Goal, Key, NodeId, Target, Track, Tween, TweenId, Value};
+use crate::scene::{Field, Goal, Key, NodeId, Target, Track, Tween, TweenEvent, TweenId, Value};
 
 /// When all tweens of each sort were last applied.
 #[derive(Default)]
@@ -52,10 +54,16 @@ pub fn target_of(cx: Cx<'_>, id: TweenId) -> Option<Target> {
     cx.rt.tweens.borrow().get(id).map(|tween| tween.target)
 }
 
+/// A copy of the running tween that has a field.
+pub fn holder(cx: Cx<'_>, id: NodeId, field: Field) -> Option<Tween<RegistryKey>> {
+    let tweens = cx.rt.tweens.borrow();
+    tweens.get(tweens.holder(Target::Node(id), &Key::Field(field))?).cloned()
+}
+
 /// The end of a track's way that the script has not given: a `from` comes to it, and any other leaves it.
 fn other_end(cx: Cx<'_>, tween: &Tween<RegistryKey>, track: &Track<RegistryKey>) -> Result<Option<Value>> {
     let Some(aim) = track.aim() else { return Ok(None) };
-    let mut value = current(cx, tween, &track.key, Some(aim))?;
+    let mut value = current(cx, tween.target, tween.table.as_deref(), &track.key, Some(aim))?;
     if let Goal::From(_) = track.goal {
         // It would come to rest half way, if it took the field from a tween that has yet to arrive.
         let course = cx.rt.tweens.borrow().course(tween.target, &track.key, tween.motion.chain);
@@ -66,13 +74,22 @@ fn other_end(cx: Cx<'_>, tween: &Tween<RegistryKey>, track: &Track<RegistryKey>)
     Ok(value)
 }
 
-/// The value that a key has now.
-fn current(cx: Cx<'_>, tween: &Tween<RegistryKey>, key: &Key, like: Option<&Value>) -> Result<Option<Value>> {
-    let value: Lua = match (tween.target, key, &tween.table) {
+/// The value that a key has now. `table` is the target, if that is one.
+pub fn current(
+    cx: Cx<'_>,
+    target: Target,
+    table: Option<&RegistryKey>,
+    key: &Key,
+    like: Option<&Value>,
+) -> Result<Option<Value>> {
+    let value: Lua = match (target, key, table) {
+        (Target::Node(node), Key::Field(field), _) if let Some(handle) = steering::stood_in_for(cx, node) => {
+            return Ok(handle.get(cx, *field).map(Value::Number));
+        }
         (Target::Node(node), Key::Field(field), _) => return cx.rt.scene.borrow().start_value(node, *field),
         (Target::Node(node), ..) => primitives::own_fields(cx, node)?.raw_get(convert::key_to_lua(cx, key)?)?,
         (_, _, table) => {
-            let table: Table = cx.retrieve(table.as_ref().context("the table is gone")?)?;
+            let table: Table = cx.retrieve(table.context("the table is gone")?)?;
             let key = convert::key_to_lua(cx, key)?;
             written_to(cx, &table)?.raw_set(&key, table.raw_get::<Lua>(&key)?)?;
             if table.has_metatable() {
@@ -82,10 +99,20 @@ fn current(cx: Cx<'_>, tween: &Tween<RegistryKey>, key: &Key, like: Option<&Valu
             }
         }
     };
-    match tween.target {
+    match target {
         Target::Node(node) if value.is_nil() => unset_own_value(cx, node, &key.to_string()),
         _ if value.is_nil() => Ok(None),
+        _ if matches!(like, Some(Value::Text(_) | Value::Flag(_))) => keyed_value(cx, &value).map(Some),
         _ => convert::tweenable(cx, &value, like).map(Some).with_context(|| format!("cannot tween '{key}'")),
+    }
+}
+
+/// The value of a key in a table or of a primitive's own. Unlike that of other tweens, it may be one that switches.
+pub fn keyed_value(cx: Cx<'_>, value: &Lua) -> Result<Value> {
+    match value {
+        Lua::Boolean(flag) => Ok(Value::Flag(*flag)),
+        Lua::String(_) => convert::tweenable(cx, value, None).or_else(|_| args::text(value).map(Value::text)),
+        _ => convert::tweenable(cx, value, None),
     }
 }
 
@@ -100,16 +127,16 @@ fn unset_own_value(cx: Cx<'_>, node: NodeId, name: &str) -> Result<Option<Value>
 
 /// Reads a tween's start values, and gives it its fields.
 pub fn begin(cx: Cx<'_>, id: TweenId) -> Result<()> {
-    let Some(target) = target_of(cx, id) else { return Ok(()) };
+    let Some(target) = target_of(cx, id).filter(|_| cx.rt.tweens.borrow().is_waiting(id)) else { return Ok(()) };
     emitting::before_change(cx, target)?;
     catch_up_start(cx, id)?;
-    let Some(tween) = cx.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
+    let Some(tween) = cx.rt.tweens.borrow().get(id).cloned() else { return Ok(()) };
     let start = |track: &Track<RegistryKey>| Ok((track.key.clone(), other_end(cx, &tween, track)?));
     let starts = tween.tracks.iter().map(start).collect::<Result<_>>()?;
     let idle = cx.rt.tweens.borrow_mut().start(id, starts)?;
     idle.into_iter().for_each(|idle| _ = retire(cx, idle));
-    if let Some(length) = tween.motion.timing.length() {
-        cx.rt.jobs.borrow_mut().plan(JobId::from_bits(tween.motion.job), tween.start_time + length, Task::End(id));
+    if let Some(end) = tween.due(TweenEvent::End) {
+        cx.rt.jobs.borrow_mut().plan(JobId::from_bits(tween.motion.job), end, Task::End(id));
     }
     apply(cx, id, cx.now())?;
     step(cx, id)?;
@@ -169,6 +196,12 @@ pub fn end(cx: Cx<'_>, id: TweenId) -> Result<()> {
     if has_steps(cx, id) {
         write_tracks(cx, id, f64::INFINITY, Track::is_stepped)?;
     }
+    // Its handle may yet play it again.
+    if let Some(chain) = job_of(cx, id).and_then(|job| cx.rt.jobs.borrow().chain_of(job))
+        && let Some(tween) = cx.rt.tweens.borrow().get(id).cloned()
+    {
+        chain.park(cx, tween, true)?;
+    }
     let on_done = retire(cx, id).map(|on_done| cx.retrieve::<Function>(&on_done)).transpose()?;
     on_done.map_or(Ok(()), |on_done| frame::run_callback(cx, &on_done, ()))
 }
@@ -176,6 +209,12 @@ pub fn end(cx: Cx<'_>, id: TweenId) -> Result<()> {
 /// Removes a tween, and ends its job if it was the last of it. Returns what to call then.
 fn retire(cx: Cx<'_>, id: TweenId) -> Option<RegistryKey> {
     let job = JobId::from_bits(cx.rt.tweens.borrow_mut().remove(id)?.motion.job);
+    let steered = cx.rt.jobs.borrow().chain_of(job).filter(|chain| chain.is_steered());
+    if let Some(chain) = steered {
+        // A chain that has no tween left has nothing that could fail.
+        _ = chain.is_empty(cx).then(|| chain.cancel(cx));
+        return None;
+    }
     if let Work::Tween { left, .. } = cx.rt.jobs.borrow_mut().work_mut(job)? {
         *left -= 1;
         if *left > 0 {
@@ -194,11 +233,85 @@ pub fn drop_all_of(cx: Cx<'_>, node: NodeId) {
 pub fn halt(cx: Cx<'_>, id: TweenId) -> Result<()> {
     // One that is being cancelled because it failed would only fail again.
     _ = cx.rt.tweens.borrow().apply(id, cx.now(), &mut cx.rt.scene.borrow_mut());
-    let stepped = |tween: &Tween<RegistryKey>| tween.fields().find(|field| field.is_stepped).zip(tween.node());
-    let stepped = cx.rt.tweens.borrow().get(id).and_then(stepped);
-    cx.rt.tweens.borrow_mut().remove(id);
-    // A clip has been following the step that was under way.
+    let tween = cx.rt.tweens.borrow_mut().remove(id);
+    tween.map_or(Ok(()), |tween| end_step(cx, &tween))
+}
+
+/// Tells what has been following the current step of a tween, such as a clip, that the tween is gone.
+fn end_step(cx: Cx<'_>, tween: &Tween<RegistryKey>) -> Result<()> {
+    let stepped = tween.fields().find(|field| field.is_stepped).zip(tween.node());
     stepped.map_or(Ok(()), |(field, node)| nodes::follow_change(cx, node, field))
+}
+
+/// Takes a tween away from where it is now, to be run again later. Returns it, and whether it has begun.
+pub fn take(cx: Cx<'_>, id: TweenId) -> Result<Option<(Tween<RegistryKey>, bool)>> {
+    target_of(cx, id).map_or(Ok(()), |target| emitting::before_change(cx, target))?;
+    let has_begun = !cx.rt.tweens.borrow().is_waiting(id);
+    apply_now(cx, id)?;
+    let Some(tween) = cx.rt.tweens.borrow_mut().remove(id) else { return Ok(None) };
+    end_step(cx, &tween)?;
+    Ok(Some((tween, has_begun)))
+}
+
+/// Whether nothing else has taken or set a field of a tween that is not running, since its `own_time`.
+pub fn is_as_left(cx: Cx<'_>, tween: &Tween<RegistryKey>, track: &Track<RegistryKey>, own_time: Time) -> bool {
+    let compare = || {
+        let ask = &mut |ease: &RegistryKey, share: f64| call_ease(cx, ease, share);
+        // One that was taken away just now has a field to itself, whatever that holds.
+        if tween.end_time().is_none_or(|end| !end.is_due_by(own_time)) {
+            return anyhow::Ok(true);
+        }
+        let left = tween.value(track, f64::INFINITY, tween.share(f64::INFINITY, ask)?, ask)?;
+        Ok(current(cx, tween.target, tween.table.as_deref(), &track.key, left.as_ref())? == left)
+    };
+    cx.rt.tweens.borrow().holder(tween.target, &track.key).is_none() && compare().unwrap_or(false)
+}
+
+/// Has a tween go on as fast as `steering` and the groups around it say: from a `position`, or else from where it is.
+pub fn set_clock(cx: Cx<'_>, id: TweenId, steering: &Steering, position: Option<Time>) {
+    let now = cx.rt.clock.get().now();
+    let tweens = &mut *cx.rt.tweens.borrow_mut();
+    let Some(tween) = tweens.get(id) else { return };
+    let speed = steering.rate_within(tween.node().map_or(1.0, |node| cx.rt.scene.borrow().speed_of(node)));
+    let former = tween.clock.as_deref().copied();
+    let clock = match position {
+        Some(position) => LocalClock::new(now, position, speed),
+        None if speed == former.map_or(1.0, |former| former.speed()) => return,
+        None => LocalClock::continuing(former, now, speed),
+    };
+    tweens.set_clock(id, clock);
+    let Some(tween) = tweens.get(id) else { return };
+    let job = JobId::from_bits(tween.motion.job);
+    let jobs = &mut *cx.rt.jobs.borrow_mut();
+    if !tween.motion.is_steered {
+        jobs.set_finite(job, speed > 0.0 && tween.end_time().is_some());
+    }
+    let has_yet_to_begin = tweens.is_waiting(id) && !tween.tracks.is_empty();
+    let (event, task) =
+        if has_yet_to_begin { (TweenEvent::Begin, Task::Begin(id)) } else { (TweenEvent::End, Task::End(id)) };
+    if let Some(due) = tween.due(event) {
+        jobs.plan(job, due, task);
+    }
+}
+
+/// Brings tweens whose time has jumped to the present at once. Those that it has taken past their starts begin.
+pub fn follow_jump(cx: Cx<'_>, ids: &[TweenId]) -> Result<()> {
+    let now = cx.rt.clock.get().now();
+    let tweens = cx.rt.tweens.borrow();
+    let (mut waiting, running): (Vec<_>, Vec<_>) = ids.iter().partition(|&&id| tweens.is_waiting(id));
+    let is_due = |tween: &Tween<RegistryKey>| tween.due(TweenEvent::Begin).is_some_and(|due| due.is_due_by(now));
+    waiting.retain(|&id| tweens.get(id).is_some_and(|tween| !tween.tracks.is_empty() && is_due(tween)));
+    waiting.sort_by_key(|&id| tweens.get(id).map(|tween| (tween.claims_at(), tween.motion.rank)));
+    drop(tweens);
+    running.into_iter().try_for_each(|id| apply_now(cx, id))?;
+    waiting.into_iter().try_for_each(|id| begin(cx, id))
+}
+
+/// Applies all of a running tween's tracks, also those that go in steps.
+pub fn apply_now(cx: Cx<'_>, id: TweenId) -> Result<()> {
+    apply(cx, id, cx.now())?;
+    let is_stepping = has_steps(cx, id) && !cx.rt.tweens.borrow().is_waiting(id);
+    if is_stepping { write_tracks(cx, id, cx.now(), Track::is_stepped) } else { Ok(()) }
 }
 
 /// Takes fields from the tweens that have them.
@@ -216,12 +329,12 @@ fn apply(cx: Cx<'_>, id: TweenId, now: f64) -> Result<()> {
 
 /// Applies some of a tween's tracks, with all that follows from that outside the scene.
 fn write_tracks(cx: Cx<'_>, id: TweenId, now: f64, is_chosen: fn(&Track<RegistryKey>) -> bool) -> Result<()> {
-    let Some(tween) = cx.rt.tweens.borrow().get(id).map(Tween::copy) else { return Ok(()) };
+    let Some(tween) = cx.rt.tweens.borrow().get(id).cloned() else { return Ok(()) };
     let ask = &mut |ease: &RegistryKey, share: f64| call_ease(cx, ease, share);
-    let share = tween.share(now, ask)?;
+    let share = tween.share(tween.own_time(now), ask)?;
     let mut assigned = Vec::new();
     for track in tween.tracks.iter().filter(|track| is_chosen(track)) {
-        let Some(value) = track.at(share, ask)? else { continue };
+        let Some(value) = tween.value(track, now, share, ask)? else { continue };
         // The ease may have ended the tween, or taken the field.
         let is_held = cx.rt.tweens.borrow().holder(tween.target, &track.key) == Some(id);
         if is_held && !write(cx, &tween, &track.key, value)? {

@@ -109,6 +109,7 @@ impl Vm {
             overrides: Default::default(),
             soundtrack: Default::default(),
             clips: Default::default(),
+            stand_ins: Default::default(),
             proxies: Default::default(),
             primitives: Default::default(),
             library: Default::default(),
@@ -200,7 +201,7 @@ impl Vm {
     }
 
     fn begin_preview(&self, time: f64) -> Result<Undo> {
-        let pending = self.rt.jobs.borrow().tween_events(Time::from_seconds(time));
+        let pending = self.rt.jobs.borrow().tween_events(Time::from_seconds(time), &self.rt.tweens.borrow());
         let scene = &mut *self.rt.scene.borrow_mut();
         let overridden = self.rt.overrides.borrow().values(scene);
         let undo = scene.preview(time, &self.rt.tweens.borrow(), &pending)?;

@@ -127,8 +127,9 @@ impl Scene {
 
     /// Has a clip play on as its fields say. While its speed is tweened, `tweened_speed` is the mean for this step.
     pub fn update_timeline(&mut self, id: NodeId, now: Time, tweened_speed: Option<f64>) {
+        let group_speed = self.speed_of(id);
         self.change_timeline(id, |timeline, element| {
-            let speed = tweened_speed.unwrap_or(element.number(SPEED));
+            let speed = tweened_speed.unwrap_or(element.number(SPEED)) * group_speed;
             timeline.set_passes(now, passes(element));
             timeline.set_speed(now, if element.has(TIME) { 0.0 } else { speed });
         });

@@ -9,6 +9,7 @@ pub mod cone;
 pub mod cuboid;
 pub mod ellipse;
 pub mod group;
+pub mod handle;
 pub mod image;
 pub mod lens;
 pub mod light;

@@ -5,6 +5,7 @@ mod blit;
 mod display;
 mod draw;
 mod extend;
+mod handle;
 mod image;
 pub(super) mod input;
 mod members;
@@ -13,6 +14,7 @@ mod node_index;
 mod noise;
 mod palette;
 mod path;
+mod play;
 mod sheet;
 mod sound;
 mod stage;
@@ -25,11 +27,11 @@ use anyhow::Result;
 use mlua::Table;
 
 pub use assets::json_to_lua;
+pub use handle::Handle;
 pub use image::{Image, channels};
 pub use members::Members;
 pub use path::Path;
 pub use sheet::SheetObject;
-pub use timer::Handle;
 
 use super::extensions::Family;
 use super::{Cx, calls, library, lua_ffi, weak};

@@ -11,6 +11,7 @@ use crate::script::convert::{extent_results, number_results, point_arguments, po
 use crate::script::extensions::Family;
 use crate::script::frame::Phase;
 use crate::script::lua_ffi::{FastCall, with_fast_path};
+use crate::script::steering::time_scale;
 use crate::script::{Args, Cx, args, calls, convert, kinds, node_in, nodes, notices, primitives, tweening};
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
@@ -77,7 +78,8 @@ fn install_common_methods(cx: Cx<'_>) -> Result<()> {
     node.add("move_to", |cx, a| {
         let id = nodes::this(cx, &a)?;
         let group = a.read(1, "group", |group| nodes::live_id(cx, group))?;
-        cx.rt.scene.borrow_mut().move_to(id, group).map(|()| a.get(0).clone())
+        cx.rt.scene.borrow_mut().move_to(id, group)?;
+        time_scale::follow_move(cx, id).map(|()| a.get(0).clone())
     })?;
     node.add("remove", |cx, a| nodes::remove(cx, node_in(a.get(0)).map_or_else(|| nodes::this(cx, &a), Ok)?))?;
     node.add("bounds", |cx, a| {

@@ -1,31 +1,16 @@
 //! `timer`, and the handles that it and everything like it return.
 
-use std::rc::Rc;
-
 use anyhow::{Result, ensure};
 use mlua::{Function, Table, Value as Lua};
 
 use super::Members;
-use super::tween::Subject;
+use super::handle::Handle;
+pub(super) use super::handle::handle;
 use crate::motion::Time;
 use crate::scene::{Element, NodeId, kinds};
 use crate::script::extensions::Family;
 use crate::script::jobs::{Action, During, JobId, Repeat, Work};
 use crate::script::{Args, Cx, Options, args, calls, clips, errors, extensions, frame, jobs, nodes};
-
-#[derive(Clone)]
-pub struct Handle {
-    pub job: JobId,
-    /// The first link of its chain; for all but a chained tween, the job itself.
-    pub(super) chain: JobId,
-    /// What a tween moves, and when it ends.
-    pub(super) subjects: Option<Rc<[Subject]>>,
-    pub(super) ends: Option<Time>,
-}
-
-pub(super) fn handle(cx: Cx<'_>, job: JobId) -> Result<Lua> {
-    cx.object(Handle { job, chain: job, subjects: None, ends: None })
-}
 
 pub(super) fn owner(cx: Cx<'_>, options: &Options) -> Result<Option<NodeId>> {
     options.get("owner", |owner| nodes::live_id(cx, owner))
@@ -46,7 +31,7 @@ pub(super) fn repeat(
         passes.is_some(),
         owner,
     )?;
-    cx.rt.jobs.borrow_mut().wake(job, start + interval);
+    cx.rt.jobs.borrow_mut().wake_at_own_time(job, start + interval);
     handle(cx, job)
 }
 
@@ -65,12 +50,6 @@ fn interval(value: &Lua) -> Result<f64> {
 }
 
 pub fn install(cx: Cx<'_>) -> Result<()> {
-    let methods = Members::new(cx, "handle:")?;
-    methods.add("cancel", |cx, a| jobs::cancel_chain(cx, a.this::<Handle>()?.chain))?;
-    super::tween::add_links(&methods)?;
-    let is_done = |cx: Cx<'_>, handle: Handle, _: &str| Ok(Lua::Boolean(cx.rt.jobs.borrow().is_done(handle.job)));
-    methods.class::<Handle>(&["done"], is_done, |a, b| a.job == b.job, |_| "a handle".into())?;
-
     let timer = Members::new(cx, "timer.")?;
     let call = |cx: Cx<'_>, a: &Args, index| cx.store(a.read(index, "fn", args::function)?);
     timer.add("after", move |cx, a| {
@@ -113,7 +92,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
         cx.internal::<Table>("routines")?.raw_set(&thread, true)?;
         let job = jobs::start(
             cx,
-            Work::Routine { thread: cx.store(thread)?, awaited: 0 },
+            Work::Routine { thread: cx.store(thread)?, awaited: 0, wakes_at: None },
             true,
             owner(cx, &a.options(1, &["owner"])?)?,
         )?;
@@ -163,10 +142,11 @@ fn during(cx: Cx<'_>, a: &Args, call: Function, effect: Option<&Lua>) -> Result<
         anyhow::Ok((scene.add(scene.fixed.effects_layer(), group)?, cx.store(arguments)?))
     });
     let during = During { call: cx.store(call)?, start, length, interval, ticks: 0, effect: effect.transpose()? };
+    let due = during.next_due();
     let job = jobs::start(cx, Work::During(Box::new(during)), true, owner)?;
     {
         let jobs = &mut *cx.rt.jobs.borrow_mut();
-        jobs.wake(job, start + interval.filter(|&interval| !length.is_due_by(interval)).unwrap_or(length));
+        jobs.wake_at_own_time(job, due);
         if interval.is_none() {
             jobs.run_on_each_frame(job);
         }

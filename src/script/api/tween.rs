@@ -3,25 +3,24 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mlua::{RegistryKey, Table, Value as Lua};
+use mlua::{Function, RegistryKey, Table, Value as Lua};
 use rustc_hash::FxHashMap;
 
-use super::{Handle, Image, Members, members, palette};
-use crate::motion::{Ease, NAMED_EASES, Spring, Time, Timing};
+use super::handle::{self, Handle, Subject};
+use super::{Image, Members, members, palette, play};
+use crate::motion::{Ease, LocalClock, NAMED_EASES, Spring, Time, Timing};
 use crate::scene::common::{ROTATION, ROTATION_X, ROTATION_Y, X, Y, Z};
 use crate::scene::kinds::{camera, lens};
-use crate::scene::{Component, Goal, Key, Motion, Target, Track, Tween, Type, Value};
+use crate::scene::{Component, Goal, Key, Motion, Target, Track, Tween, TweenEvent, Type, Value};
 use crate::script::extensions::{Family, Scope};
-use crate::script::jobs::{Task, Work};
+use crate::script::jobs::{JobId, Task, Work};
 use crate::script::primitives::key_of;
+use crate::script::steering::{self, Chain, Steered};
 use crate::script::{
     Args, Cx, Options, args, calls, convert, errors, extensions, jobs, node_in, nodes, primitives, tweening,
 };
 
 const OPTIONS: [&str; 7] = ["ease", "delay", "stagger", "loops", "yoyo", "on_done", "orient"];
-
-/// What a tween moves: a node, or a table that it keeps alive.
-pub type Subject = (Target, Option<Rc<RegistryKey>>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
@@ -39,6 +38,10 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
     for (name, verb) in VERBS {
         node.add(name, move |cx, a| start(cx, verb, Rc::new([(Target::Node(nodes::this(cx, &a)?), None)]), None, &a))?;
     }
+    node.add("play", play::play)?;
+    let methods = Members::new(cx, "handle:")?;
+    add_links(&methods)?;
+    handle::install(&methods)?;
     members::publish(
         cx,
         "tween",
@@ -49,7 +52,7 @@ pub fn install(cx: Cx<'_>) -> Result<()> {
 }
 
 /// Lets handles chain.
-pub fn add_links(handle: &Members<'_>) -> Result<()> {
+fn add_links(handle: &Members<'_>) -> Result<()> {
     VERBS.into_iter().try_for_each(|(name, verb)| {
         handle.add(name, move |cx, a| {
             let before: Handle = a.this()?;
@@ -73,20 +76,25 @@ fn image_subject(cx: Cx<'_>, image: &Image) -> Result<Subject> {
 fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
     let one = |target: &Lua| match (node_in(target), target) {
         (Some(_), _) => Ok((Target::Node(nodes::live_id(cx, target)?), None)),
+        (_, Lua::UserData(_)) if args::object::<Handle>(target).is_some() => {
+            Ok((Target::Node(handle::steered(cx, target)?.stand_in(cx)?), None))
+        }
         (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.store(table)?)))),
         _ => match args::object::<Image>(target) {
             Some(image) => image_subject(cx, &image),
-            None => Err(args::expected("a node, a table or a list of nodes", target)),
+            None => Err(args::expected("a node, a table or a list of nodes, or a handle", target)),
         },
     };
     let is_list = args::as_table(target).is_some_and(|table| {
         (table.is_empty() && !table.has_metatable())
-            || table.raw_get::<Lua>(1).is_ok_and(|first| first.is_table() || args::object::<Image>(&first).is_some())
+            || table.raw_get::<Lua>(1).is_ok_and(|first| {
+                first.is_table() || args::object::<Image>(&first).is_some() || args::object::<Handle>(&first).is_some()
+            })
     });
     Ok(if is_list { args::list(target, one)?.into() } else { Rc::new([one(target)?]) })
 }
 
-fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
+pub(super) fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
     let custom = match ease {
         Lua::Function(function) => function.clone(),
         Lua::Table(table) if table.raw_get::<Lua>(1)?.is_string() => return spring(cx, table),
@@ -104,6 +112,7 @@ fn ease(cx: Cx<'_>, ease: &Lua) -> Result<Ease<RegistryKey>> {
                 extensions::added(cx, Scope::Scene, Family::Ease, &name)?,
                 NAMED_EASES.iter().find(|(known, _)| *known == name),
             ) {
+                (None, Some(("smooth", _))) => return Ok(Ease::Smooth),
                 (None, Some(&(_, curve))) => return Ok(Ease::Named(curve)),
                 _ => extensions::function(cx, Family::Ease, &name)?,
             }
@@ -125,21 +134,30 @@ fn spring(cx: Cx<'_>, table: &Table) -> Result<Ease<RegistryKey>> {
     Ok(Ease::Spring(Rc::new(Spring::new(stiffness, damping)?)))
 }
 
-/// The keys of a table of fields, with the values that they are to have.
-fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
+/// The keys of a table of fields, with the values that they are to have. In keys, any value will do.
+fn aims(cx: Cx<'_>, target: Target, fields: &Lua, is_key: bool) -> Result<Vec<(Key, Value)>> {
     let aim = |(key, value): (Lua, Lua)| match target {
         Target::Node(id) if !primitives::is_own_field(cx, id, &key)? => {
             let field = convert::field(nodes::kind_of(cx, id)?, &key)?;
             let name = field.name;
             ensure!(!matches!(field.takes, Type::Record(_)), "tween the {name} itself: world.{name}:to(...)");
+            let switches =
+                is_key && !field.is_fixed && !matches!(field.takes, Type::Content | Type::Any | Type::Function(_));
             ensure!(
-                field.can_be_tweened(),
+                switches || field.can_be_tweened(),
                 "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween"
             );
-            Ok((Key::Field(field), convert::from_lua(cx, field.takes, &value).context(name)?))
+            let value = convert::from_lua(cx, field.takes, &value).context(name)?;
+            if let Some(handle) = steering::stood_in_for(cx, id) {
+                handle.check(cx, field, value.as_number().unwrap_or_default())?;
+            }
+            Ok((Key::Field(field), value))
         }
-        _ => key_of(&key)
-            .and_then(|key| Ok((key.clone(), convert::tweenable(cx, &value, None).with_context(|| key.to_string())?))),
+        _ => {
+            let key = key_of(&key)?;
+            let value = if is_key { tweening::keyed_value(cx, &value) } else { convert::tweenable(cx, &value, None) };
+            Ok((key.clone(), value.with_context(|| key.to_string())?))
+        }
     };
     let aim_or_advise = |entry: (Lua, Lua)| {
         let option = entry.0.as_string().and_then(|key| OPTIONS.into_iter().find(|option| key == option));
@@ -151,8 +169,17 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua) -> Result<Vec<(Key, Value)>> {
     args::entries(&args::table(fields).context("fields")?)?.into_iter().map(aim_or_advise).collect()
 }
 
+/// The option `ease` of keys, as that of each whole pass and that of each key which names none.
+pub(super) fn split_smooth(ease: Ease<RegistryKey>) -> (Ease<RegistryKey>, Ease<RegistryKey>) {
+    if matches!(ease, Ease::Smooth) { (Ease::LINEAR, ease) } else { (ease, Ease::LINEAR) }
+}
+
 /// Each key's time, fields and ease.
-fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<RegistryKey>)>> {
+pub(super) fn keys_in(
+    cx: Cx<'_>,
+    keys: &Lua,
+    default_ease: &Ease<RegistryKey>,
+) -> Result<Vec<(f64, Lua, Ease<RegistryKey>)>> {
     let keys = args::list(keys, |key| {
         let table = args::table(key)?;
         let names = ["time", "fields", "ease"];
@@ -171,15 +198,17 @@ fn keys_in(cx: Cx<'_>, keys: &Lua) -> Result<Vec<(f64, Lua, Ease<RegistryKey>)>>
         Ok((
             parts.read(0, "time", args::seconds)?,
             parts.get(1).clone(),
-            parts.optional(2, "ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR),
+            parts.optional(2, "ease", |given| ease(cx, given))?.unwrap_or(default_ease.clone()),
         ))
     })?;
     ensure!(!keys.is_empty(), "there has to be at least one key");
-    ensure!(keys.is_sorted_by(|a, b| a.0 <= b.0), "the keys have to be in order of time");
+    if let Some(pair) = keys.windows(2).find(|pair| pair[1].0 < pair[0].0) {
+        bail!("the keys have to be in order of time, but {} comes after {}", pair[1].0, pair[0].0);
+    }
     Ok(keys)
 }
 
-fn keyed_tracks(
+pub(super) fn keyed_tracks(
     cx: Cx<'_>,
     target: Target,
     keys: &[(f64, Lua, Ease<RegistryKey>)],
@@ -188,7 +217,7 @@ fn keyed_tracks(
     let mut by_field: Vec<(Key, Vec<(f64, _, _)>)> = Vec::new();
     let mut places = FxHashMap::default();
     for (time, fields, ease) in keys {
-        for (key, value) in aims(cx, target, fields)? {
+        for (key, value) in aims(cx, target, fields, true)? {
             let place = *places.entry(key.clone()).or_insert(by_field.len());
             if place == by_field.len() {
                 by_field.push((key, Vec::new()));
@@ -227,29 +256,34 @@ fn following_tracks(cx: Cx<'_>, target: Target, path: &Value, orient: bool) -> R
 }
 
 fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>, a: &Args) -> Result<Lua> {
-    let keys = (verb == Verb::Keys).then(|| a.read(1, "keys", |keys| keys_in(cx, keys))).transpose()?;
+    let known_options = &OPTIONS[..OPTIONS.len() - usize::from(verb != Verb::Follow)];
+    let options: Options = a.options(if verb == Verb::Keys { 2 } else { 3 }, known_options)?;
+    let ease = options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR);
+    let (ease, key_ease) = if verb == Verb::Keys { split_smooth(ease) } else { (ease, Ease::LINEAR) };
+    let keys = (verb == Verb::Keys).then(|| a.read(1, "keys", |keys| keys_in(cx, keys, &key_ease))).transpose()?;
     let path = (verb == Verb::Follow).then(|| a.read(1, "path", |path| convert::path(cx, path))).transpose()?;
     let seconds = match &keys {
         Some(keys) => keys[keys.len() - 1].0,
         None => a.read(if path.is_some() { 2 } else { 1 }, "seconds", args::seconds)?,
     };
-    let options: Options =
-        a.options(if keys.is_some() { 2 } else { 3 }, &OPTIONS[..OPTIONS.len() - usize::from(path.is_none())])?;
     let passes = options.get("loops", args::loops)?.unwrap_or(Some(1));
     let yoyo = options.get("yoyo", args::flag)?.unwrap_or(false);
     let timing = Timing { seconds, passes, yoyo };
     ensure!(seconds > 0.0 || passes.is_some(), "a tween that loops without end needs a length above 0");
     let delay = Time::from_seconds(options.get("delay", args::seconds)?.unwrap_or(0.0));
     let stagger = Time::from_seconds(options.get("stagger", args::seconds)?.unwrap_or(0.0));
-    let ease = options.get("ease", |given| ease(cx, given))?.unwrap_or(Ease::LINEAR).lasting(seconds);
-    let on_done = options.get("on_done", |call| cx.store(args::function(call)?))?;
+    let on_done = options.get("on_done", args::function)?;
     let orient = options.get("orient", args::flag)?;
     let now = cx.rt.clock.get().now();
-    let begins = before
-        .as_ref()
-        .map_or(Some(now), |before| before.ends)
-        .context("nothing can follow a tween that has no end")?
-        .max(now);
+    let chain = match &before {
+        Some(Handle { steered: Steered::Chain(chain), .. }) => Some(chain.clone()),
+        _ => None,
+    };
+    // From here on, times are the chain's own.
+    let reading = chain.as_ref().map_or(now, |chain| chain.reading(now));
+    let after = before.as_ref().map_or(Some(reading), |before| before.ends);
+    let after = after.context("nothing can follow a tween that has no end")?;
+    let begins = if chain.as_ref().is_some_and(|chain| chain.is_steered()) { after } else { after.max(reading) };
 
     let mut moves = Vec::with_capacity(subjects.len());
     for (index, (target, table)) in (0..).zip(subjects.iter()) {
@@ -262,47 +296,100 @@ fn start(cx: Cx<'_>, verb: Verb, subjects: Rc<[Subject]>, before: Option<Handle>
         let mut tracks = match (&keys, &path) {
             (Some(keys), _) => keyed_tracks(cx, *target, keys, seconds)?,
             (_, Some(path)) => following_tracks(cx, *target, path, orient.unwrap_or(false))?,
-            _ => aims(cx, *target, a.get(2))?.into_iter().map(goal).collect(),
+            _ => aims(cx, *target, a.get(2), false)?.into_iter().map(goal).collect(),
         };
         tracks.shrink_to_fit();
         moves.push((*target, table.clone(), tracks, begins + delay + stagger.times(index)));
     }
     let ends = timing.length().map(|length| moves.last().map_or(begins, |last| last.3 + length));
-    let job = jobs::start(cx, Work::Nothing, ends.is_some(), None)?;
-    let chain = before.as_ref().map_or(job, |before| before.chain);
-    let rank = cx.rt.jobs.borrow().rank(job);
-    let motion = Rc::new(Motion { timing, ease, place: errors::place(cx), job: job.bits(), chain: chain.bits(), rank });
-    let mut parts = smallvec::SmallVec::new();
-    let mut at_once = Vec::new();
-    {
-        let jobs = &mut *cx.rt.jobs.borrow_mut();
-        let tweens = &mut *cx.rt.tweens.borrow_mut();
-        for (target, table, tracks, start_time) in moves {
-            let part = tweens.add(Tween {
-                target,
-                table,
-                motion: motion.clone(),
-                start_time,
-                start: start_time.seconds(),
-                tracks,
-            });
-            // What is to come from somewhere waits there through its delay.
-            let claims = if verb == Verb::From { begins } else { start_time };
-            if claims.is_due_by(now) {
-                at_once.push(part)
-            } else {
-                jobs.plan(job, claims, Task::Begin(part))
-            }
-            parts.push(part);
-        }
-        if parts.is_empty() {
-            jobs.wake(job, now);
-        }
-        jobs.set_tweens(job, parts, on_done, chain);
-    }
-    let accounted = cx.rt.jobs.borrow_mut().account(cx.rt.tweens.borrow().len());
-    if let Err(error) = accounted.and_then(|()| at_once.into_iter().try_for_each(|part| tweening::begin(cx, part))) {
+    let job = jobs::start(cx, Work::Nothing, false, None)?;
+    let chain = chain.unwrap_or_else(|| Rc::new(Chain::new(job, now)));
+    chain.extend_to(ends);
+    let motion = Rc::new(Motion {
+        timing,
+        ease: ease.lasting(seconds),
+        place: errors::place(cx),
+        job: job.bits(),
+        chain: chain.first().bits(),
+        rank: cx.rt.jobs.borrow().rank(job),
+        begins: begins.seconds(),
+        waits_at_start: verb == Verb::From,
+        is_steered: false,
+    });
+    let tween = |(target, table, tracks, start_time): (_, _, _, Time)| Tween {
+        target,
+        table,
+        motion: motion.clone(),
+        start_time,
+        start: start_time.seconds(),
+        clock: None,
+        tracks,
+    };
+    let made = cx.object(Handle { job, steered: Steered::Chain(chain.clone()), subjects: Some(subjects), ends })?;
+    keep_callback(cx, &made, before.map(|_| a.get(0)), job, on_done.as_ref())?;
+    let started = if chain.is_steered() {
+        handle::steered(cx, &made)?;
+        moves
+            .into_iter()
+            .try_for_each(|part| chain.park(cx, tween(part), false))
+            .and_then(|()| chain.append(cx, job, ends))
+    } else {
+        cx.rt.jobs.borrow_mut().set_finite(job, ends.is_some());
+        let on_done = on_done.map(|on_done| cx.store(on_done)).transpose()?;
+        run_link(cx, &chain, job, moves.into_iter().map(tween), on_done)
+    };
+    if let Err(error) = started {
         return jobs::cancel(cx, job).and(Err(error));
     }
-    cx.object(Handle { job, chain, subjects: Some(subjects), ends })
+    Ok(made)
+}
+
+/// Gives a link's handle the table of its chain's `on_done` functions, which are needed if it is played again.
+fn keep_callback(cx: Cx<'_>, made: &Lua, before: Option<&Lua>, job: JobId, on_done: Option<&Function>) -> Result<()> {
+    if before.is_none() && on_done.is_none() {
+        return Ok(());
+    }
+    let table = before.map(handle::callbacks).transpose()?.flatten().map_or_else(|| cx.lua.create_table(), Ok)?;
+    table.raw_set(job.bits() as i64, on_done)?;
+    for handle in [made].into_iter().chain(before).filter_map(Lua::as_userdata) {
+        handle.set_user_value(&table)?;
+    }
+    Ok(())
+}
+
+/// Has a job run the tweens of a link, in a chain that is not steered.
+fn run_link(
+    cx: Cx<'_>,
+    chain: &Rc<Chain>,
+    job: JobId,
+    tweens: impl Iterator<Item = Tween<RegistryKey>>,
+    on_done: Option<RegistryKey>,
+) -> Result<()> {
+    let now = cx.rt.clock.get().now();
+    let reading = chain.reading(now);
+    let mut parts = smallvec::SmallVec::new();
+    let mut at_once = Vec::new();
+    for mut tween in tweens {
+        let speed = tween.node().map_or(1.0, |node| cx.rt.scene.borrow().speed_of(node));
+        chain.follow_group(cx, speed);
+        if speed != 1.0 || reading != now {
+            tween.clock = Some(Box::new(LocalClock::new(now, reading, speed)));
+        }
+        let due = tween.due(TweenEvent::Begin);
+        let part = cx.rt.tweens.borrow_mut().add(tween);
+        match due {
+            Some(due) if due.is_due_by(now) => at_once.push(part),
+            Some(due) => cx.rt.jobs.borrow_mut().plan(job, due, Task::Begin(part)),
+            None => {}
+        }
+        parts.push(part);
+    }
+    let mut jobs = cx.rt.jobs.borrow_mut();
+    if parts.is_empty() {
+        jobs.wake(job, now);
+    }
+    jobs.set_tweens(job, parts, on_done, chain.first(), Rc::downgrade(chain));
+    jobs.account(cx.rt.tweens.borrow().len())?;
+    drop(jobs);
+    at_once.into_iter().try_for_each(|part| tweening::begin(cx, part))
 }

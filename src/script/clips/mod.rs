@@ -21,7 +21,7 @@ use crate::display::Item;
 use crate::motion::{Time, Timeline};
 use crate::pixels::Area;
 use crate::scene::clip::{Clip, ClipSource, SPEED, START, TIME, VOLUME};
-use crate::scene::{Field, Key, NodeId, Target, Tween};
+use crate::scene::{Field, Key, NodeId, Target};
 
 /// What the script keeps for each clip.
 #[derive(Default)]
@@ -91,8 +91,8 @@ pub fn update(cx: Cx<'_>, id: NodeId) -> Result<()> {
     let Some(serial) = cx.rt.clips.borrow().0.get(&id).map(|entry| entry.serial) else { return Ok(()) };
     let now = cx.rt.clock.get().now();
     let ask = &mut |ease: &RegistryKey, share: f64| tweening::call_ease(cx, ease, share);
-    let speed = holder(cx, id, SPEED).map(|tween| tween.mean_in_step(SPEED, now, ask)).transpose()?;
-    let aim = holder(cx, id, VOLUME).map(|tween| tween.end_of_step(VOLUME, now, ask)).transpose()?;
+    let speed = tweening::holder(cx, id, SPEED).map(|tween| tween.mean_in_step(SPEED, now, ask)).transpose()?;
+    let aim = tweening::holder(cx, id, VOLUME).map(|tween| tween.end_of_step(VOLUME, now, ask)).transpose()?;
 
     cx.rt.scene.borrow_mut().update_timeline(id, now, speed);
     // An ease may have removed the clip.
@@ -105,12 +105,6 @@ pub fn update(cx: Cx<'_>, id: NodeId) -> Result<()> {
         sound.change_volume(cx.now()..reached_at.seconds(), volume.max(0.0)..next_volume.max(0.0))?;
     }
     plan_end(cx, id, timeline)
-}
-
-/// A copy of the running tween that has a field.
-fn holder(cx: Cx<'_>, id: NodeId, field: Field) -> Option<Tween<RegistryKey>> {
-    let tweens = cx.rt.tweens.borrow();
-    tweens.get(tweens.holder(Target::Node(id), &Key::Field(field))?).map(Tween::copy)
 }
 
 /// The job to wait for, if the node is a clip. That of one which is not playing is done.
@@ -143,10 +137,8 @@ fn plan_end(cx: Cx<'_>, id: NodeId, timeline: Timeline) -> Result<()> {
     let jobs = &mut *cx.rt.jobs.borrow_mut();
     let Some(entry) = clips.0.get_mut(&id) else { return Ok(()) };
     jobs.set_finite(entry.end, due.is_some());
-    // An end that has moved later is planned when the earlier time comes, so a tweened speed fills no schedule.
-    if let Some(due) = due.filter(|&due| entry.planned.is_none_or(|planned| due < planned)) {
-        jobs.wake(entry.end, due);
-        entry.planned = Some(due);
+    if let Some(due) = due {
+        jobs.wake_by(entry.end, due, &mut entry.planned);
     }
     Ok(())
 }

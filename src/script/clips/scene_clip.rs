@@ -203,7 +203,8 @@ impl SceneClip {
             return Ok(Vec::new());
         }
         let delays = (1_u32..).map(|frames| f64::from(frames) * interval);
-        let pending = holder.jobs.borrow().tween_events(Time::from_seconds(now + Time::MAX_SECONDS));
+        let pending =
+            holder.jobs.borrow().tween_events(Time::from_seconds(now + Time::MAX_SECONDS), &holder.tweens.borrow());
         let instants = delays.clone().map(|delay| now + delay);
         let foreseen = scene.future_clip_times(self.node, &holder.tweens.borrow(), &pending, instants)?;
         let expected = going_back(key, foreseen, count);

@@ -1,6 +1,8 @@
 //! The part of a kind that needs Lua: its methods, and the functions of the script's that it calls. Most kinds have none.
 
 mod batch;
+mod group;
+mod handle;
 mod particles;
 mod scene;
 mod surface;
@@ -18,6 +20,8 @@ use crate::scene::{Field, Kind, NodeId, kinds};
 
 static BINDINGS: &[(&Kind, &dyn Binding)] = &[
     (&kinds::batch::KIND, &batch::Batch),
+    (&kinds::group::KIND, &group::Group),
+    (&kinds::handle::KIND, &handle::StandIn),
     (&kinds::particles::KIND, &particles::Particles),
     (&kinds::scene::KIND, &scene::Scene),
     (&kinds::surface::KIND, &surface::Surface),

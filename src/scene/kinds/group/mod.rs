@@ -5,6 +5,7 @@ pub mod trail;
 use anyhow::{Result, ensure};
 use kurbo::Affine;
 
+pub use self::fields::TIME_SCALE;
 use self::fields::{ALONG, TRAIL};
 use crate::scene::common::{self, CONTENT};
 use crate::scene::container::{self, Container};
@@ -17,7 +18,7 @@ pub static KIND: Kind = Kind {
     name: "group",
     help: "Things that are placed, styled and faded together.",
     main: &[CONTENT],
-    own: &[CONTENT, ALONG, TRAIL],
+    own: &[CONTENT, ALONG, TRAIL, TIME_SCALE],
     shared: &common::ALL_TABLES,
     class: Class::Either(&Group, &Group),
     hooks: &Group,
@@ -28,6 +29,7 @@ struct Group;
 impl Hooks for Group {
     fn derive_for_command(&self, element: &mut Element, _now: f64) -> Result<()> {
         ensure!(!element.has(TRAIL), "only a node can have a trail, such as layers.objects:group {{ trail = 1 }}");
+        ensure!(!element.has(TIME_SCALE), "only a group that is a node can have a 'time_scale'");
         Ok(())
     }
 
@@ -36,8 +38,10 @@ impl Hooks for Group {
         Ok(())
     }
 
-    fn changed(&self, scene: &mut Scene, id: NodeId, _field: Field) -> Result<()> {
-        trail::follow_field(scene, id);
+    fn changed(&self, scene: &mut Scene, id: NodeId, field: Field) -> Result<()> {
+        if field == TRAIL {
+            trail::follow_field(scene, id);
+        }
         Ok(())
     }
 

@@ -35,7 +35,7 @@ impl FlatKind for FlatParticles {
             None => &steady_flow(walker, source)?,
         };
         let mut painter = Painter {
-            now: walker.scene.now,
+            now: walker.scene.time_in_walk(visit.subject),
             place: source.place,
             state: visit.outer.within(visit.outer.space, source),
             inherited_color: visit.outer.style.fields().color(COLOR),

@@ -52,8 +52,8 @@ pub fn flow(scene: &mut Scene, id: NodeId) -> Option<&mut Flow> {
 
 /// Drops the particles whose life is over, from all sources.
 pub fn drop_dead(scene: &mut Scene) -> Result<()> {
-    let now = scene.now;
     for id in emitters(scene) {
+        let now = scene.time_of(id);
         let Some((emitter, _)) = emitter(scene, id) else { continue };
         emitter.particles.retain(|particle| particle.is_alive(now));
         emitter.particles.shrink_to(2 * emitter.particles.len());
@@ -74,7 +74,7 @@ pub fn emit(scene: &mut Scene, id: NodeId, born: f64, backlog: f64) -> Result<()
 }
 
 pub fn burst(scene: &mut Scene, id: NodeId, count: f64) -> Result<()> {
-    add(scene, id, count.floor(), scene.now, true)
+    add(scene, id, count.floor(), scene.time_of(id), true)
 }
 
 fn add(scene: &mut Scene, id: NodeId, count: f64, born: f64, is_from_burst: bool) -> Result<()> {
@@ -100,7 +100,8 @@ pub fn position(scene: &Scene, id: NodeId) -> Result<Vec2> {
 
 /// Takes a source's jump from `before` for a steady move over the last `seconds`, so that its trail is even.
 pub fn spread_births(scene: &mut Scene, id: NodeId, before: Vec2, seconds: f64) {
-    let since = scene.now - seconds;
+    let seconds = seconds * scene.speed_of(id);
+    let since = scene.time_of(id) - seconds;
     let Some((emitter, source)) = emitter(scene, id) else { return };
     let jump = birthplace(source) - before;
     let recent = emitter.particles.iter_mut().rev().take_while(|particle| particle.born > since);

@@ -14,7 +14,6 @@ use crate::scene::common::{self, ON_DONE};
 use crate::scene::flat::{Drawn, FlatKind, Visit};
 use crate::scene::geometry_cache::{self, Geometry};
 use crate::scene::pictures::TINT;
-use crate::scene::style::Styled;
 use crate::scene::walk::Walker;
 use crate::scene::{Class, Element, Field, Hooks, Kind, Node, NodeId, Scene, Value};
 
@@ -82,7 +81,7 @@ impl Hooks for Sprite {
             return None;
         }
         let playlist = scene.nodes[id].element.derived::<Playlist>();
-        let index = playlist.map_or(0, |playlist| playlist.cell_at(scene.now).0);
+        let index = playlist.map_or(0, |playlist| playlist.cell_at(scene.time_of(id)).0);
         Some(Value::Number(index as f64 + 1.0))
     }
 
@@ -136,7 +135,7 @@ fn round(element: &Element, sheet: &Sheet, run: Rc<Charged<Run>>) -> Result<Roun
 
 impl FlatKind for Sprite {
     fn draw(&self, walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Drawn> {
-        geometry_cache::draw(walker, visit, |walker| build(walker, visit.styled()))
+        geometry_cache::draw(walker, visit, |walker| build(walker, visit))
     }
 
     fn own_space(&self, walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Affine> {
@@ -144,11 +143,12 @@ impl FlatKind for Sprite {
     }
 }
 
-fn build(walker: &mut Walker<'_>, styled: Styled<'_>) -> Result<Geometry> {
+fn build(walker: &mut Walker<'_>, visit: Visit<'_>) -> Result<Geometry> {
+    let styled = visit.styled();
     let element = styled.own;
     let sheet = sheet(element)?;
     let (cell, is_playing) = match element.derived::<Playlist>() {
-        Some(playlist) => playlist.cell_at(walker.scene.now),
+        Some(playlist) => playlist.cell_at(walker.scene.time_in_walk(visit.subject)),
         None => (still_cell(element, sheet)?, false),
     };
     if is_playing {
