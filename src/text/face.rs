@@ -6,6 +6,14 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::lines::Spacing;
 
+/// Stands for a font of the `Fonts` that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FontId(pub(super) usize);
+
+impl FontId {
+    pub const DEFAULT: Self = Self(0);
+}
+
 /// A font as the shaper asks for it, with its metrics at size 1.
 #[derive(PartialEq)]
 pub(super) struct Face {

@@ -15,6 +15,7 @@ use fontique::{
 use parley::FontContext;
 use skrifa::{FontRef, MetadataProvider};
 
+pub use super::face::FontId;
 use super::face::{Face, FontFile};
 use super::families::{attributes_of, has_family_name, irregularity, keep_first_family, keep_fonts};
 use super::installed::{LOADED_PREFIX, Rescuers, installed_names};
@@ -31,14 +32,6 @@ use crate::host::Host;
 pub const FONT_EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
 pub const DEFAULT_FAMILY: &str = "Inter";
 static DEFAULT_FONT: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
-
-/// Stands for a font of the [`Fonts`] that gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FontId(usize);
-
-impl FontId {
-    pub const DEFAULT: Self = Self(0);
-}
 
 pub struct Fonts {
     host: Arc<dyn Host>,

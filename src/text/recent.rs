@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::style::MAX_CHARACTERS;
-use super::{FontId, Layout, TextStyle};
+use super::face::FontId;
+use super::layout::Layout;
+use super::style::{MAX_CHARACTERS, TextStyle};
 
 /// A shorter text is laid out in under a millisecond.
 const LEAST_LETTERS: usize = 1000;
