@@ -32,7 +32,7 @@ impl Cells {
     pub fn new() -> Self {
         Self {
             points: Points::new(),
-            deltas: Box::new([Deltas::default(); Points::CAPACITY / LANES]),
+            deltas: Box::new([Deltas::NONE; Points::CAPACITY / LANES]),
             cells: Vec::new(),
             marks: Vec::new(),
             touched: Vec::new(),

@@ -3,7 +3,7 @@
 //! 1. `steps` walks along the contours in straight steps of under a pixel.
 //! 2. `deltas` finds how much more of each pixel a step winds round than of the pixel to its left: that pixel's cell.
 //!    So short a step changes three cells in each of two rows, whatever its direction. There is nothing to sort and
-//!    nothing to decide, and eight steps are worked out at once.
+//!    nothing to decide, and sixteen steps are worked out at once.
 //! 3. `cells` adds those up, and then sums each row from the left. It visits only the blocks that a step touched,
 //!    since nothing changes between them.
 //!

@@ -1,6 +1,6 @@
-//! The points between steps, kept so that eight can be read at once.
+//! The points between steps, kept so that sixteen can be read at once.
 
-pub const LANES: usize = 8;
+pub const LANES: usize = 16;
 
 /// The ends of the steps that wait to be added. There is a step from each point to the next.
 pub struct Points {

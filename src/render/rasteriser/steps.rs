@@ -8,7 +8,7 @@ use kurbo::{Affine, BezPath, CubicBez, ParamCurve, PathEl, Point, QuadBez, Rect,
 use smallvec::SmallVec;
 
 use super::cells::Cells;
-use super::points::{LANES, Points};
+use super::points::Points;
 
 /// The longest step along either axis, which leaves room for rounding.
 const LONGEST_STEP: f64 = 0.98;
@@ -16,6 +16,8 @@ const LONGEST_STEP: f64 = 0.98;
 const MOST_STEPS: f64 = 200.0;
 /// The same for one that has an end outside the window, where its steps would be wasted.
 const MOST_STEPS_OUTSIDE: f64 = 24.0;
+/// How many points of a segment are found together. Most segments of a glyph have no more.
+const AT_ONCE: usize = 8;
 /// A point beyond this is left out, since arithmetic with it could overflow.
 const FARTHEST: f64 = 1e100;
 
@@ -230,10 +232,10 @@ impl<'a, S: Simd> Stepper<'a, S> {
             let t = numbers * per_step;
             let x = ((t * c3.x as f32 + c2.x as f32) * t + c1.x as f32) * t + c0.x as f32;
             let y = ((t * c3.y as f32 + c2.y as f32) * t + c1.y as f32) * t + c0.y as f32;
-            x.max(left).min(right).store_slice(&mut points.xs[points.count..][..LANES]);
-            y.max(top).min(bottom).store_slice(&mut points.ys[points.count..][..LANES]);
-            points.count += LANES;
-            numbers += LANES as f32;
+            x.max(left).min(right).store_slice(&mut points.xs[points.count..][..AT_ONCE]);
+            y.max(top).min(bottom).store_slice(&mut points.ys[points.count..][..AT_ONCE]);
+            points.count += AT_ONCE;
+            numbers += AT_ONCE as f32;
         }
         points.count = end;
     }
