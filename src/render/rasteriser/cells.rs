@@ -1,6 +1,6 @@
 //! The cells that steps are added to, and their sums as blocks.
 
-use fearless_simd::{Simd, i32x4, i32x8, prelude::*, u8x64, u32x8};
+use fearless_simd::{Simd, i32x4, i32x16, prelude::*, u8x64, u32x4, u32x16};
 use kurbo::Rect;
 
 use super::deltas::{Deltas, REACHES_BOTH, REACHES_DOWN, REACHES_RIGHT, TOUCHED, WHOLE};
@@ -110,19 +110,17 @@ impl Cells {
         blocks.reserve(self.touched.len());
         let across = self.blocks_across as u32;
         let stride = self.blocks_across * Block::WIDTH;
+        let even_odd = self.rule.even_odd;
         // Every row sums to 0, so these need no new start for the next.
-        let mut windings = [i32x8::splat(simd, 0); Block::HEIGHT];
+        let mut windings = HalfBlock::splat(simd, 0);
         for (index, &block) in self.touched.iter().enumerate() {
             let x = block % across * Block::WIDTH as u32;
             let y = block / across * Block::HEIGHT as u32;
-            let mut columns = u32x8::splat(simd, 0);
-            for (row, winding) in windings.iter_mut().enumerate() {
-                let cells = &mut self.cells[(y as usize + row) * stride + x as usize..][..Block::WIDTH];
-                let sums = running_sums(i32x8::from_slice(simd, cells)) + *winding;
-                cells.fill(0);
-                *winding = i32x8::splat(simd, sums[Block::WIDTH - 1]);
-                columns |= coverage(sums, self.rule.even_odd) << (8 * row as u32);
-            }
+            let cells = &mut self.cells[y as usize * stride + x as usize..][..3 * stride + Block::WIDTH];
+            let left = running_sums(take_half(simd, cells, stride)) + windings;
+            let right = running_sums(take_half(simd, &mut cells[Block::WIDTH / 2..], stride)) + last_of_rows(left);
+            windings = last_of_rows(right);
+            let columns = as_columns(coverage(left, even_odd)).combine(as_columns(coverage(right, even_odd)));
             let row = y.wrapping_sub(Self::ROWS_ABOVE);
             let gap = self.touched.get(index + 1).map_or(0, |next| (next - block - 1) * Block::WIDTH as u32);
             let run = if columns[Block::WIDTH - 1] == 0 { 0 } else { gap as u16 };
@@ -154,17 +152,48 @@ impl Cells {
     }
 }
 
+/// The left or the right half of a block: four rows of four numbers. Nothing has to move from one row to another.
+type HalfBlock<S> = i32x16<S>;
+
+/// Empties the half of a block that starts at the first of `cells`.
 #[inline(always)]
-fn running_sums<S: Simd>(numbers: i32x8<S>) -> i32x8<S> {
-    let pairs = numbers + numbers.shift_elements_right::<1>(0);
-    let fours = pairs + pairs.shift_elements_right::<2>(0);
-    fours + fours.shift_elements_right::<4>(0)
+fn take_half<S: Simd>(simd: S, cells: &mut [i32], stride: usize) -> HalfBlock<S> {
+    let mut rows = [i32x4::splat(simd, 0); Block::HEIGHT];
+    for (index, row) in rows.iter_mut().enumerate() {
+        let cells = &mut cells[index * stride..][..4];
+        *row = i32x4::from_slice(simd, cells);
+        cells.fill(0);
+    }
+    rows[0].combine(rows[1]).combine(rows[2].combine(rows[3]))
+}
+
+/// Along each row.
+#[inline(always)]
+fn running_sums<S: Simd>(numbers: HalfBlock<S>) -> HalfBlock<S> {
+    let zero = HalfBlock::splat(numbers.simd, 0);
+    let pairs = numbers + zero.slide_within_blocks::<3>(numbers);
+    pairs + zero.slide_within_blocks::<2>(pairs)
+}
+
+/// Each row filled with its last number.
+#[inline(always)]
+fn last_of_rows<S: Simd>(numbers: HalfBlock<S>) -> HalfBlock<S> {
+    let bytes_of_last = HalfBlock::splat(numbers.simd, i32::from_le_bytes([12, 13, 14, 15]));
+    numbers.bitcast::<u8x64<S>>().swizzle_dyn_within_blocks(bytes_of_last.bitcast::<u8x64<S>>()).bitcast()
+}
+
+/// As in [`Block::columns`].
+#[inline(always)]
+fn as_columns<S: Simd>(coverage: u32x16<S>) -> u32x4<S> {
+    let (upper, lower) = coverage.split();
+    let (even, odd) = (upper | lower << 16).split();
+    even | odd << 8
 }
 
 /// From 0 to 255.
 #[inline(always)]
-fn coverage<S: Simd>(windings: i32x8<S>, even_odd: bool) -> u32x8<S> {
+fn coverage<S: Simd>(windings: HalfBlock<S>, even_odd: bool) -> u32x16<S> {
     let windings = if even_odd { ((windings + WHOLE) & (2 * WHOLE - 1)) - WHOLE } else { windings };
-    let inside = windings.abs().bitcast::<u32x8<S>>().min(WHOLE as u32);
+    let inside = windings.abs().bitcast::<u32x16<S>>().min(WHOLE as u32);
     ((inside << 8) - inside + WHOLE as u32 / 2) >> WHOLE.ilog2()
 }
