@@ -15,8 +15,7 @@ use fontique::{
 use parley::FontContext;
 use skrifa::{FontRef, MetadataProvider};
 
-pub use super::face::FontId;
-use super::face::{Face, FontFile};
+use super::face::{Face, FontFile, FontId};
 use super::families::{attributes_of, has_family_name, irregularity, keep_first_family, keep_fonts};
 use super::installed::{LOADED_PREFIX, Rescuers, installed_names};
 use super::layout::Layout;

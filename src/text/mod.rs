@@ -18,8 +18,8 @@ mod style;
 mod tests;
 
 pub use bitmap::{BitmapGlyph, BitmapMetrics, bitmap_layout};
-pub use face::FontFile;
-pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, FontId, Fonts};
+pub use face::{FontFile, FontId};
+pub use fonts::{DEFAULT_FAMILY, FONT_EXTENSIONS, Fonts};
 pub use layout::{Layout, Piece, Unit};
 pub use lettering::{Lettering, PlacedGlyph};
 pub use number::{format_number, plain_number};
