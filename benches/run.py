@@ -1,6 +1,6 @@
 """Runs Moonreel and its peers side by side, and prints the tables of docs/performance.md.
 
-Usage: run.py BINARY [SECTION...], with a Python that has the peers installed (see ../shared/bench/README.md).
+Usage: run.py BINARY [SECTION...], with a Python that has the peers installed (see docs/performance.md).
 """
 
 import csv
@@ -18,10 +18,20 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageStat
 
 HERE = Path(__file__).resolve().parent
-PEERS = HERE.parent.parent / "shared" / "bench"
-WORKLOADS = PEERS / "workloads.lua"
+FILM = HERE / "film.lua"
+WORKLOADS = HERE / "workloads.lua"
 MOONREEL = sys.argv[1] if len(sys.argv) > 1 else sys.exit(__doc__)
-TARGETS = {"sprites": 3, "spin": 3, "circles": 3, "strokes": 2.5, "mixed": 4}
+# How many times as fast as Skia each is meant to be.
+FILM_TARGETS = {"curves": 3.5, "type": 2, "cards": 4, "haze": 20, "lights": 12, "photos": 2.5}
+# Each workload of cliffs.lua, and the plainer one that it is compared with.
+CLIFFS = {
+    "stroked_counters": "counters",
+    "long_credits": "short_credits",
+    "glowing_rects": "rects",
+    "shadowed_rects": "rects",
+    "thirty_shadows": "ten_shadows",
+    "lines_into_image": "lines",
+}
 # The mean difference from a peer's picture, in levels of 255, past which a figure would not count.
 LARGEST_DIFFERENCE = 2
 Word = str | Path
@@ -70,29 +80,65 @@ def difference(ours: Path, theirs: Path) -> float:
     return round(mean, 2)
 
 
+def workload_ms(scene: Path, name: str, *options: Word) -> float:
+    return frame_ms(scene, "--set", f"workload={name}", *options, runs=1)
+
+
+def film(scratch: Path) -> None:
+    def row(name: str) -> list[object]:
+        def skia(*options: Word) -> float:
+            return float(json.loads(output(sys.executable, HERE / "film_peers.py", name, *options))["skia"])
+
+        def ours(threads: int) -> Callable[[], float]:
+            return lambda: workload_ms(FILM, name, "--threads", str(threads))
+
+        our_ms, their_ms = in_turns(ours(1), skia, rounds=7)
+        on_one, on_two = in_turns(ours(1), ours(2), rounds=7)
+        skia("--png", scratch / "skia.png")
+        output(MOONREEL, "render", FILM, "--set", f"workload={name}", "--frame", "11", "-o", scratch / f"{name}.png")
+        # Skia does not kern, so its letters are in other places.
+        apart = "" if name == "type" else difference(scratch / f"{name}.png", scratch / "skia.png")
+        return [f"`{name}`", our_ms, their_ms, f"**{their_ms / our_ms:.1f}**", FILM_TARGETS[name], f"{on_one / on_two:.2f}", apart]
+
+    header = "workload | ms | Skia, ms | times as fast | target | gain from a second thread | difference from Skia"
+    table(header, map(row, FILM_TARGETS))
+
+
+def cliffs(_: Path) -> None:
+    def ours(name: str) -> Callable[[], float]:
+        return lambda: workload_ms(HERE / "cliffs.lua", name, "--threads", "1", "--frames", "0-14")
+
+    def row(name: str, plain: str) -> list[object]:
+        hard_ms, plain_ms = in_turns(ours(name), ours(plain), rounds=3)
+        return [f"`{name}`", hard_ms, f"`{plain}`", plain_ms, f"{hard_ms / plain_ms:.1f}"]
+
+    table("workload | ms | against | ms | times as long", (row(*pair) for pair in CLIFFS.items()))
+
+
 def drawing(scratch: Path) -> None:
     def row(name: str) -> list[object]:
-        chosen = ("--set", f"workload={name}")
-        peer_by_time: dict[float, str] = {}
+        turns = []
+        for _ in range(5):
+            times: dict[str, float] = json.loads(output(sys.executable, HERE / "peers.py", name, "--png", scratch))
+            times["one thread"] = workload_ms(WORKLOADS, name, "--threads", "1")
+            times["all cores"] = workload_ms(WORKLOADS, name)
+            turns.append(times)
 
-        def fastest_peer() -> float:
-            peers: dict[str, float] = json.loads(output(sys.executable, PEERS / "peers.py", name, "--png", scratch))
-            best = min(peers, key=peers.__getitem__)
-            peer_by_time[peers[best]] = best
-            return peers[best]
+        def against(peer: str, ours: str) -> list[object]:
+            middle = sorted(turns, key=lambda times: times[peer] / times[ours])[len(turns) // 2]
+            return [middle[ours], f"{peer} {middle[peer]:.3g}", f"**{middle[peer] / middle[ours]:.1f}**"]
 
-        ours, theirs = in_turns(lambda: frame_ms(WORKLOADS, *chosen), fastest_peer, rounds=5)
-        best, uncached = peer_by_time[theirs], frame_ms(WORKLOADS, *chosen, "--full-redraw")
-        output(MOONREEL, "render", WORKLOADS, *chosen, "-o", scratch / f"{name}.png")
+        on_one_thread = turns[0].keys() - {"love", "one thread", "all cores"}
+        fastest = min(on_one_thread, key=lambda peer: statistics.median(times[peer] for times in turns))
+        on_all_cores = against("love", "all cores") if "love" in turns[0] else ["", "not installed", ""]
+        output(MOONREEL, "render", WORKLOADS, "--set", f"workload={name}", "-o", scratch / f"{name}.png")
         apart = difference(scratch / f"{name}.png", scratch / f"{name}-skia.png")
-        return [f"`{name}`", ours, uncached, f"{best} {theirs}", f"**{theirs / ours:.1f}**", TARGETS[name], apart]
+        return [f"`{name}`", *against(fastest, "one thread"), *on_all_cores, apart]
 
-    def sparse() -> list[object]:
-        ours, whole = (frame_ms(WORKLOADS, "--set", "workload=sparse", *more) for more in ([], ["--full-redraw"]))
-        return ["`sparse`", ours, whole, "our own `--full-redraw`", f"**{whole / ours:.1f}**", 20, ""]
-
-    header = "workload | ms | with `--full-redraw` | fastest peer, ms | times as fast | target | difference from Skia"
-    table(header, [*map(row, TARGETS), sparse()])
+    columns = "one thread, ms | fastest peer, ms | times as fast | all cores, ms | llvmpipe, ms | times as fast"
+    table(f"workload | {columns} | difference from Skia", map(row, ("sprites", "spin", "circles", "mixed")))
+    changes, whole = (frame_ms(WORKLOADS, "--set", "workload=sparse", *more) for more in ([], ["--full-redraw"]))
+    print(f"`sparse` takes {changes:.3f} ms, and {whole:.2f} ms with `--full-redraw`.\n")
 
 
 def pygame_blit_us(has_alpha: bool) -> float:
@@ -151,7 +197,7 @@ def export(scratch: Path) -> None:
         our_bytes, their_bytes = (sum(file.stat().st_size for file in folder.iterdir()) for folder in (ours, theirs))
         return [f"{name}, {size}", round(our_ms), round(their_ms), their_ms / our_ms, our_bytes / their_bytes]
 
-    rows = [row("circles", WORKLOADS, "--set", "workload=circles"), row("strokes", WORKLOADS, "--set", "workload=strokes"), row("demo")]
+    rows = [row("circles", WORKLOADS, "--set", "workload=circles"), row("demo")]
     table("60 PNG frames | ms, drawing included | ffmpeg, ms | times as fast | times as large", rows)
 
 
@@ -214,12 +260,10 @@ def large_files(scratch: Path) -> None:
 
 
 SECTIONS: dict[str, Callable[[Path], None]] = {
-    run.__name__: run for run in (drawing, blits, export, worlds, growth, large_files)
+    run.__name__: run for run in (film, cliffs, drawing, blits, export, worlds, growth, large_files)
 }
 
 if __name__ == "__main__":
-    if not PEERS.is_dir():
-        sys.exit(f"skipped: the peers' benchmarks are not in {PEERS}")
     for section in sys.argv[2:] or SECTIONS:
         with tempfile.TemporaryDirectory() as folder:
             SECTIONS[section](Path(folder))
