@@ -12,6 +12,9 @@ use super::curve::Curve;
 use super::outline::closed;
 use super::{Draw, Group, Item, Outline, Shared, Trace};
 
+/// A thinner line cannot be seen, and stroking a shape that small can take seconds.
+const THINNEST_PEN: f64 = 1e-12;
+
 /// How far each of a row of parts is drawn on.
 #[derive(Clone, Copy, Debug)]
 pub struct Reveal {
@@ -74,7 +77,7 @@ pub fn reveal_part(items: &[Item], progress: f64, pen_width: f64) -> Vec<Item> {
             continue;
         }
         shown.push(faded(item, filled));
-        if !has_stroke {
+        if !has_stroke && pen_width > THINNEST_PEN {
             let width = pen_width / item.transform.spectral_norm().max(1e-12);
             let pen = Stroke::new(width).with_caps(Cap::Round).with_join(Join::Round);
             let border = Outline::new(Shared::new(closed(&outline.curves.to_path())), Trace::Stroke(Box::new(pen)));

@@ -19,6 +19,8 @@ use crate::resources::charged_texture;
 
 /// How much beyond the stage is shown, as a share of its size, for a filter to bring into view.
 const MARGIN: f64 = 0.05;
+/// Pixels are faded, or passed over for being clear, this many at a time.
+const RUN: usize = 8;
 
 /// The part in view of canvases that have one resolution, oldest first, each with the period that it fades by.
 pub fn picture(canvases: &[(&Canvas, Period)], showing: Showing, budget: &Budget) -> Result<Option<Item>> {
@@ -69,18 +71,26 @@ fn faded_tile(canvases: &[(&Canvas, Period)], place: TilePlace, frame: f64) -> [
         // Opacities are of 0-255, and lose this much with each frame.
         let fading = (255.0 / period.life) as f32;
         let first_opacity = 255.0 - (frame - period.first) as f32 * fading;
-        for (y, (row, colors)) in pixels.chunks_mut(SIDE).zip(tile.colors.chunks(SIDE)).enumerate() {
-            if is_clear(colors) {
-                continue;
-            }
-            let births = tile.births.get(y * SIDE..(y + 1) * SIDE).unwrap_or(&[0.0; SIDE]);
-            for ((pixel, &color), &birth) in row.iter_mut().zip(colors).zip(births) {
-                let opacity = (first_opacity + birth * fading + 0.5) as u8;
-                *pixel = scaled(color, opacity.into()).wrapping_add(scaled(*pixel, 255 - alpha(color)));
+        let all_births = tile.births.as_chunks::<RUN>().0;
+        let runs = pixels.as_chunks_mut::<RUN>().0.iter_mut().zip(tile.colors.as_chunks::<RUN>().0);
+        for (index, (run, colors)) in runs.enumerate().filter(|(_, (_, colors))| !is_clear(*colors)) {
+            let births = all_births.get(index).unwrap_or(&[0.0; RUN]);
+            for lane in 0..RUN {
+                let opacity = to_byte(first_opacity + births[lane] * fading);
+                let behind = scaled(run[lane], 255 - alpha(colors[lane]));
+                run[lane] = scaled(colors[lane], opacity).wrapping_add(behind);
             }
         }
     }
     pixels
+}
+
+/// The nearest whole number of 0-255. Unlike a cast, this compiles to vector instructions.
+#[inline]
+fn to_byte(number: f32) -> u32 {
+    // From here up a float has no fraction, and its low bits count the ones.
+    const TWO_TO_THE_23RD: f32 = 8_388_608.0;
+    (number.clamp(0.0, 255.0) + TWO_TO_THE_23RD).to_bits() & 0xff
 }
 
 /// Halves a tile, by averaging, until it is `side` wide. The result is at the start of `pixels`.

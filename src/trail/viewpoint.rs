@@ -5,6 +5,9 @@ use kurbo::{Affine, Size, Vec2};
 use crate::display::{Item, axis_scales, touched};
 use crate::pixels::Area;
 
+/// A skew that stretches a square's sides by more than this, for its area, lowers the resolution.
+const MOST_SLANT: f64 = 2.0;
+
 /// How the space that a trail lies in is seen.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
@@ -39,6 +42,9 @@ impl Viewpoint {
         let least_power = if self.is_full_size { 0.0 } else { -40.0 };
         let rounded = |zoom: f64| (zoom.log2() - 0.27).ceil().clamp(least_power, 40.0).exp2();
         let zoom = axis_scales(self.to_stage);
+        // Under a steep skew the stage is a sliver, and the box around that takes in far more than shows.
+        let slant = zoom.x * zoom.y / self.to_stage.determinant().abs();
+        let zoom = zoom / (slant / MOST_SLANT).max(1.0);
         Vec2::new(rounded(zoom.x), rounded(zoom.y)) * self.scale
     }
 

@@ -135,6 +135,10 @@ describe("four radii:", function()
     expect.pixel(s:at(2), 39, 39, "white", 0)
   end)
 
+  it("may differ by any factor", function()
+    expect.near(area(shape("rect", { w = 10, h = 10, radius = { 1e12, 1e-308, 0, 0 } })), 100 - 100 * CUT, 1)
+  end)
+
   it("are one or four", function() kit.fails([[ objects:rect { radius = { 1, 2 } } ]], "radius") end)
 end)
 

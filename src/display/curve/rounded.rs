@@ -4,6 +4,9 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use kurbo::{Arc, BezPath, Point, Rect};
 
+/// A smaller corner is square. The tolerance of its arc could round to 0, which no number of curves would meet.
+const LEAST_RADIUS: f64 = 1e-100;
+
 /// Runs clockwise from the left side's upper end. The radii are clockwise from the top left. As in CSS, they all
 /// shrink alike until no two on one side overlap. Corners stray from a true circle by the share `roundness`.
 pub fn rounded_rect(rect: Rect, radii: [f64; 4], roundness: f64) -> BezPath {
@@ -31,7 +34,7 @@ pub fn rounded_rect(rect: Rect, radii: [f64; 4], roundness: f64) -> BezPath {
         if corner > 0 {
             path.line_to(starts[corner]);
         }
-        if radius > 0.0 {
+        if radius > LEAST_RADIUS {
             let arc = Arc::new(centers[corner], (radius, radius), PI + FRAC_PI_2 * corner as f64, FRAC_PI_2, 0.0);
             path.extend(arc.append_iter(radius * roundness));
         }
