@@ -144,9 +144,9 @@ describe("node:drag", function()
   end)
 
   it("goes where its function says", function()
-    local s = play "node = objects:rect { w = 5, h = 5 } node:drag(function(x) calls = (calls or 0) + 1 return x, 0 end)"
+    local s = play "node = objects:rect { w = 5, h = 5 } node:drag(function(x) n = (n or 0) + 1 return x, 0 end)"
     expect.equal(place(s:press(1, 1):step():move(11, 21):step(3)), { 10, 0 })
-    expect.equal(s:global "calls", 1)
+    expect.equal(s:global "n", 1)
   end)
 
   it("takes the node from a tween, and stays under the pointer as the camera moves", function()
@@ -181,4 +181,14 @@ it("typed text arrives a character at a time, and is replayed", function()
   local s = play "typed = {} input.on('text', function(e) typed[#typed + 1] = e.text end)"
   expect.equal(s:type "é 🔥":step():reload():global "typed", { "é", " ", "🔥" })
   expect.error(function() s:type "a\n" end, "s:key")
+end)
+
+it("stage.cursor takes CSS's names", function()
+  local s = play [[
+    read = { stage.cursor }
+    stage { cursor = "pointer" } read[2] = stage.cursor
+    stage.cursor = "ew-resize" read[3] = stage.cursor
+    stage.cursor = nil read[4] = stage.cursor]]
+  expect.equal(s:global "read", { "default", "pointer", "ew-resize", "default" })
+  fails("stage.cursor = 'grabing'", "did you mean 'grabbing'")
 end)

@@ -74,6 +74,10 @@ describe("node:reach", function()
     expect.near({ s:global("hand"):point() }, { 20, 30 })
   end)
 
+  it("follows the pointer", function()
+    expect.near({ play(arm .. "hand:reach(input)"):move(30, 35):step():global("hand"):point() }, { 30, 35 })
+  end)
+
   it("lies over the tweens by its weight, and gives the bones back", function()
     local s = play(arm .. [[
       options = { weight = 0.5 }
@@ -85,6 +89,19 @@ describe("node:reach", function()
     expect.near(angles(s:at(0.5)), { 55, 10 })
     expect.near(angles(s:at(0.7)), { 90, 0 })
     expect.near(angles(s:at(0.9)), { 36, 20 })
+  end)
+
+  it("lies over a pose in the same way, and goes on while its group's time stands still", function()
+    local s = play(arm .. [[
+      body:play { upper = { { 0, { rotation = 0 } }, { 1, { rotation = 40 } } } }
+      goal = { 0, 500 }
+      local handle = hand:reach(goal, { weight = 0.5 })
+      timer.after(0.5, function() body.time_scale = 0 end)
+      timer.after(0.6, function() goal[2] = -500 end)
+      timer.after(0.8, function() handle:cancel() end)]])
+    expect.near(angles(s:at(0.5)), { 55, 0 })
+    expect.near(angles(s:at(0.7)), { -35, 0 })
+    expect.near(angles(s:at(0.9)), { 20, 0 })
   end)
 
   it("is what a click finds, and what a slowed clip shows between its frames", function()

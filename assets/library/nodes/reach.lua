@@ -4,7 +4,7 @@
 -- The outermost bone can always point the limb at the target. So the other joints only have to give the limb the right
 -- length: they bend from straight, all by the same angle, which is found by bisection.
 
----How `reach` turns the bones. The table is read on every frame, so `bend` and `weight` can be changed or tweened in it.
+---How `reach` turns the bones. It is read on every frame, so `bend` and `weight` can be changed or tweened in it.
 ---@class ReachOptions
 ---@field bones? integer How many parents turn. Default: `2`.
 ---@field bend? number With 1 the joints bend clockwise, and with -1 anticlockwise. A flip mirrors that. Default: `1`.

@@ -6,6 +6,7 @@ use mlua::{Function, IntoLua, Table, Value as Lua};
 
 use super::members;
 use crate::diagnostic::{choose, unknown};
+use crate::input::Cursor;
 use crate::pixels::check_size;
 use crate::scene::kinds::stage::{BACKGROUND, FILTERS};
 use crate::scene::{Type, kinds};
@@ -13,13 +14,14 @@ use crate::script::convert::number_to_lua;
 use crate::script::primitives::reruns;
 use crate::script::{Args, Cx, Options, Stage, args, calls, convert, errors, nodes};
 
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 12] = [
     "width",
     "height",
     "fps",
     "duration",
     "background",
     "filters",
+    "cursor",
     "title",
     "seed",
     "window_scale",
@@ -86,9 +88,17 @@ fn configure(cx: Cx<'_>, given: &Options) -> Result<()> {
     if let Some(filters) = given.get("filters", |filters| Ok(filters.clone()))? {
         set_filters(cx, &filters)?;
     }
+    given.get("cursor", |name| set_cursor(cx, name))?;
     given.get("seed", |seed| reseed(cx, args::whole(-(1 << 53), 1 << 53)(seed)?))?;
     cx.rt.scene.borrow_mut().resize(Size::new(stage.width.into(), stage.height.into()));
     cx.rt.stage.replace(stage);
+    Ok(())
+}
+
+/// Nil is the default one.
+fn set_cursor(cx: Cx<'_>, name: &Lua) -> Result<()> {
+    cx.rt.pointer.borrow_mut().cursor =
+        if name.is_nil() { Cursor::default() } else { Cursor::named(&args::text(name)?)? };
     Ok(())
 }
 
@@ -114,6 +124,7 @@ fn get(cx: Cx<'_>, a: Args) -> Result<Lua> {
         "pixelated" => Lua::Boolean(stage.is_pixelated),
         "duration" if stage.ends_by_itself => "auto".into_lua(lua)?,
         "duration" => cx.rt.duration.get().map_or(Lua::Nil, number_to_lua),
+        "cursor" => cx.rt.pointer.borrow().cursor.name.into_lua(lua)?,
         "title" => stage.title.into_lua(lua)?,
         "seed" => Lua::Integer(cx.rt.scene.borrow().seed as i64),
         "reload" => if stage.restarts_on_reload { "restart" } else { "replay" }.into_lua(lua)?,
@@ -134,6 +145,7 @@ fn set(cx: Cx<'_>, a: Args) -> Result<()> {
     let camera = cx.rt.scene.borrow().fixed.camera;
     match name.as_str() {
         "background" => nodes::assign(cx, stage, BACKGROUND, a.get(2)),
+        "cursor" => a.read(2, "cursor", |name| set_cursor(cx, name)),
         "filters" => set_filters(cx, a.get(2)),
         "camera" => nodes::assign_record(
             cx,

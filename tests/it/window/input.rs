@@ -95,3 +95,25 @@ fn typed_characters_arrive_but_not_control_keys_or_shortcuts() {
     desk.hears(".\n");
     assert_eq!(desk.stdout(), "a\nB\n \n?\n.\n");
 }
+
+#[test_with::executable(Xvfb, xdotool)]
+#[test]
+fn the_cursor_is_the_one_that_the_scene_asks_for() {
+    let code = "stage.cursor = 'text'\n\
+        local box = layers.objects:rect { x = 200, w = 200, h = 300, fill = 'red' }\n\
+        box:on('enter', function() stage.cursor = 'none' end)\n\
+        box:on('leave', function() stage.cursor = 'ew-resize' end)";
+    let desk = Desk::showing_the_cursor().play(&scene("red", "", code), &[]);
+    // How many columns and rows the cursor has a pixel in.
+    let size = || {
+        let rows: Vec<_> = (125..175).map(|y| desk.row(y)).collect();
+        let columns = (0..400).filter(|&x| rows.iter().any(|row| row[x] != RED));
+        (columns.count(), rows.iter().filter(|row| row[..400].iter().any(|&pixel| pixel != RED)).count())
+    };
+    desk.xdotool("mousemove 100 150");
+    desk.until("a tall cursor shows", || matches!(size(), (width, height) if width > 0 && height > width + 3));
+    desk.xdotool("mousemove 300 150");
+    desk.until("the cursor is hidden", || size() == (0, 0));
+    desk.xdotool("mousemove 100 150");
+    desk.until("a wide cursor shows", || matches!(size(), (width, height) if width > height + 3));
+}
