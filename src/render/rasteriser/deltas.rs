@@ -82,11 +82,11 @@ impl<S: Simd> Steps<S> {
 
     #[inline(always)]
     fn place(&self, blocks_across: i32, deltas: &mut Deltas) {
-        let (width, hsixteen) = (Block::WIDTH as i32, Block::HEIGHT as i32);
+        let (width, height) = (Block::WIDTH as i32, Block::HEIGHT as i32);
         deltas.cell = (self.row * (blocks_across * width) + self.column).to_array();
-        deltas.block = ((self.row >> hsixteen.ilog2()) * blocks_across + (self.column >> width.ilog2())).to_array();
+        deltas.block = ((self.row >> height.ilog2()) * blocks_across + (self.column >> width.ilog2())).to_array();
         let right = (self.column & (width - 1)).simd_ge(width - 2).to_vector();
-        let down = (self.row & (hsixteen - 1)).simd_eq(hsixteen - 1).to_vector();
+        let down = (self.row & (height - 1)).simd_eq(height - 1).to_vector();
         let reaches = right & i32::from(REACHES_RIGHT) | down & i32::from(REACHES_DOWN);
         deltas.mark = (reaches | right & down & i32::from(REACHES_BOTH) | i32::from(TOUCHED)).to_array();
     }
@@ -97,19 +97,19 @@ impl<S: Simd> Steps<S> {
         // A narrower step counts as upright, since its slope would magnify rounding.
         const LEAST_WIDTH: f32 = 1.0 / 1024.0;
         let zero = f32x16::splat(self.column.simd, 0.0);
-        let hsixteen = self.lower_y - self.upper_y;
-        let upper_hsixteen = self.lower_y.min(WHOLE as f32) - self.upper_y;
+        let height = self.lower_y - self.upper_y;
+        let upper_height = self.lower_y.min(WHOLE as f32) - self.upper_y;
         let width = self.lower_x - self.upper_x;
         let is_upright = width.abs().simd_lt(LEAST_WIDTH);
-        let half_slope = is_upright.select(zero, hsixteen * self.direction / (width + width));
+        let half_slope = is_upright.select(zero, height * self.direction / (width + width));
         // Where it starts, changes rows and ends, from the border between its first pixel and its second.
         let start = self.upper_x - 1.0;
-        let middle = start + width * (upper_hsixteen / hsixteen.max(1.0));
+        let middle = start + width * (upper_height / height.max(1.0));
         let end = start + width;
         let upright_x = is_upright.select(start, zero);
         [
-            areas_in_row([start, middle], half_slope, upright_x, upper_hsixteen * self.direction),
-            areas_in_row([middle, end], half_slope, upright_x, (hsixteen - upper_hsixteen) * self.direction),
+            areas_in_row([start, middle], half_slope, upright_x, upper_height * self.direction),
+            areas_in_row([middle, end], half_slope, upright_x, (height - upper_height) * self.direction),
         ]
     }
 
@@ -136,7 +136,7 @@ impl<S: Simd> Steps<S> {
 /// What sixteen steps add to the first, the second and the third of their cells in one row.
 type Amounts<S> = [i32x16<S>; 3];
 
-/// Shares out the `hsixteen` of the part of a step that lies in one row, from x = `from` to `to`, among three cells.
+/// Shares out the `height` of the part of a step that lies in one row, from x = `from` to `to`, among three cells.
 ///
 /// The first gets the area between the step and x = 0 on the left of that border, and the third the same on its right.
 /// Each of those is the difference of two triangles or, for a step that has an `upright_x` and no slope, a rectangle.
@@ -145,12 +145,12 @@ fn areas_in_row<S: Simd>(
     [from, to]: [f32x16<S>; 2],
     half_slope: f32x16<S>,
     upright_x: f32x16<S>,
-    hsixteen: f32x16<S>,
+    height: f32x16<S>,
 ) -> Amounts<S> {
     let left = (from.min(0.0) * from.min(0.0) - to.min(0.0) * to.min(0.0)) * half_slope;
-    let first: i32x16<S> = (left - upright_x * hsixteen).to_int();
+    let first: i32x16<S> = (left - upright_x * height).to_int();
     let third: i32x16<S> = ((to.max(0.0) * to.max(0.0) - from.max(0.0) * from.max(0.0)) * half_slope).to_int();
-    [first, hsixteen.to_int::<i32x16<S>>() - first - third, third]
+    [first, height.to_int::<i32x16<S>>() - first - third, third]
 }
 
 #[inline(always)]
