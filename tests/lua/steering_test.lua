@@ -251,3 +251,61 @@ it("steered motion shows its exact time between the frames of a scene in a clip"
     if frame ~= 24 then kit.same(s:image(), alone:image(), 1) end
   end
 end)
+
+it("a duration of auto waits for what is slowed, and not for what is held", function()
+  local function duration(code)
+    local file = kit.write("steering_auto.lua", "stage { duration = 'auto' } timer.after(1, function() end) " .. code)
+    return kit.play(("clip = objects:scene(%q)"):format(file)):global("clip").duration
+  end
+  local move = ":rect {}:to(2, { x = 1 })"
+  expect.equal(duration("layers.objects:group { time_scale = 0.5 }" .. move .. ".speed = 0.5"), 8)
+  expect.equal(duration("layers.objects:group { time_scale = 0 }" .. move), 1)
+  expect.equal(duration("layers.objects" .. move .. ":pause() timer.after(5, print):pause()"), 1)
+end)
+
+it("whatever is steered, removed and cancelled at random ends up the same for any fps", function()
+  local code = [[
+    math.randomseed(tonumber(stage.args.seed))
+    local function pick(list) return list[math.random(#list)] end
+    local groups, nodes, handles = { objects }, {}, {}
+    local function act()
+      local node, h = pick(nodes), pick(handles)
+      local function on_done() log[#log + 1] = stage.time if math.random(3) == 1 then pcall(act) end end
+      local aim, seconds = { [pick { "x", "y" }] = math.random(30) }, math.random(0, 9) / 7
+      local options = { delay = math.random(0, 2) / 5, on_done = on_done, ease = pick { "linear", math.sqrt } }
+      local made = pick {
+        function() return node[pick { "to", "from" }](node, seconds, aim, options) end,
+        function() return h:to(seconds, aim, options) end,
+        function() return tween({ node, pick(nodes) }, seconds, aim, { stagger = 0.1 }) end,
+        function() return node:play({ ["."] = { { seconds, aim } } }, { fade = 0.3, on_done = on_done }) end,
+        function() return tween(h, seconds, { [pick { "time", "speed" }] = math.random(0, 4) / 2 }) end,
+        function() return timer.every(0.37, on_done, { loops = 3, owner = node }) end,
+        function() h[pick { "pause", "resume", "resume", "stop", "cancel" }](h) end,
+        function() h.speed = math.random(-4, 4) / 2 end,
+        function() h.time = seconds end,
+        function() return pick(groups):to(seconds, { time_scale = math.random(0, 4) / 2 }) end,
+        function() node:move_to(pick(groups)) end,
+        function() if math.random(9) == 1 then node:remove() end end,
+      }()
+      handles[#handles + 1] = made
+    end
+    for i = 2, 4 do groups[i] = pick(groups):group {} end
+    for i = 1, 5 do
+      nodes[i] = pick(groups)[pick { "rect", "particles" }](pick(groups), {})
+      handles[i] = nodes[i]:to(1, { x = 9 })
+    end
+    for i = 1, 60 do timer.after(i * 0.0613, function() pcall(act) end) end
+    function places()
+      local list = {}
+      for i, node in ipairs(nodes) do list[i] = select(2, pcall(function() return node.x + 100 * node.y end)) end
+      return list
+    end]]
+  for seed = 1, 12 do
+    local function outcome(fps)
+      local s, numbers = play(code, { fps = fps, args = { seed = seed } }):at(4), {}
+      for i, place in ipairs(s:global "places" ()) do numbers[i] = tonumber(place) or -1 end
+      return { numbers, s:global "log" }
+    end
+    expect.near(outcome(1), outcome(25), 1e-6, "seed " .. seed)
+  end
+end)

@@ -13,7 +13,7 @@ fields! { FIELDS:
     WEIGHT "weight" { takes: Within(0.0, 1.0), default: Unset, invalidates: State, is_stepped: true }
 }
 
-/// It takes no serial number. Those seed particles, and how long a stand-in lives depends on the frame rate.
+/// It takes no serial number. Those seed particles, and how long a stand-in lives depends on the collector.
 pub fn add(scene: &mut Scene, place: Place) -> NodeId {
     scene.nodes.insert(Node::new(Element::new(&KIND, place), None, 0))
 }

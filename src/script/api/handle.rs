@@ -14,7 +14,7 @@ use crate::script::jobs::{self, JobId};
 use crate::script::steering::Steered;
 use crate::script::{Args, Cx, args, convert};
 
-/// What a tween moves: a node, or a table that it keeps alive.
+/// What a tween moves, and what keeps that alive if it is a table or the stand-in of a handle.
 pub type Subject = (Target, Option<Rc<RegistryKey>>);
 
 #[derive(Clone)]

@@ -77,7 +77,8 @@ fn subjects(cx: Cx<'_>, target: &Lua) -> Result<Rc<[Subject]>> {
     let one = |target: &Lua| match (node_in(target), target) {
         (Some(_), _) => Ok((Target::Node(nodes::live_id(cx, target)?), None)),
         (_, Lua::UserData(_)) if args::object::<Handle>(target).is_some() => {
-            Ok((Target::Node(handle::steered(cx, target)?.stand_in(cx)?), None))
+            let (node, token) = handle::steered(cx, target)?.stand_in(cx)?;
+            Ok((Target::Node(node), Some(token)))
         }
         (_, Lua::Table(table)) => Ok((Target::Table(table.to_pointer().addr()), Some(Rc::new(cx.store(table)?)))),
         _ => match args::object::<Image>(target) {
@@ -374,6 +375,9 @@ fn run_link(
         chain.follow_group(cx, speed);
         if speed != 1.0 || reading != now {
             tween.clock = Some(Box::new(LocalClock::new(now, reading, speed)));
+        }
+        if speed == 0.0 {
+            cx.rt.jobs.borrow_mut().set_finite(job, false);
         }
         let due = tween.due(TweenEvent::Begin);
         let part = cx.rt.tweens.borrow_mut().add(tween);

@@ -4,6 +4,7 @@ mod chain;
 mod play;
 pub mod time_scale;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
@@ -101,16 +102,18 @@ impl Steered {
         self.steer(cx, Steering { is_paused, ..self.steering(cx) }, None)
     }
 
-    /// The node for tweens of the handle to move.
-    pub fn stand_in(&self, cx: Cx<'_>) -> Result<NodeId> {
+    /// The node for tweens of the handle to move, and a token that keeps it. Those tweens and their handles hold that.
+    pub fn stand_in(&self, cx: Cx<'_>) -> Result<(NodeId, Rc<RegistryKey>)> {
         let steering = self.steering(cx);
-        if let Some(node) = steering.stand_in {
-            return Ok(node);
+        let known = |node| Some((node, cx.rt.stand_ins.borrow().0.get(&node)?.1.clone()));
+        if let Some(known) = steering.stand_in.and_then(known) {
+            return Ok(known);
         }
+        let token = Rc::new(cx.store(true)?);
         let node = handle::add(&mut cx.rt.scene.borrow_mut(), errors::place(cx));
-        cx.rt.stand_ins.borrow_mut().0.insert(node, self.clone());
+        cx.rt.stand_ins.borrow_mut().0.insert(node, (self.clone(), token.clone()));
         self.steer(cx, Steering { stand_in: Some(node), ..steering }, None)?;
-        Ok(node)
+        Ok((node, token))
     }
 
     fn clamped_time(&self, time: f64) -> f64 {
@@ -118,13 +121,12 @@ impl Steered {
     }
 }
 
-/// The handles that are being tweened, by the nodes that stand in for them.
+/// The handles that are being tweened, by the nodes that stand in for them, with their tokens.
 #[derive(Default)]
-pub struct StandIns(slotmap::SparseSecondaryMap<NodeId, Steered>);
+pub struct StandIns(BTreeMap<NodeId, (Steered, Rc<RegistryKey>)>);
 
 pub fn stood_in_for(cx: Cx<'_>, node: NodeId) -> Option<Steered> {
-    let stand_ins = &cx.rt.stand_ins.borrow().0;
-    if stand_ins.is_empty() { None } else { stand_ins.get(node).cloned() }
+    cx.rt.stand_ins.borrow().0.get(&node).map(|(steered, _)| steered.clone())
 }
 
 /// Has a handle follow the tween of one of its fields, which has begun, taken a step or ended.
@@ -155,11 +157,11 @@ pub fn follow_tween(cx: Cx<'_>, node: NodeId, field: Field) -> Result<()> {
     steered.steer(cx, Steering { scrub_speed, ..steered.steering(cx) }, Some(time))
 }
 
-/// Removes the stand-ins that no tween moves any more.
+/// Removes the stand-ins that no tween moves, or can come to move.
 pub fn drop_idle_stand_ins(cx: Cx<'_>) {
     let stand_ins = &mut cx.rt.stand_ins.borrow_mut().0;
-    stand_ins.retain(|node, steered| {
-        if !cx.rt.tweens.borrow().of(node).is_empty() {
+    stand_ins.retain(|&node, (steered, token)| {
+        if Rc::strong_count(token) > 1 {
             return true;
         }
         match steered {
