@@ -1,20 +1,26 @@
 -- Moon Fox. Space or Up jumps, and holding it jumps higher. Catch the fireflies, leap the stumps and toadstools,
 -- and stay under the bats. The fox plays by itself until a key is pressed.
-stage { width = 192, height = 108, window_scale = 5, title = "Moon Fox" }
+stage { width = 192, height = 108, pixelated = true, window_scale = 5, title = "Moon Fox" }
 
-local sprites, font, scroll_forest = require "sprites", require "font", require "forest"
+local sprites, font, sky = require "sprites", require "font", require "sky"
 
 local FOX_X, GROUND = 44, 92
 local LEAP, GRAVITY = 170, 520 -- pixels a second, and a second squared
 local AIRTIME = 2 * LEAP / GRAVITY
 local JUMP_KEYS = { space = true, up = true }
 
-local view = layers.objects:group { name = "view", smooth = false }
+layers.background:image { sky.picture }
+local forest = layers.underlay:tilemap { "forest/forest.tmx", name = "forest", wrap = true }
+local LAP = forest:measure()
+local hazards = forest.objects
+table.sort(hazards, function(a, b) return a.x < b.x end)
+
+local view = layers.objects:group { name = "view" } -- it keeps up with the camera
 local trail = view:group { name = "trail" } -- what lies ahead; its x is minus the distance run
 local fox = view:sprite { sprites.fox, name = "fox", x = FOX_X, y = GROUND, anchor = { 2 / 3, 1 } }
 local sparks = view:particles { sprites.spark, life = { 0.2, 0.5 }, speed = { 15, 45 }, color = "#f4ff8a" }
 
-local hud = layers.foreground:group { name = "hud", font = font, smooth = false, color = "#fff3d6" }
+local hud = layers.foreground:group { name = "hud", font = font, color = "#fff3d6" }
 hud:sprite { sprites.firefly, x = 3, y = 3 }
 local score = hud:text { 0, name = "score", x = 12, y = 4 }
 local best = hud:text { 0, name = "best", format = "BEST %d", x = 189, y = 4, align = "right", color = "#7fb5bf" }
@@ -26,13 +32,14 @@ local hint = hud:text { "", name = "hint", x = 72, y = 39, align = "center" }
 ---@field distance number
 ---@field speed number
 ---@field rise number The fox's speed upwards.
----@field laid number Where along the trail the next hazard goes.
+---@field laid integer How many hazards have been laid.
 ---@field ended? number When it was lost.
 local run
 
 ---@param mode "attract"|"play"
 local function start(mode)
-  run = { mode = mode, distance = 0, speed = 80, rise = 0, laid = 220 }
+  run = { mode = mode, distance = 0, speed = 80, rise = 0, laid = 0 }
+  sky.picture:to(1.5, { palette = sky.NIGHT })
   for _, thing in ipairs(trail:children()) do thing:remove() end
   fox.y, fox.flip_y, score.text = GROUND, false, 0
   title.text = mode == "attract" and "MOON FOX" or ""
@@ -41,20 +48,22 @@ end
 
 ---@param name "stump"|"toadstool"|"bat"|"firefly"
 ---@param x number Its middle, along the trail.
----@param height number Of its foot, above the ground.
-local function place(name, x, height)
+---@param y number Its foot.
+local function place(name, x, y)
   local cells = sprites[name] --[[@as Sheet]]
-  trail:sprite { cells, name = name, fps = 6, x = x // 1, y = GROUND - height, anchor = { 0.5, 1 } }
+  trail:sprite { cells, name = name, fps = 6, x = x // 1, y = y, anchor = { 0.5, 1 } }
 end
 
----Lays a hazard, with three fireflies along the way past it.
+---Lays the map's next hazard once it is near, with three fireflies along the way past it.
 local function lay_hazard()
-  local name = ({ "stump", "toadstool", "bat" })[math.random(run.distance < 300 and 2 or 3)]
-  place(name, run.laid, name == "bat" and 20 or 0)
+  local hazard = hazards[run.laid % #hazards + 1]
+  local x = hazard.x + run.laid // #hazards * LAP
+  if x > run.distance + 240 then return end
+  place(hazard.type, x, hazard.y)
   for step = -1, 1 do
-    place("firefly", run.laid + step * run.speed * 0.18, name == "bat" and 3 or 31 - 8 * step * step)
+    place("firefly", x + step * run.speed * 0.18, GROUND - (hazard.type == "bat" and 3 or 31 - 8 * step * step))
   end
-  run.laid = run.laid + run.speed * (1.1 + 0.7 * math.random())
+  run.laid = run.laid + 1
 end
 
 local function jump()
@@ -66,6 +75,7 @@ local function lose()
   if score.text > best.text then best.text = score.text end
   title.text, hint.text = "OUCH!", "PRESS SPACE TO RUN AGAIN"
   fox.cell, fox.flip_y, run.rise = 3, true, 110
+  sky.picture:to(0.5, { palette = sky.DUSK })
   timer.effect(0.25, function(e) draw.rect { w = 192, h = 108, opacity = 0.6 * (1 - e.progress) } end)
 end
 
@@ -105,9 +115,10 @@ timer.frame(function(t, dt)
   end
   run.speed = math.min(80 + score.text, 160)
   run.distance = run.distance + run.speed * dt
-  trail.x = -math.floor(run.distance)
-  scroll_forest(run.distance)
-  if run.laid < run.distance + 240 then lay_hazard() end
+  view.x = math.floor(run.distance)
+  trail.x = -view.x
+  stage.camera.x = view.x + stage.width / 2
+  lay_hazard()
   if fox.y < GROUND then
     fox.cell = run.rise > -60 and 1 or 2
   else
@@ -124,4 +135,5 @@ input.on("key", function(e)
   end
 end)
 
+sky.picture.palette = sky.DUSK
 start("attract")

@@ -41,9 +41,19 @@ it("jumps lower on a tap", function()
   expect.near(92 - fox(s).y, 170 ^ 2 / (2 * 520 * 1.6), 0.05)
 end)
 
-it("moves each strip of the forest a third as fast as the next", function()
-  local s = started():seek(100)
-  for depth, x in ipairs { -4, -14, -44, -133 } do expect.equal(s:find("background/strip" .. depth).x, x) end
+it("moves each layer of the forest at the parallax that its map gives", function()
+  local forest = started():seek(100):find("underlay/forest")
+  for name, factor in pairs { mountains = 0.04, ["far pines"] = 0.125, ["near pines"] = 0.35, ground = 1 } do
+    expect.near(forest:find(name):point(0, 0), -133 * factor)
+  end
+end)
+
+it("fades the sky from dusk to night, and back on a loss", function()
+  local s = scene.open("game.lua")
+  expect.pixel(s, 60, 0, "#241433", 0)
+  expect.pixel(s:at(0.75), 60, 0, "#1c1230", 1)
+  expect.pixel(s:at(1.5), 60, 0, "#140f2d", 0)
+  expect.pixel(started():seek(CRASH + 30), 60, 0, "#241433", 0)
 end)
 
 it("loses at the first hazard, and then stands still", function()

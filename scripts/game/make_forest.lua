@@ -1,30 +1,9 @@
--- The forest at night: a still sky, and strips that pass at their own speeds.
+-- Writes the game's map and its pictures into forest/:  moonreel check scripts/game/make_forest.lua
+-- Tiled can edit the map afterwards, and the running game follows each save.
+local shade = require "shade"
 
-local WIDTH, HEIGHT, LAP = 192, 108, 384 -- a strip repeats after LAP pixels
-local BAYER = { 0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5 }
-local SKY = { "#140f2d", "#1b1a45", "#232a5e", "#2c4078", "#3a5f94", "#5587ab", "#7fb5bf" }
-
----One of a ramp's colours, dithered about the places where one gives way to the next.
----@param ramp string[]
----@param level number From 1 to the ramp's length.
----@param x integer
----@param y integer
----@return string
-local function shade(ramp, level, x, y)
-  local threshold = 0.25 + BAYER[y % 4 * 4 + x % 4 + 1] / 32
-  return ramp[math.max(1, math.min(math.floor(level + threshold), #ramp))]
-end
-
-local sky = image.new(WIDTH, HEIGHT):map(function(x, y)
-  local from_moon = math.sqrt((x - 149.5) ^ 2 + (y - 29.5) ^ 2)
-  if from_moon < 14 then
-    local in_shadow = math.sqrt((x - 152) ^ 2 + (y - 27) ^ 2) > 14
-    return (in_shadow or math.noise(x / 4, y / 4) > 0.62) and "#d3d6c3" or "#fffbe3"
-  end
-  local level = 1 + y / 15 + math.max(0, 36 - from_moon) / 12
-  if level < 3.6 and math.random() < 0.008 then return math.random() < 0.3 and "#fffbe3" or "#5587ab" end
-  return shade(SKY, level, x, y)
-end)
+local HEIGHT, LAP, TILE = 108, 384, 12 -- a strip repeats after LAP pixels
+local COLUMNS, ROWS = 8 * LAP // TILE, HEIGHT // TILE
 
 ---Smooth noise of 0-1 that comes round after a lap.
 ---@param x number
@@ -94,20 +73,48 @@ for x = 0, LAP - 1 do
   end
 end
 
-layers.background.smooth = false
-layers.background:image { sky }
+mountains:save("forest/mountains.png")
+pines(60, 90, 24, "#27446e", "#3a5f94"):save("forest/far_pines.png")
+pines(9, 91, 54, "#16264a", "#22526b"):save("forest/near_pines.png")
+local tiles = image.new(LAP, 2 * TILE)
+tiles:blit(ground, { y = 2 * TILE - HEIGHT })
+tiles:save("forest/ground.png")
 
-local strips = {}
-for depth, strip in ipairs {
-  mountains, pines(60, 90, 24, "#27446e", "#3a5f94"), pines(9, 91, 54, "#16264a", "#22526b"), ground,
-} do
-  strips[depth] = layers.background:group { name = "strip" .. depth }
-  strips[depth]:image { strip }
-  strips[depth]:image { strip, x = LAP }
+local rows = {}
+for row = 1, ROWS do
+  local ids, tile_row = {}, row - ROWS + 1
+  for column = 0, COLUMNS - 1 do
+    ids[column + 1] = tile_row < 0 and 0 or 1 + tile_row * LAP // TILE + column % (LAP // TILE)
+  end
+  rows[row] = table.concat(ids, ",")
 end
 
----Shows the forest from so many pixels along the ground. Each strip goes a third as fast as the next.
----@param distance number
-return function(distance)
-  for depth, strip in ipairs(strips) do strip.x = -(math.floor(distance / 3 ^ (#strips - depth)) % LAP) end
+-- At its top speed, the fox needs 176 pixels from one hazard to the next.
+local hazards, x = {}, 220
+while x < COLUMNS * TILE do
+  local kind = ({ "stump", "toadstool", "bat" })[math.random(#hazards < 2 and 2 or 3)]
+  local object = '  <object id="%d" type="%s" x="%d" y="%d"><point/></object>'
+  hazards[#hazards + 1] = object:format(#hazards + 1, kind, x, kind == "bat" and 72 or 92)
+  x = x + math.random(176, 215)
 end
+
+local MAP = [[
+<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.8" orientation="orthogonal" width="%d" height="%d" tilewidth="12" tileheight="12" nextobjectid="%d">
+ <tileset firstgid="1" name="ground" tilewidth="12" tileheight="12"><image source="ground.png"/></tileset>
+ <imagelayer name="mountains" parallaxx="0.04" repeatx="1"><image source="mountains.png"/></imagelayer>
+ <imagelayer name="far pines" parallaxx="0.125" repeatx="1"><image source="far_pines.png"/></imagelayer>
+ <imagelayer name="near pines" parallaxx="0.35" repeatx="1"><image source="near_pines.png"/></imagelayer>
+ <layer name="ground" width="%d" height="%d">
+  <data encoding="csv">
+%s
+  </data>
+ </layer>
+ <objectgroup name="hazards">
+%s
+ </objectgroup>
+</map>
+]]
+local file <close> = assert(io.open("forest/forest.tmx", "w"))
+local csv, objects = table.concat(rows, ",\n"), table.concat(hazards, "\n")
+file:write(MAP:format(COLUMNS, ROWS, #hazards + 1, COLUMNS, ROWS, csv, objects))
