@@ -112,6 +112,17 @@ impl Grid {
         })
     }
 
+    /// The box of an infinite map's cells in the picture that Tiled 1.8 exports. That of an isometric map is to one
+    /// side of them, unless they start at row 0 and are as high as the map says that it is.
+    pub fn exported_bounds(&self, cells: Area) -> Rect {
+        let bounds = self.bounds(cells);
+        if self.orientation != Orientation::Isometric {
+            return bounds;
+        }
+        let left = (f64::from(cells.x0 + cells.y0) * self.cell_size.width / 2.0).trunc();
+        bounds.with_origin((left, bounds.y0))
+    }
+
     /// All the cells whose corners lie in a rectangle, and some more.
     pub fn cells_near(&self, corners: Rect) -> Area {
         let unstaggered = corners.union(corners - self.stagger).inflate(1.0, 1.0);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::file::{LayerFile, MapFile, ObjectFile, TileData};
 use super::grid::Grid;
 use super::map::{Layer, LayerContent, TileMap};
-use super::objects::{Templates, TileObject, describe};
+use super::objects::{Templates, TileObject, describe, snapped};
 use super::source::{MapReader, color};
 use super::tiles::{MAX_COORDINATE, MAX_TILES, Tiles, decode};
 use super::tilesets::{FLAGS, Tileset, Tilesets};
@@ -62,7 +62,7 @@ fn build(file: MapFile, name: &Path, mut files: MapReader<'_>) -> Result<TileMap
 
     let Loader { grid, tilesets, files, filled_cells, offsets, objects, .. } = loader;
     let cells = fixed_cells.unwrap_or(if filled_cells.is_empty() { Area::of_size(1, 1) } else { filled_cells });
-    let bounds = grid.bounds(cells);
+    let bounds = if file.infinite { grid.exported_bounds(cells) } else { grid.bounds(cells) };
     let offsets = offsets.expand();
     let picture =
         Rect::new(bounds.x0 + offsets.x0, bounds.y0 + offsets.y0, bounds.x1 + offsets.x1, bounds.y1 + offsets.y1);
@@ -146,7 +146,7 @@ impl Loader<'_, '_> {
             name: file.name,
             is_visible: file.visible.unwrap_or(true),
             opacity: file.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
-            offset,
+            offset: snapped(total_offset) - snapped(outer_offset),
             parallax,
             tint: file.tintcolor.as_deref().map_or(Ok(Color::WHITE), color)?,
             blend: choose("blend mode", &file.mode.as_deref().unwrap_or("normal").replace('-', "_"), &Blend::NAMES)?,
@@ -213,7 +213,8 @@ impl Loader<'_, '_> {
             let text = object.text.as_ref().map_or(0, |text| text.text.len());
             self.files.kept.grow(8 * object.properties.to_string().len() + 256 * points + text)?;
             if let Some(id) = object.gid.filter(|_| object.visible != Some(false)) {
-                drawn.push((object.y, TileObject::of(&object, id, &self.grid, &self.tilesets).context(named)?));
+                let tile = TileObject::of(&object, id, offset - snapped(offset), &self.grid, &self.tilesets);
+                drawn.push((object.y, tile.context(named)?));
             }
             self.objects.push((object, layer.clone(), offset));
         }

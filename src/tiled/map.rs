@@ -35,6 +35,7 @@ pub struct Layer {
     pub name: String,
     pub is_visible: bool,
     pub opacity: f64,
+    /// In whole pixels, as Tiled draws it.
     pub offset: Vec2,
     pub parallax: Vec2,
     pub tint: Color,

@@ -23,12 +23,13 @@ pub struct TileObject {
 }
 
 impl TileObject {
-    pub(super) fn of(object: &ObjectFile, id: u32, grid: &Grid, tilesets: &Tilesets) -> Result<Self> {
+    /// `shift` is what was rounded off its layer's offset.
+    pub(super) fn of(object: &ObjectFile, id: u32, shift: Vec2, grid: &Grid, tilesets: &Tilesets) -> Result<Self> {
         tilesets.check(id)?;
         let size = size(object, tilesets);
         let usual = if grid.orientation == Orientation::Isometric { (0.5, 1.0) } else { (0.0, 1.0) };
         let (across, down) = tilesets.find(id)?.0.alignment.unwrap_or(usual);
-        let position = grid.object_space() * Point::new(object.x, object.y);
+        let position = grid.object_space() * Point::new(object.x, object.y) + shift;
         let (sin, cos) = match object.rotation.unwrap_or(0.0) {
             // Exact, so that a tile which is turned by quarters stays on the pixel grid.
             degrees if degrees % 90.0 == 0.0 => {
@@ -48,8 +49,16 @@ impl TileObject {
         let middle = self.size.to_vec2() / 2.0 + Vec2::new(set.offset.x * scale.x, set.offset.y * scale.y);
         let sign = |flag: u32| if self.id & flag == 0 { 1.0 } else { -1.0 };
         let stretch = Affine::scale_non_uniform(scale.x * sign(FLIP_X), scale.y * sign(FLIP_Y));
-        Ok(self.transform * Affine::translate(middle) * stretch * Affine::translate(own.to_vec2() / -2.0))
+        let placement = self.transform * Affine::translate(middle) * stretch * Affine::translate(own.to_vec2() / -2.0);
+        let [a, b, c, d, ..] = placement.as_coeffs().map(f64::abs);
+        let is_copied = [a, b, c, d] == [1.0, 0.0, 0.0, 1.0];
+        Ok(if is_copied { placement.with_translation(snapped(placement.translation())) } else { placement })
     }
+}
+
+/// The whole pixels at which Tiled draws what is neither stretched nor turned.
+pub fn snapped(offset: Vec2) -> Vec2 {
+    (offset + Vec2::splat(0.5)).floor()
 }
 
 /// A tile object with no size has that of its tile.

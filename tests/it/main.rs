@@ -11,12 +11,14 @@ mod lua_library;
 mod memory;
 mod missing;
 mod outputs;
+mod pixel_art;
 mod project;
 mod references;
 mod render;
 mod runner;
 mod sandbox;
 mod sound;
+mod tiled;
 #[cfg(feature = "window")]
 mod used_folders;
 mod window;

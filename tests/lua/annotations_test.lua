@@ -126,6 +126,7 @@ describe("the annotations", function()
       svg = { "out/annotations.svg" },
       list = { display.define(function() end) },
       batch = { picture },
+      tilemap = { "fixtures/soak.tmx" },
       rod = { { 0, 0, 0, 1, 1, 1 } },
       mesh = { triangles = { { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } } } },
       surface = { function(u, v) return u, v, 0 end },

@@ -68,7 +68,8 @@ describe("a frame", function()
       "multiply", "screen", "overlay", "darken", "lighten", "color_dodge", "color_burn", "hard_light", "soft_light",
       "difference", "exclusion", "hue", "saturation", "color", "luminosity", "add",
     } do
-      local expected = kit.filled(1, 1, under):draw(function() draw.rect { w = 1, h = 1, fill = over, blend = name } end)
+      local expected = kit.filled(1, 1, under)
+      expected:draw(function() draw.rect { w = 1, h = 1, fill = over, blend = name } end)
       for channel, level in ipairs { expected:get(0, 0) } do
         expect.equal(math.abs(blended(mode)[channel] - level) <= 2, true, name)
       end

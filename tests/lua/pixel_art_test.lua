@@ -22,6 +22,11 @@ describe("a pixelated stage", function()
     end
   end)
 
+  it("keeps its own pixels in a clip", function()
+    local file = kit.write("pixelated.lua", "stage { width = 40, height = 40 } local objects = layers.objects " .. CODE)
+    kit.same(kit.play(("objects:scene %q"):format(file), { scale = 3 }):image(), kit.play(CODE, { scale = 3 }):image())
+  end)
+
   it("takes only a whole scale", function()
     expect.error(function() kit.play(CODE, { scale = 1.5 }) end, "whole number, not 1.5")
   end)
@@ -60,7 +65,8 @@ describe("a palette file", function()
   end)
 
   it("gives way to a scene's own loader", function()
-    kit.play(("function Loader.pal(bytes) return #bytes end assert(asset.load(%q) == 3)"):format(kit.write("own.pal", "abc")))
+    local file = kit.write("own.pal", "abc")
+    kit.play(("function Loader.pal(bytes) return #bytes end assert(asset.load(%q) == 3)"):format(file))
   end)
 end)
 
@@ -181,7 +187,8 @@ describe("an atlas", function()
       "meta": { "image": "page%d.png", "related_multi_packs": ["pack%d.json"] } }]]
     kit.write("pack1.json", PACK:format("b", FRAME, 1, 0))
     local cells = sheet.load(kit.write("pack0.json", PACK:format("a", FRAME, 0, 1)))
-    expect.equal({ cells.count, cells.tags, { cells:image(2):get(1, 1) } }, { 2, { both = { 2, 1 } }, { 255, 255, 0, 255 } })
+    expect.equal({ cells.count, cells.tags }, { 2, { both = { 2, 1 } } })
+    expect.equal({ cells:image(2):get(1, 1) }, { 255, 255, 0, 255 })
   end)
 
   it("flips in a batch as it does in a sprite", function()
@@ -201,7 +208,8 @@ end)
 
 describe("a PCX file", function()
   local function pcx(planes, body)
-    local header = string.pack("<BBBBI2I2I2I2", 10, 5, 1, 8, 0, 0, 2, 0) .. ("\0"):rep(53) .. string.pack("<BI2I2", planes, 4, 1)
+    local header = string.pack("<BBBBI2I2I2I2", 10, 5, 1, 8, 0, 0, 2, 0) .. ("\0"):rep(53)
+      .. string.pack("<BI2I2", planes, 4, 1)
     return header .. ("\0"):rep(128 - #header) .. body
   end
   local INDEXED = pcx(1, "\xc2\1\2\0" .. "\12" .. "\0\0\0\255\0\0\0\0\255" .. ("\0"):rep(759))
@@ -210,7 +218,8 @@ describe("a PCX file", function()
     local name = kit.write("indexed.PCX", INDEXED)
     kit.same(image.load(name), kit.picture "rrb")
     expect.equal(image.load(name, { indexed = true }):read(), "\1\1\2")
-    kit.same(asset.load(kit.write("true.pcx", pcx(3, "\xc1\255\0\0\0" .. "\0\xc1\255\0\0" .. "\0\0\xc1\255\0"))), kit.picture "rgb")
+    local planes = "\xc1\255\0\0\0" .. "\0\xc1\255\0\0" .. "\0\0\xc1\255\0"
+    kit.same(asset.load(kit.write("true.pcx", pcx(3, planes))), kit.picture "rgb")
   end)
 
   it("is named when it is cut short", function()
@@ -227,12 +236,14 @@ describe("a BMFont", function()
     .. "kerning first=65 second=66 amount=-2\r\n"
   local function block(kind, body) return string.pack("<Bs4", kind, body) end
   local CHAR = "<I4I2I2I2I2i2i2i2BB"
-  local EXPECTED = kit.picture("........", "rr...rr.", "rr.g.rr.", "...g....", "........", "........", "........", ".g......")
+  local EXPECTED =
+    kit.picture("........", "rr...rr.", "rr.g.rr.", "...g....", "........", "........", "........", ".g......")
 
   for name, bytes in pairs {
-    text = "\u{feff}" .. TEXT,
+    text = "\u{feff}" .. TEXT:gsub("A b", "\196 b"),
     xml = "<font>" .. TEXT:gsub("=(%-?%d+)", '="%1"'):gsub("([^\r\n]+)", "<%1/>") .. "</font>",
-    binary = "BMF\3" .. block(1, string.pack("<i2", -4)) .. block(2, string.pack("<I2I2", 5, 4)) .. block(3, "my font.png\0")
+    binary = "BMF\3" .. block(1, string.pack("<i2", -4)) .. block(2, string.pack("<I2I2", 5, 4))
+      .. block(3, "my font.png\0")
       .. block(4, CHAR:pack(65, 0, 0, 2, 2, 0, 1, 4, 0, 15) .. CHAR:pack(66, 2, 0, 1, 2, 1, 2, 2, 0, 15)
         .. CHAR:pack(32, 0, 0, 0, 0, 0, 0, 1, 0, 15)) .. block(5, string.pack("<I4I4i2", 65, 66, -2)),
   } do
@@ -245,7 +256,8 @@ describe("a BMFont", function()
   end
 
   it("is named with its fault", function()
-    expect.error(function() asset.load(kit.write("a.fnt", (TEXT:gsub("x=2", "x=two")))) end, "a.fnt:5: 'x' cannot be 'two'")
+    local worded = kit.write("a.fnt", (TEXT:gsub("x=2", "x=two")))
+    expect.error(function() asset.load(worded) end, "a.fnt:5: 'x' cannot be 'two'")
     expect.error(function() asset.load(kit.write("b.fnt", (TEXT:gsub("x=2", "x=3")))) end, "b.fnt: character 66")
     expect.error(function() asset.load(kit.write("c.fnt", "BMF\3\4\20\0\0\0")) end, "c.fnt: the file is damaged")
   end)

@@ -3,7 +3,7 @@ local kit, files = require "kit", require "pixel_files"
 
 -- Tiles of 2x2: a red one, a green one, one with three colours, and a white one.
 kit.picture("rrggrgww", "rrggb.ww"):save("out/tiles.png")
-local TILESET = [[<tileset firstgid="1" name="set" tilewidth="2" tileheight="2"><image source="tiles.png"/>%s</tileset>]]
+local TILESET = [[<tileset firstgid="1" tilewidth="2" tileheight="2"><image source="tiles.png"/>%s</tileset>]]
 local count = 0
 
 local function saved(text, extension)
@@ -61,7 +61,9 @@ describe("a tile layer", function()
   it("animates tiles by the stage's clock", function()
     local frames = '<frame tileid="0" duration="200"/><frame tileid="1" duration="100"/>'
     local s = play(tmx(layer "4,0,0,0", nil, '<tile id="3"><animation>' .. frames .. "</animation></tile>"))
-    for frame, color in ipairs { "red", "lime", "red", "red", "lime" } do expect.pixel(s:seek(frame), 0, 0, color, 0) end
+    for frame, color in ipairs { "red", "lime", "red", "red", "lime" } do
+      expect.pixel(s:seek(frame), 0, 0, color, 0)
+    end
   end)
 
   it("of an infinite map starts at the first chunk that has a tile", function()
@@ -134,7 +136,8 @@ describe("a map's node", function()
 end)
 
 describe("parallax", function()
-  local LAYERS = '<group name="far" parallaxx="0.5">' .. layer("1,0,0,0", 'name="farther" parallaxx="0.5"') .. "</group>"
+  local LAYERS = '<group name="far" parallaxx="0.5">'
+    .. layer("1,0,0,0", 'name="farther" parallaxx="0.5"') .. "</group>"
 
   it("follows the camera, by the product of the factors", function()
     local s, map = play(tmx(LAYERS), "x = 10", "stage.camera.x = stage.camera.x + 8")
@@ -155,7 +158,9 @@ describe("objects", function()
   local FILE = tmx([[<objectgroup name="things" offsetx="10">
     <object id="1" template="door.tx" x="1" y="2"><properties><property name="to" value="hall"/>
       <property name="glow" type="color" value="#80ff0000"/>
-      <property name="key" type="class"><properties><property name="teeth" type="int" value="3"/></properties></property>
+      <property name="key" type="class">
+        <properties><property name="teeth" type="int" value="3"/></properties>
+      </property>
     </properties></object>
     <object id="2" gid="2" x="0" y="8" width="4" height="4"/>
     <object id="3" x="5" y="5"><polygon points="0,0 4,0 0,2.5"/></object></objectgroup>]], nil,
@@ -163,7 +168,8 @@ describe("objects", function()
 
   it("are listed with their own properties, their template's and their tile's", function()
     local door, bush, ramp = table.unpack(select(2, play(FILE)).objects)
-    expect.equal({ door.name, door.type, door.layer, door.x, door.y, door.width }, { "door", "exit", "things", 11, 2, 6 })
+    expect.equal({ door.name, door.type, door.layer }, { "door", "exit", "things" })
+    expect.equal({ door.x, door.y, door.width }, { 11, 2, 6 })
     expect.equal(door.properties, { to = "hall", locked = true, glow = "#ff000080", key = { teeth = 3 } })
     expect.equal({ bush.shape, bush.gid, bush.type, bush.properties.worth }, { "tile", 2, "bush", 0.5 })
     expect.equal({ ramp.shape, ramp.points }, { "polygon", { { 0, 0 }, { 4, 0 }, { 0, 2.5 } } })

@@ -36,16 +36,10 @@ pub enum Codec {
 
 /// Reads an image, or an animation's first frame. One that does not fit the budget is refused from its header.
 pub fn decode(bytes: &[u8], name: &str, options: LoadOptions, budget: &Budget) -> Result<Image> {
-    let read = || {
-        let mut image = match Codec::of(bytes, name)? {
-            Codec::Common(format) => return still(&whole::completed(bytes, format)?, format, options, budget),
-            Codec::Pcx => pcx::decode(bytes, options.indexed, budget)?,
-            Codec::Aseprite => aseprite::decode(bytes, options.indexed, budget)?,
-        };
-        if let Some(key) = options.key {
-            image.key_out(key);
-        }
-        Ok(image)
+    let read = || match Codec::of(bytes, name)? {
+        Codec::Common(format) => still(&whole::completed(bytes, format)?, format, options, budget),
+        Codec::Pcx => pcx::decode(bytes, options.indexed, options.key, budget),
+        Codec::Aseprite => aseprite::decode(bytes, options.indexed, options.key, budget),
     };
     read().map_err(|fault| naming(name, &fault))
 }

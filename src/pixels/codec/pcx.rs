@@ -17,7 +17,16 @@ pub fn read_size(bytes: &[u8]) -> Result<(u32, u32)> {
     Ok((width.into(), height.into()))
 }
 
-pub fn decode(bytes: &[u8], indexed: bool, budget: &Budget) -> Result<Image> {
+/// The colour `key` becomes transparent.
+pub fn decode(bytes: &[u8], indexed: bool, key: Option<Color>, budget: &Budget) -> Result<Image> {
+    let mut image = read(bytes, indexed, budget)?;
+    if let Some(key) = key {
+        image.key_out(key);
+    }
+    Ok(image)
+}
+
+fn read(bytes: &[u8], indexed: bool, budget: &Budget) -> Result<Image> {
     let (width, height) = read_size(bytes)?;
     let pixel_count = width as usize * height as usize;
     budget.admit(if indexed { pixel_count } else { 5 * pixel_count })?;

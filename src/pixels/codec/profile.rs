@@ -30,7 +30,11 @@ pub struct Profile {
 impl Profile {
     /// `None` for sRGB. As in browsers, that is also taken for a profile that is damaged or not for such pixels.
     pub fn of(decoder: &mut impl ImageDecoder) -> Option<Self> {
-        let bytes = decoder.icc_profile().ok()??;
+        Self::of_bytes(decoder.icc_profile().ok()??, decoder.color_type().has_color())
+    }
+
+    /// The same for the bytes of a profile, and pixels that are in colour or grey.
+    pub fn of_bytes(bytes: Vec<u8>, has_color: bool) -> Option<Self> {
         let profile = LAST.with_borrow_mut(|(last_bytes, last)| {
             if *last_bytes != bytes {
                 *last = Self::parse(&bytes).filter(|profile| profile.is_cmyk() || !profile.is_srgb());
@@ -38,7 +42,7 @@ impl Profile {
             }
             last.clone()
         });
-        profile.filter(|profile| profile.space != DataColorSpace::Gray || !decoder.color_type().has_color())
+        profile.filter(|profile| profile.space != DataColorSpace::Gray || !has_color)
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {

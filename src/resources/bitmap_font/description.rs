@@ -8,7 +8,6 @@ use usvg::roxmltree::Document;
 use crate::budget::Budget;
 use crate::bytes::Bytes;
 use crate::diagnostic::excerpt;
-use crate::files;
 
 const MAX_FILE_BYTES: usize = 32 << 20;
 /// About what is made of a file while it is read.
@@ -45,7 +44,9 @@ pub fn read(bytes: &[u8], name: &str, budget: &Budget) -> Result<Description> {
     if let Some(blocks) = bytes.strip_prefix(b"BMF") {
         return binary(Bytes(blocks)).with_context(|| format!("cannot load {name}"));
     }
-    let text = files::text(bytes, name)?;
+    // BMFont writes the name of the face, which is not read, in the system's own encoding.
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}');
     let mut description = Description::default();
     if text.trim_start().starts_with('<') {
         let document = Document::parse(text).map_err(|fault| anyhow!("{name}: not well-formed XML: {fault}"))?;

@@ -9,9 +9,12 @@ use kurbo::{Affine, Size};
 use super::nesting::{Running, SceneHeader};
 use crate::budget::Charged;
 use crate::diagnostic::Diagnostic;
-use crate::display::{Draw, Item};
+use crate::display::{Draw, Item, Shared, Source};
 use crate::files::Files;
 use crate::input::Recording;
+use crate::pixels::{Area, Color};
+use crate::render::render_area;
+use crate::resources::charged_texture;
 use crate::scene::fit::cropped;
 use crate::script::api::system;
 use crate::script::vm::Inherited;
@@ -122,13 +125,26 @@ impl InnerScene {
 
     /// The scene over its background and within its stage, as it is on this frame or at a `later` time.
     pub fn picture(&self, later: Option<f64>, zoom: f64, size: Size) -> Result<Item> {
-        let (mut items, color) = self.vm.items_at(later, 1.0, zoom)?;
+        let is_pixelated = self.vm.stage().is_pixelated;
+        let (mut items, color) = self.vm.items_at(later, 1.0, if is_pixelated { 1.0 } else { zoom })?;
         // It reaches past the stage, or an edge between two pixels would be faded twice. A clear one gives the bounds.
         let backdrop = size.to_rect().inflate(size.width, size.height);
         let draw = Draw::Rect { size: backdrop.size(), color };
         let backdrop = Item::new(0, Affine::translate(backdrop.origin().to_vec2()), draw);
         items.insert(0, Item { opacity: if color.a == 0 { 0 } else { u8::MAX }, ..backdrop });
+        if is_pixelated {
+            items = vec![self.in_own_pixels(items, Area::around(size.to_rect()))?];
+        }
         Ok(cropped(items, size.to_rect(), Affine::IDENTITY))
+    }
+
+    /// The items as one picture of the stage's own size, which is magnified without filtering.
+    fn in_own_pixels(&self, mut items: Vec<Item>, area: Area) -> Result<Item> {
+        let _textures = self.vm.load_textures(&mut items, area)?;
+        let budget = &self.vm.cx().rt.resources.budget;
+        let texture = charged_texture(budget, (area.width(), area.height()), || Ok(render_area(&items, area)))?;
+        let draw = Draw::Image { source: Source::Ready(Shared::new(texture)), tint: Color::WHITE, smooth: false };
+        Ok(Item::new(0, Affine::IDENTITY, draw))
     }
 }
 

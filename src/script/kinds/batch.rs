@@ -50,7 +50,8 @@ impl Binding for Batch {
     }
 }
 
-/// `x, y[, rotation, scale, cell, flip_x, flip_y]`, from argument `first` on. What is left out stays as it is in `sprite`.
+/// `x, y[, rotation, scale, cell, flip_x, flip_y]`, from argument `first` on. What is left out stays as it is in
+/// `sprite`.
 fn read_sprite(cx: Cx<'_>, id: NodeId, a: &Args, first: usize, sprite: Sprite) -> Result<Sprite> {
     let optional = |offset, name, kept: f32| {
         a.optional(first + offset, name, args::number).map(|given| given.map_or(kept, |number| number as f32))

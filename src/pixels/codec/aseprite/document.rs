@@ -28,6 +28,7 @@ pub struct Document<'a> {
     pub(super) composes_groups: bool,
     pub(super) layers: Vec<Layer>,
     pub(super) tilesets: FxHashMap<u32, Tileset<'a>>,
+    pub(super) icc_profile: Option<&'a [u8]>,
     pub frames: Vec<Frame<'a>>,
     pub tags: Vec<FrameTag>,
     /// The keys of each slice that has a pivot.
@@ -168,6 +169,7 @@ impl<'a> Document<'a> {
             composes_groups: flags & 2 != 0,
             layers: Vec::new(),
             tilesets: FxHashMap::default(),
+            icc_profile: None,
             frames: Vec::new(),
             tags: Vec::new(),
             slices: Vec::new(),
@@ -202,6 +204,7 @@ impl<'a> Document<'a> {
                 0x0011 if !self.has_new_palette => read_old_palette(chunk, 63, Rc::make_mut(&mut frame.palette))?,
                 0x2004 => self.read_layer(chunk)?,
                 0x2005 => self.read_cel(chunk, &mut frame)?,
+                0x2007 => self.icc_profile = read_icc_profile(chunk)?,
                 0x2018 => self.read_tags(chunk)?,
                 0x2019 => {
                     self.has_new_palette = true;
@@ -339,6 +342,16 @@ impl<'a> Document<'a> {
         self.tilesets.insert(id, Tileset { tile_size, count, data });
         Ok(())
     }
+}
+
+fn read_icc_profile<'a>(mut chunk: Bytes<'a>) -> Result<Option<&'a [u8]>> {
+    const EMBEDDED: u16 = 2;
+    if chunk.u16()? != EMBEDDED {
+        return Ok(None);
+    }
+    chunk.skip(14)?;
+    let length = chunk.u32()?;
+    chunk.take(length as usize).map(Some)
 }
 
 fn read_tile_format(chunk: &mut Bytes<'_>) -> Result<TileFormat> {

@@ -205,11 +205,12 @@ impl FlatKind for MapLayer {
             let margin = if is_filtered(walker.scene, visit) { f64::from(2 * MAX_MARGIN) } else { 0.0 };
             let shown = stage.shown.map(|shown| stage.to_target.transform_rect_bbox(shown).inflate(margin, margin));
             let in_sight = shown.map(|shown| transform.inverse().transform_rect_bbox(shown));
+            let whole = (map.picture - state.nesting.within(&state.layer).offset).union(map.grid.bounds(map.cells));
             let view = LayerView {
                 map,
                 transform,
                 zoom: visit.space.zoom(),
-                region: in_sight.unwrap_or(map.picture - state.nesting.within(&state.layer).offset),
+                region: in_sight.unwrap_or(whole),
                 tint,
                 wraps: visit.styled().flag(WRAP),
                 smooth: visit.styled().flag(SMOOTH),
