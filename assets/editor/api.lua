@@ -59,6 +59,7 @@
 ---@field title? string The window's title.
 ---@field seed? integer For `math.random`, `math.noise` and particles. Default 1.
 ---@field window_scale? number How much larger than the stage the window opens. Default 1.
+---@field pixelated? boolean Draws at its own size, with `smooth` and `antialias` off, and magnifies the finished frame.
 ---@field reload? "replay"|"restart" Whether a reload replays to the same frame (the default) or starts again.
 
 ---The picture and its clock. Call it to set it up; only `background`, `filters`, `camera` and `keep` can be assigned.
@@ -72,6 +73,7 @@
 ---@field title? string The window's title.
 ---@field seed integer The seed of the random numbers.
 ---@field window_scale number As it was set.
+---@field pixelated boolean As it was set.
 ---@field reload "replay"|"restart" As it was set.
 ---@field frame integer The current frame, from 0.
 ---@field time number Seconds: `frame / fps`, or in a timer its exact due time.
@@ -251,8 +253,10 @@ local batch = {}
 ---@param rotation? number
 ---@param scale? number
 ---@param cell? integer
+---@param flip_x? boolean Whether it is mirrored left to right.
+---@param flip_y? boolean Whether it is mirrored top to bottom.
 ---@return integer
-function batch:add(x, y, rotation, scale, cell) end
+function batch:add(x, y, rotation, scale, cell, flip_x, flip_y) end
 
 ---Changes an item. What is left out stays as it is.
 ---@param index integer
@@ -261,10 +265,42 @@ function batch:add(x, y, rotation, scale, cell) end
 ---@param rotation? number
 ---@param scale? number
 ---@param cell? integer
-function batch:set(index, x, y, rotation, scale, cell) end
+---@param flip_x? boolean Whether it is mirrored left to right.
+---@param flip_y? boolean Whether it is mirrored top to bottom.
+function batch:set(index, x, y, rotation, scale, cell, flip_x, flip_y) end
 
 ---Removes every item.
 function batch:clear() end
+
+---@class TilemapNode
+local map = {}
+
+---Gives a cell the tile `id`, if there is one, and returns the cell's tile. Columns and rows count from 0. An id is the
+---one in the file, with its flags; 0 is no tile.
+---@param layer string|Node A tile layer, or its name.
+---@param column number
+---@param row number
+---@param id? integer
+---@return integer
+function map:tile(layer, column, row, id) end
+
+---An item of a tilemap's `objects`.
+---@class MapObject
+---@field id integer Its number in the map.
+---@field name string It may be empty.
+---@field type string Its class, or else its template's or its tile's.
+---@field layer string The name of its layer.
+---@field shape "rectangle"|"ellipse"|"point"|"polygon"|"polyline"|"text"|"tile" What it is.
+---@field x number In the tilemap's own space.
+---@field y number Likewise.
+---@field width number As in the file.
+---@field height number Likewise.
+---@field rotation number Degrees, clockwise.
+---@field visible boolean As in the file.
+---@field gid? integer A tile's id, with its flags.
+---@field points? number[][] The corners of a polygon or a polyline, from (x, y).
+---@field text? string What a text says.
+---@field properties table<string, any> Its custom properties, with those of its template and its tile.
 
 ---@class TextNode
 local label = {}
@@ -510,8 +546,8 @@ function timer.wait(what, ...) end
 ---@field ease? Easing For the way to this key.
 ---@field [integer] any
 
----Like `node:to`, for a node, a plain table or a list of either.
----@param target table
+---Like `node:to`, for a node, a plain table, an indexed image or a list of those.
+---@param target table|Image
 ---@param seconds number
 ---@param fields table
 ---@param options? TweenOptions
@@ -618,7 +654,7 @@ function image.new(w, h, options) end
 ---@class Image
 ---@field width integer In pixels.
 ---@field height integer In pixels.
----@field palette? integer[][] A copy of an indexed image's colours; index 0 is item 1.
+---@field palette? any[] A copy of an indexed image's colours; index 0 is item 1. It can be assigned and tweened.
 local img = {}
 
 ---A pixel's r, g, b and a, or its index. Off the image, zeros.
@@ -686,6 +722,26 @@ function img:set_color(index, color) end
 ---@return Handle
 function img:cycle(first, last, options) end
 
+---Tweens the palette: `img:to(1, { palette = night })`.
+---@param seconds number
+---@param fields { palette: Color[] }
+---@param options? TweenOptions
+---@return Handle
+function img:to(seconds, fields, options) end
+
+---Tweens the palette from other colours to those that it has.
+---@param seconds number
+---@param fields { palette: Color[] }
+---@param options? TweenOptions
+---@return Handle
+function img:from(seconds, fields, options) end
+
+---Tweens the palette through keys, as `node:keys` does.
+---@param keys table[]
+---@param options? TweenOptions
+---@return Handle
+function img:keys(keys, options) end
+
 ---Combines another image, or this one, into it. It clips at the edges of both.
 ---@param source Image|string
 ---@param options? BlitOptions
@@ -700,6 +756,9 @@ function img:blit(source, options) end
 ---@field region? number[] The part of the source: `{x, y, w, h}`.
 ---@field w? number The width that it is scaled to.
 ---@field h? number The height that it is scaled to.
+---@field flip_x? boolean Whether the source is mirrored left to right.
+---@field flip_y? boolean Whether it is mirrored top to bottom.
+---@field indices? boolean Whether indices are copied as they are, whatever the two palettes hold.
 ---@field blend? string A node's blend mode, or `copy`, `subtract`, `min`, `max`, `or`, `and`, `clear`. Default `over`.
 ---@field invert? boolean Whether the source is inverted first.
 ---@field mask? Image|string An image, laid on the source, whose alpha says what is drawn.
@@ -707,7 +766,7 @@ function img:blit(source, options) end
 ---@field key? Color|integer A colour or an index of the source that is left out.
 ---@field tint? Color Multiplies the source.
 ---@field opacity? number From 0 to 1.
----@field smooth? boolean Whether scaling is filtered. Default true.
+---@field smooth? boolean Whether scaling is filtered. Default true, unless the stage is pixelated.
 ---@field dither? boolean|"none"|"ordered"|"bayer"|"diffusion"|"floyd_steinberg" For an indexed target. True is ordered.
 
 ---Makes sprite sheets.
@@ -728,7 +787,7 @@ function sheet.grid(source, w, h, options) end
 ---@return Sheet
 function sheet.regions(source, regions) end
 
----Reads Aseprite or TexturePacker JSON, or an animated GIF, APNG or WebP.
+---Reads an Aseprite file, Aseprite's or TexturePacker's JSON, or an animated GIF, APNG or WebP.
 ---@param file string
 ---@return Sheet
 function sheet.load(file) end
@@ -766,8 +825,8 @@ function cells:duration(cell) end
 ---@class Assets
 asset = {}
 
----What the `Loader` for a file's extension makes of it: an image, a font, an SVG, a model, a sound, text, or the
----tables of JSON or CSV. Saving the file reloads the scene.
+---What the `Loader` for a file's extension makes of it: an image, a palette, a font, an SVG, a model, a sound, text,
+---or the tables of JSON or CSV. Saving the file reloads the scene.
 ---@param file string
 ---@param options? TableOptions|table For CSV and TSV, or for a loader of your own.
 ---@return any

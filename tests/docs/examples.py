@@ -36,6 +36,18 @@ def wav() -> bytes:
     return buffer.getvalue()
 
 
+def aseprite() -> bytes:
+    """One empty frame, with the tag "walk"."""
+    tags = struct.pack("<H8x2HB12xH", 1, 0, 0, 0, 4) + b"walk"
+    chunk = struct.pack("<IH", len(tags) + 6, 0x2018) + tags
+    frame = struct.pack("<I3H6x", len(chunk) + 16, 0xF1FA, 1, 100) + chunk
+    return struct.pack("<I5H114x", len(frame) + 128, 0xA5E0, 1, 8, 8, 32) + frame
+
+
+TMX = b"""<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+<layer name="ground"><data encoding="csv">0,0</data></layer>
+<objectgroup><object type="coin" x="8" y="8"/></objectgroup></map>"""
+
 # What stands in for a file that an example names, by its extension.
 ASSETS = {
     "png": png(64, 16),
@@ -43,6 +55,9 @@ ASSETS = {
     "csv": b"month,total\nJan,120\nFeb,180\n",
     "svg": b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="red"/></svg>',
     "obj": b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+    "aseprite": aseprite(),
+    "tmx": TMX,
+    "hex": b"87ceeb\nffd700\n8b4513\n",
     "map": b"###\n#.#\n",
 }
 
