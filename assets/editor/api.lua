@@ -56,13 +56,14 @@
 ---@field duration? number|"auto" Seconds; `"auto"` ends with the last finite timer, tween or sound. Default: no end.
 ---@field background? Color It may be `"transparent"`. Default black.
 ---@field filters? Filter[] They apply to the whole frame, with its background.
+---@field cursor? string The pointer's shape in the window, by its name in CSS, such as `"pointer"` or `"none"`.
 ---@field title? string The window's title.
 ---@field seed? integer For `math.random`, `math.noise` and particles. Default 1.
 ---@field window_scale? number How much larger than the stage the window opens. Default 1.
 ---@field pixelated? boolean Draws at its own size, with `smooth` and `antialias` off, and magnifies the finished frame.
 ---@field reload? "replay"|"restart" Whether a reload replays to the same frame (the default) or starts again.
 
----The picture and its clock. Call it to set it up; only `background`, `filters`, `camera` and `keep` can be assigned.
+---The picture and its clock. Call it to set it up; only `background`, `filters`, `cursor`, `camera` and `keep` can be assigned.
 ---@class Stage
 ---@field width integer In pixels.
 ---@field height integer In pixels.
@@ -70,6 +71,7 @@
 ---@field duration any As it was set: seconds, `"auto"` or nil.
 ---@field background Color What lies under the layers.
 ---@field filters? Filter[] They apply to the whole frame, with its background.
+---@field cursor? string The pointer's shape in the window, by its name in CSS, such as `"pointer"` or `"none"`.
 ---@field title? string The window's title.
 ---@field seed integer The seed of the random numbers.
 ---@field window_scale number As it was set.
