@@ -161,6 +161,12 @@ function Node:from(seconds, fields, options) end
 ---@return Handle
 function Node:keys(keys, options) end
 
+---Plays keys for each path below the node, where `"."` is the node itself. They lie over those of earlier animations.
+---@param animation table<string, Keyframe[]>
+---@param options? PlayOptions
+---@return Handle
+function Node:play(animation, options) end
+
 ---Moves along a path at constant speed. What is in a world follows a 3D path.
 ---@param self any
 ---@param path Path|string
@@ -423,10 +429,28 @@ function display.bake(name, new_name) end
 
 -- # Timers
 
----What every timer, tween, listener and sound returns. Only a tween's handle can be chained.
+---What every timer, tween, animation, listener and sound returns. Only a tween's handle can be chained.
 ---@class Handle
 ---@field done boolean Whether it has ended or been cancelled.
+---@field paused boolean Whether `pause` holds it.
+---@field speed number Of a tween's whole chain, an animation or a timer. It can be assigned and tweened. Default 1.
+---@field time number The seconds since a tween's chain began, or within an animation's pass. It too can be set.
+---@field duration? number Of a tween's whole chain, or of one pass of an animation.
+---@field weight number How much of an animation shows, 0-1. It can be assigned and tweened.
 local handle = {}
+
+---Holds a tween's whole chain, an animation or a timer.
+---@return Handle
+function handle:pause() end
+
+---Lets it go on.
+---@return Handle
+function handle:resume() end
+
+---Lowers an animation's weight to 0, and then ends it.
+---@param seconds? number Default 0.
+---@return Handle
+function handle:stop(seconds) end
 
 ---Ends it now; any link of a chain ends the whole chain. A tween's fields stay where they are.
 function handle:cancel() end
@@ -538,6 +562,15 @@ function timer.wait(what, ...) end
 ---@field yoyo? boolean Whether every other pass runs backwards.
 ---@field on_done? fun() Called at its end, unless it was cancelled or its node removed.
 
+---@class PlayOptions
+---@field start? number The time within the animation at which it begins. Default 0.
+---@field speed? number A negative one plays backwards. Default 1.
+---@field loops? Loops Default 1.
+---@field ease? Easing `"smooth"` for a curve through the keys, or an ease for each whole pass.
+---@field weight? number How much of it shows over the earlier animations, 0-1. Default 1.
+---@field fade? number The seconds in which its weight rises from 0.
+---@field on_done? fun() Called at its end, unless it was cancelled or its node removed.
+
 ---@class FollowOptions: TweenOptions
 ---@field orient? boolean Whether the node turns to face along the path.
 
@@ -548,8 +581,8 @@ function timer.wait(what, ...) end
 ---@field ease? Easing For the way to this key.
 ---@field [integer] any
 
----Like `node:to`, for a node, a plain table, an indexed image or a list of those.
----@param target table|Image
+---Like `node:to`, for a node, a plain table, an indexed image, a handle, or a list of those.
+---@param target table|Image|Handle
 ---@param seconds number
 ---@param fields table
 ---@param options? TweenOptions
