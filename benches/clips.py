@@ -28,18 +28,22 @@ CASES = {
 }
 
 
+def least_seconds(command: list[str]) -> float:
+    """The least time that a command takes, of several runs."""
+    times = []
+    for _ in range(RUNS):
+        began = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
 def seconds(program: str, outer: str | None, length: int) -> float:
     """The least time that drawing every frame takes: of `outer`, or else of the inner scene alone."""
     with tempfile.TemporaryDirectory() as folder:
         for name, code in [("inner.lua", INNER), ("outer.lua", f"stage {{ duration = SECONDS }} {outer}")]:
             Path(folder, name).write_text(code.replace("SECONDS", str(length)))
-        command = [program, "bench", str(Path(folder, "outer.lua" if outer else "inner.lua"))]
-        times = []
-        for _ in range(RUNS):
-            began = time.perf_counter()
-            subprocess.run(command, check=True, capture_output=True)
-            times.append(time.perf_counter() - began)
-        return min(times)
+        return least_seconds([program, "bench", str(Path(folder, "outer.lua" if outer else "inner.lua"))])
 
 
 def main() -> None:

@@ -4,26 +4,19 @@ Usage: python3 benches/puppets.py [MOONREEL]
 """
 
 import json
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-RUNS = 3
+from clips import least_seconds
+
 FRAMES = 600
 SCENE = Path(__file__).with_name("puppets.lua")
 
 
 def seconds(program: str, frames: int, stats: Path) -> float:
     """The least time that `check` takes, which puts each frame together without drawing it."""
-    command = [program, "check", str(SCENE), "--frames", f"0-{frames}", "--stats", str(stats)]
-    times = []
-    for _ in range(RUNS):
-        began = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - began)
-    return min(times)
+    return least_seconds([program, "check", str(SCENE), "--frames", f"0-{frames}", "--stats", str(stats)])
 
 
 def main() -> None:
