@@ -36,7 +36,7 @@ fn difference(image: &Image, expected: &[u8]) -> (u8, f64) {
 fn sample_files() -> Vec<(String, Vec<u8>)> {
     let palette = [RED, Color::WHITE, Color::BLACK];
     let images = [None, Some(&palette[..])].map(|palette| random_image(&mut Rng::with_seed(1), 21, 13, palette));
-    let files = IMAGE_EXTENSIONS.iter().flat_map(|extension| images.iter().map(move |image| (extension, image)));
+    let files = WRITTEN_EXTENSIONS.iter().flat_map(|extension| images.iter().map(move |image| (extension, image)));
     let files = files.map(|(extension, image)| (format!("art.{extension}"), image.encode(extension).unwrap()));
     files.chain([("film.png".into(), film(png::BitDepth::Eight))]).collect()
 }

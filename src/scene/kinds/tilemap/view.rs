@@ -11,7 +11,7 @@ use crate::tiled::TileMap;
 
 fields! {
     /// Whether it repeats without end, along its rows and its columns.
-    WRAP "wrap" { takes: Flag, default: Flag(false), invalidates: Item, is_inherited: true }
+    WRAP "wrap" { takes: Flag, default: Flag(false), invalidates: Geometry, is_inherited: true }
 }
 
 /// All that the items of a layer's own content depend on, beside that content and the time.
