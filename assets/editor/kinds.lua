@@ -5,6 +5,7 @@
 ---| "linear"
 ---| "step"
 ---| "spring"
+---| "smooth"
 ---| "in_quad"
 ---| "out_quad"
 ---| "in_out_quad"
@@ -78,17 +79,20 @@
 ---@class FlatFields
 ---@field rotation? number Degrees, clockwise. Default: `0`.
 ---@field anchor? number[] The fraction of the bounds, strokes aside, that sits at (x, y) and is turned about.
+---@field origin? number[] The point of its own space that it turns, scales and skews about, in place of its anchor.
+---@field skew_x? number Degrees that its upright lines lean: a positive angle moves what is lower to the right. Default: `0`.
+---@field skew_y? number Degrees that its level lines slope: a positive angle moves what is on the right down. Default: `0`.
 ---@field blend? BlendName `over`, `add`, `xor` or a CSS blend mode. Default: `"over"`.
 ---@field clip? string|Path|number[] A path or `{x, y, w, h}`, in its own space, outside which nothing shows.
----@field mask? Image|ListName An image or a display list, in its own space, whose alpha says what shows.
+---@field mask? Image|ListName|Node An image or a display list, in its own space, or a node where that is. Its alpha says what shows.
 ---@field filters? Filter[] Such as `{ { "blur", radius = 4 } }`; also `shadow`, `glow` and `matrix`.
 
 ---Inherited fields of what is drawn in two dimensions.
 ---@class StyleFields
 ---@field color? Color With neither fill nor stroke, lines and arcs are stroked in it and the rest filled. Default: `"white"`.
----@field fill? Color|Paint|false A colour, a paint, or "none".
+---@field fill? Color|Paint|integer|false A colour, a paint, or "none". Text takes the colours of the path that it is along with "path".
 ---@field fill_rule? "nonzero"|"evenodd" Which parts of a path are inside it. Default: `"nonzero"`.
----@field stroke? Color|Paint|false A colour, a paint, or "none".
+---@field stroke? Color|Paint|integer|false A colour, a paint, or "none".
 ---@field stroke_width? number The width of the stroke, which is centred on the outline. Default: `1`.
 ---@field cap? "butt"|"round"|"square" The ends of a stroke. Default: `"butt"`.
 ---@field join? "miter"|"round"|"bevel" The corners of a stroke. Default: `"miter"`.
@@ -96,6 +100,7 @@
 ---@field dash_offset? number How far into the dashes the stroke starts. Default: `0`.
 ---@field arrow? "none"|"start"|"end"|"both" Which ends of a stroke have heads. Default: `"none"`.
 ---@field trim? number[] The part of the stroke that is drawn, as two fractions. Default: `{0, 1}`.
+---@field trim_offset? number Slides the trim along, and round a closed outline, by this fraction of the length. Default: `0`.
 ---@field antialias? boolean If false, a pixel is either in a shape or not. Default: `true`.
 ---@field smooth? boolean Whether images are filtered. If false, they snap to pixels. Default: `true`.
 ---@field font? string|Font|BitmapFontFields|[Sheet, string] A font file, a family, or `{ sheet, chars }`. The default is Inter.
@@ -125,7 +130,7 @@
 ---@class RectFields: CommonFields, NodeFields, FlatFields, StyleFields
 ---@field w? number Width; a negative one extends left. Default: `0`.
 ---@field h? number Height; a negative one extends up. Default: `0`.
----@field radius? number The radius of its corners. Default: `0`.
+---@field radius? number|number[] The radius of its corners, or four, clockwise from the top left. Default: `0`.
 
 ---A circle about (x, y).
 ---@class CircleFields: CommonFields, NodeFields, FlatFields, StyleFields
@@ -163,6 +168,7 @@
 ---@field image? Image|string An image or a file name. Required.
 ---@field w? number Width. With only one of `w` and `h`, it keeps its shape.
 ---@field h? number Height.
+---@field fit? "fill"|"contain"|"cover" In a box of another shape: `fill` stretches it, `contain` shows all of it, and `cover` crops it. Default: `"fill"`.
 ---@field region? number[] The part that is shown: `{x, y, w, h}`, in whole pixels.
 ---@field tint? Color Multiplies its colours. Default: `"white"`.
 
@@ -192,6 +198,7 @@
 ---@field line_height? number As a multiple of the size. By default, the font's own.
 ---@field along? string|Path A path that its baseline follows. `align` places it on the path.
 ---@field start? number How far along that path it is moved. Default: `0`.
+---@field reveal? number How far it is drawn on, from 0 to 1: in reading order, outlines first and then their fills. Default: `1`.
 ---@field depth? number In a world, the thickness of its letters. Default: `0`.
 
 ---A static SVG picture; (x, y) is its top left corner.
@@ -200,6 +207,8 @@
 ---@field file? string|Svg A file name, or what `asset.load` gave for one. Required.
 ---@field w? number Width. With only one of `w` and `h`, it keeps its shape.
 ---@field h? number Height.
+---@field fit? "fill"|"contain"|"cover" In a box of another shape: `fill` stretches it, `contain` shows all of it, and `cover` crops it. Default: `"fill"`.
+---@field reveal? number How far it is drawn on, from 0 to 1: in reading order, outlines first and then their fills. Default: `1`.
 
 ---A display list, as it is defined when it is drawn.
 ---@class ListFields: CommonFields, NodeFields, FlatFields, StyleFields, SolidFields, MaterialFields
@@ -210,13 +219,23 @@
 ---@class GroupFields: CommonFields, NodeFields, FlatFields, StyleFields, SolidFields, MaterialFields
 ---@field [1]? function The same as `content`.
 ---@field content? function A function that draws, which is run once. Children are drawn over that.
+---@field along? string|Path A path. Each child is placed and turned at the distance `x` along it, and `y` off it.
+---@field trail? number|boolean The seconds in which its earlier pictures fade to nothing. With true they stay, and false clears them.
+---@field time_scale? number The speed of all that moves within it, and of the timers that it and those nodes own. 0 holds. Default: `1`.
 
 ---Many copies of a picture, each placed by `anchor`.
 ---@class BatchFields: CommonFields, NodeFields, FlatFields, StyleFields
 ---@field [1]? Image|string|Sheet|string The same as `image`.
 ---@field image? Image|string An image or a file name.
 ---@field sheet? Sheet|string A sheet, in place of an image.
----@field items? number[][] The first items, each `{x, y[, rotation, scale, cell]}`.
+---@field items? table[] The first items, each `{x, y[, rotation, scale, cell, flip_x, flip_y]}`.
+
+---A Tiled map, with a child for each layer; (x, y) is the top left corner of its picture.
+---@class TilemapFields: CommonFields, NodeFields, FlatFields, StyleFields
+---@field [1]? string The same as `file`.
+---@field file? string A `.tmx` or `.tmj` file. Required.
+---@field wrap? boolean Whether it repeats without end, along its rows and its columns. Default: `false`.
+---@field objects? any A list of the objects in the file, with their properties.
 
 ---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@class ParticlesFields: CommonFields, NodeFields, FlatFields, StyleFields
@@ -231,6 +250,12 @@
 ---@field gravity? number|number[] Pixels a second squared: downwards, or `{x, y}`. Default: `0`.
 ---@field colors? Color[] The colours that each goes through in its life. By default, `color`.
 ---@field sizes? number|number[] The scales that each goes through in its life.
+
+---Another scene, played as a clip. It can only be a node.
+---@class SceneFields: ClipFields, CommonFields, NodeFields, FlatFields
+---@field [1]? string The same as `file`.
+---@field file? string The name of its Lua file. Required.
+---@field args? any Plain data, which its `stage.args` gets.
 
 ---A view of three dimensions; (x, y) is its top left corner.
 ---@class WorldFields: CommonFields, NodeFields, FlatFields, StyleFields, MaterialFields
@@ -309,6 +334,13 @@
 ---@field r? number How far from there the last stop lies. Required.
 ---@field stops? (string|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
 
+---A gradient that goes clockwise round a point, in the space of the shape that it paints.
+---@class ConicFields
+---@field x? number The point that it goes round. Default: `0`.
+---@field y? number Likewise. Default: `0`.
+---@field start? number Where the first stop lies: degrees, clockwise from 3 o'clock. Default: `0`.
+---@field stops? (string|table)[] Colours, evenly spread, or `{ at, colour }` pairs with `at` of 0-1. Required.
+
 ---An image that repeats, in the space of the shape that it paints.
 ---@class ImagePaintFields
 ---@field [1]? Image|string The same as `image`.
@@ -355,6 +387,19 @@
 ---What `draw.style` sets.
 ---@class AnyStyleFields: StyleFields, MaterialFields
 
+---Fields of what has a time of its own.
+---@class ClipFields
+---@field w? number Width. With only one of `w` and `h`, it keeps its shape.
+---@field h? number Height.
+---@field fit? "fill"|"contain"|"cover" In a box of another shape: `fill` stretches it, `contain` shows all of it, and `cover` crops it. Default: `"fill"`.
+---@field start? number The time within the source at which it begins. Assigning it plays the clip afresh from there. Default: `0`.
+---@field speed? number How fast it plays: 0 holds, and a negative speed plays backwards. A new one goes on from where the clip is. Default: `1`.
+---@field loops? integer|boolean The number of passes, or `true` for no end. After them it holds its last picture. Default: `1`.
+---@field time? number The time within the source. Assigning or tweening it stops the playing; assigning nil plays on.
+---@field duration? number The source's length in seconds, or nil if it has no end. It can only be read.
+---@field volume? number Of its sound, which is heard at speed 1. Default: `1`.
+---@field on_done? (fun(node: ClipNode)) Called with the node when the last pass ends.
+
 ---What moves the layers `underlay`, `objects` and `overlay`.
 ---@class CameraFields
 ---@field x? number The point that is shown at the stage's centre.
@@ -378,12 +423,11 @@
 ---What a `Shape` function draws.
 ---@class PrimitiveFields: CommonFields, NodeFields, FlatFields, StyleFields, SolidFields, MaterialFields
 
----@alias Filter BlurFields|ShadowFields|GlowFields|MatrixFields
+---@alias Filter BlurFields|ShadowFields|GlowFields|MatrixFields|NamedFilterFields
 
 ---@class RectNode: Node, RectFields
 ---@field w number Width; a negative one extends left.
 ---@field h number Height; a negative one extends up.
----@field radius number The radius of its corners.
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
 ---@field scale number Magnification.
@@ -392,8 +436,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class CircleNode: Node, CircleFields
@@ -406,8 +453,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class EllipseNode: Node, EllipseFields
@@ -421,8 +471,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class ArcNode: Node, ArcFields
@@ -437,8 +490,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class LineNode: Node, LineFields
@@ -450,8 +506,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class PolygonNode: Node, PolygonFields
@@ -463,8 +522,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class PathNode: Node, PathFields
@@ -476,8 +538,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class ImageNode: Node, ImageFields
@@ -491,8 +556,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class SpriteNode: Node, SpriteFields
@@ -506,8 +574,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class TextNode: Node, TextFields
@@ -515,6 +586,7 @@
 ---@field w number The width at which it wraps.
 ---@field line_height number As a multiple of the size. By default, the font's own.
 ---@field start number How far along that path it is moved.
+---@field reveal number How far it is drawn on, from 0 to 1: in reading order, outlines first and then their fills.
 ---@field depth number In a world, the thickness of its letters.
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
@@ -524,8 +596,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field z number Position, towards the default camera.
 ---@field rotation_x number Degrees about x, by the right-hand rule. Applied after z.
@@ -538,6 +613,7 @@
 ---@class SvgNode: Node, SvgFields
 ---@field w number Width. With only one of `w` and `h`, it keeps its shape.
 ---@field h number Height.
+---@field reveal number How far it is drawn on, from 0 to 1: in reading order, outlines first and then their fills.
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
 ---@field scale number Magnification.
@@ -546,8 +622,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class ListNode: Node, ListFields
@@ -559,8 +638,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field z number Position, towards the default camera.
 ---@field rotation_x number Degrees about x, by the right-hand rule. Applied after z.
@@ -571,6 +653,7 @@
 ---@field shininess number The higher, the smaller the highlights.
 
 ---@class GroupNode: Node, Container, GroupFields
+---@field time_scale number The speed of all that moves within it, and of the timers that it and those nodes own. 0 holds.
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
 ---@field scale number Magnification.
@@ -579,8 +662,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field z number Position, towards the default camera.
 ---@field rotation_x number Degrees about x, by the right-hand rule. Applied after z.
@@ -599,8 +685,27 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
+---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
+
+---@class TilemapNode: Node, Container, TilemapFields
+---@field x number Position, rightwards.
+---@field y number Position: down on the stage, up in a world.
+---@field scale number Magnification.
+---@field scale_x number Magnification along x, on top of `scale`.
+---@field scale_y number Magnification along y, on top of `scale`.
+---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
+---@field order number Siblings are drawn by order, then by creation.
+---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
+---@field stroke_width number The width of the stroke, which is centred on the outline.
+---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 
 ---@class ParticlesNode: Node, ParticlesFields
@@ -615,9 +720,31 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
+
+---@class SceneNode: Node, SceneFields
+---@field w number Width. With only one of `w` and `h`, it keeps its shape.
+---@field h number Height.
+---@field start number The time within the source at which it begins. Assigning it plays the clip afresh from there.
+---@field speed number How fast it plays: 0 holds, and a negative speed plays backwards. A new one goes on from where the clip is.
+---@field time number The time within the source. Assigning or tweening it stops the playing; assigning nil plays on.
+---@field duration number The source's length in seconds, or nil if it has no end. It can only be read.
+---@field volume number Of its sound, which is heard at speed 1.
+---@field x number Position, rightwards.
+---@field y number Position: down on the stage, up in a world.
+---@field scale number Magnification.
+---@field scale_x number Magnification along x, on top of `scale`.
+---@field scale_y number Magnification along y, on top of `scale`.
+---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
+---@field order number Siblings are drawn by order, then by creation.
+---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 
 ---@class WorldNode: Node, Container, WorldFields
 ---@field w number Width. By default, the stage's.
@@ -631,8 +758,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field specular number The brightness of highlights, 0-1.
 ---@field shininess number The higher, the smaller the highlights.
@@ -794,7 +924,7 @@
 ---@field rotation_z number Degrees about z. Applied first.
 ---@field scale_z number Magnification along z, on top of `scale`.
 
----@class PrimitiveNode: Node, PrimitiveFields
+---@class PrimitiveNode: Node, Container, PrimitiveFields
 ---@field x number Position, rightwards.
 ---@field y number Position: down on the stage, up in a world.
 ---@field scale number Magnification.
@@ -803,8 +933,11 @@
 ---@field opacity number 0 is clear, 1 is solid. A group's applies to it as a whole.
 ---@field order number Siblings are drawn by order, then by creation.
 ---@field rotation number Degrees, clockwise.
+---@field skew_x number Degrees that its upright lines lean: a positive angle moves what is lower to the right.
+---@field skew_y number Degrees that its level lines slope: a positive angle moves what is on the right down.
 ---@field stroke_width number The width of the stroke, which is centred on the outline.
 ---@field dash_offset number How far into the dashes the stroke starts.
+---@field trim_offset number Slides the trim along, and round a closed outline, by this fraction of the length.
 ---@field size number The size of text. In a world it starts at 1; a bitmap font's is its own.
 ---@field z number Position, towards the default camera.
 ---@field rotation_x number Degrees about x, by the right-hand rule. Applied after z.
@@ -884,9 +1017,17 @@ function draw.group(fields) end
 ---@param fields? BatchFields|Image|string
 function draw.batch(fields) end
 
+---A Tiled map, with a child for each layer; (x, y) is the top left corner of its picture.
+---@param fields? TilemapFields|string
+function draw.tilemap(fields) end
+
 ---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 function draw.particles(fields) end
+
+---Another scene, played as a clip. It can only be a node.
+---@param fields? SceneFields|string
+function draw.scene(fields) end
 
 ---A view of three dimensions; (x, y) is its top left corner.
 ---@param fields? WorldFields|function
@@ -927,6 +1068,14 @@ function draw.surface(fields) end
 ---A light: from a direction if it has one, and else from its position.
 ---@param fields? LightFields
 function draw.light(fields) end
+
+---A curly brace along one side of a node, which follows it.
+---@param fields BraceFields
+function draw.brace(fields) end
+
+---A line between two nodes, which follows them. It aims at their centres, and stops short of their edges.
+---@param fields LinkFields
+function draw.link(fields) end
 
 ---@class Shapes
 Shape = {}
@@ -987,9 +1136,17 @@ function Shape.group(fields) end
 ---@param fields? BatchFields|Image|string
 function Shape.batch(fields) end
 
+---A Tiled map, with a child for each layer; (x, y) is the top left corner of its picture.
+---@param fields? TilemapFields|string
+function Shape.tilemap(fields) end
+
 ---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 function Shape.particles(fields) end
+
+---Another scene, played as a clip. It can only be a node.
+---@param fields? SceneFields|string
+function Shape.scene(fields) end
 
 ---A view of three dimensions; (x, y) is its top left corner.
 ---@param fields? WorldFields|function
@@ -1104,10 +1261,20 @@ function Container:group(fields) end
 ---@return BatchNode
 function Container:batch(fields) end
 
+---A Tiled map, with a child for each layer; (x, y) is the top left corner of its picture.
+---@param fields? TilemapFields|string
+---@return TilemapNode
+function Container:tilemap(fields) end
+
 ---A source of particles. Each keeps the place, motion and look that it was born with.
 ---@param fields? ParticlesFields|Image|string
 ---@return ParticlesNode
 function Container:particles(fields) end
+
+---Another scene, played as a clip. It can only be a node.
+---@param fields? SceneFields|string
+---@return SceneNode
+function Container:scene(fields) end
 
 ---A view of three dimensions; (x, y) is its top left corner.
 ---@param fields? WorldFields|function
@@ -1159,6 +1326,16 @@ function Container:surface(fields) end
 ---@return LightNode
 function Container:light(fields) end
 
+---A curly brace along one side of a node, which follows it.
+---@param fields BraceFields
+---@return BraceNode
+function Container:brace(fields) end
+
+---A line between two nodes, which follows them. It aims at their centres, and stops short of their edges.
+---@param fields LinkFields
+---@return LinkNode
+function Container:link(fields) end
+
 ---@class Paints
 paint = {}
 
@@ -1171,6 +1348,11 @@ function paint.linear(fields) end
 ---@param fields RadialFields
 ---@return Paint
 function paint.radial(fields) end
+
+---A gradient that goes clockwise round a point, in the space of the shape that it paints.
+---@param fields ConicFields
+---@return Paint
+function paint.conic(fields) end
 
 ---An image that repeats, in the space of the shape that it paints.
 ---@param fields ImagePaintFields|Image|string

@@ -126,6 +126,7 @@ describe("the annotations", function()
       svg = { "out/annotations.svg" },
       list = { display.define(function() end) },
       batch = { picture },
+      scene = { "fixtures/soak_clip.lua" },
       tilemap = { "fixtures/soak.tmx" },
       rod = { { 0, 0, 0, 1, 1, 1 } },
       mesh = { triangles = { { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } } } },
