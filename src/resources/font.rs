@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Charged, Resources};
+use super::Resources;
+use crate::budget::Charged;
 use crate::files::has_extension;
 use crate::text::{FONT_EXTENSIONS, FontId};
 

@@ -11,7 +11,8 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::image_file::{self, ImageFile};
-use super::{Budget, Changes, Charged, Locate, Picture, Sheet};
+use super::{Changes, Locate, Picture, Sheet};
+use crate::budget::{Budget, Charged};
 use crate::files::Files;
 use crate::pixels::{self, Image, LoadOptions};
 use crate::reference::{Inputs, Reader};

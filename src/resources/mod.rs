@@ -10,7 +10,6 @@ mod picture;
 mod sheet;
 mod sound;
 
-pub use crate::budget::{Budget, Charge, Charged};
 pub use bitmap_font::{BitmapFontFile, PIXEL_FONT};
 pub use changes::{Changes, Uses};
 pub use deferred::{Deferred, DrawPart, Locate, charged_texture};

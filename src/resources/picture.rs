@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::deferred::charged_texture;
 use super::image_file::ImageFile;
-use super::{Budget, Changes, Charge, Charged, Deferred, Locate, Uses};
-use crate::budget::Cached;
+use super::{Changes, Deferred, Locate, Uses};
+use crate::budget::{Budget, Cached, Charge, Charged};
 use crate::pixels::{Area, Image, Texture};
 
 /// A picture with no more pixels than this is not worth deferring: scenes show thousands of them at once.

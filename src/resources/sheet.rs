@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::deferred::charged_texture;
-use super::{Budget, Charge, Charged, Deferred, Picture, Uses};
+use super::{Deferred, Picture, Uses};
+use crate::budget::{Budget, Charge, Charged};
 use crate::pixels::{Image, SheetLayout, Tag, Texture};
 
 /// How long a cell shows if neither its file nor its sprite says.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Charged, Resources};
+use super::Resources;
 use crate::audio::{Input, Sound};
+use crate::budget::Charged;
 use crate::diagnostic::Diagnostic;
 
 impl Resources {

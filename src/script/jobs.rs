@@ -12,9 +12,10 @@ use smallvec::SmallVec;
 use super::pace::{Steering, TimerPace};
 use super::steering::{Chain, Play};
 use super::{Cx, emitting, errors, nodes, notices, tweening};
+use crate::budget::{Budget, Charge};
 use crate::diagnostic::Diagnostic;
 use crate::motion::{Clock, LocalClock, Schedule, Time};
-use crate::resources::{Budget, Charge, Picture};
+use crate::resources::Picture;
 use crate::scene::{Fault, NodeId, PendingEvent, Place, TweenEvent, TweenId, Tweens};
 
 /// About what a job or a tween takes, with its place in the schedule.

@@ -5,9 +5,9 @@ use mlua::{Function, IntoLuaMulti};
 
 use super::primitives::reruns;
 use super::{Cx, calls, errors, notices};
+use crate::budget::{Budget, Charge};
 use crate::display::Item;
 use crate::pixels::Area;
-use crate::resources::{Budget, Charge};
 use crate::scene::{Command, Commands, Fault, Place, Value, common};
 
 #[derive(Default)]

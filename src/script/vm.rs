@@ -19,12 +19,13 @@ use super::{
     Cx, Interrupter, Plain, Settings, Stage, api, calls, errors, frame, lua_ffi, memory, notices, recorder, tweening,
 };
 use crate::audio::{Hearing, NamedCue};
+use crate::budget::Budget;
 use crate::display::{Item, Textures};
 use crate::files::Files;
 use crate::input::{CursorShape, Recording};
 use crate::motion::Time;
 use crate::pixels::{Area, Color};
-use crate::resources::{Budget, Resources};
+use crate::resources::Resources;
 use crate::scene::{Scene, Undo, Value, common};
 
 pub struct Vm {

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use kurbo::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::Parts;
 use super::description::Description;
+use super::parts::Parts;
 use crate::pixels::{Area, Cell, Image, LoadOptions, MAX_CELLS, SheetLayout, decode};
 use crate::reference::Reader;
 use crate::text::{BitmapGlyph, BitmapMetrics};

@@ -2,6 +2,7 @@
 
 mod bmfont;
 mod description;
+mod parts;
 mod pixel;
 
 use std::path::Path;
@@ -9,8 +10,9 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Charge, Resources, Sheet};
-use crate::pixels::{Image, SheetLayout};
+use self::parts::Parts;
+use super::{Resources, Sheet};
+use crate::budget::Charge;
 use crate::text::BitmapMetrics;
 
 pub const PIXEL_FONT: &str = "pixel";
@@ -21,13 +23,6 @@ pub struct BitmapFontFile {
     /// Whether its letters are filtered where nothing says.
     pub is_smooth: bool,
     _charge: Charge,
-}
-
-/// A font before its pages are shared.
-struct Parts {
-    pages: Vec<Image>,
-    layout: SheetLayout,
-    metrics: BitmapMetrics,
 }
 
 impl Resources {

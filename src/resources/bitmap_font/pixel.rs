@@ -4,7 +4,7 @@ use anyhow::Result;
 use kurbo::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::Parts;
+use super::parts::Parts;
 use crate::pixels::{Area, Cell, Color, Image, Pixel, SheetLayout};
 use crate::text::{BitmapGlyph, BitmapMetrics};
 

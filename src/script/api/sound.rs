@@ -8,8 +8,8 @@ use mlua::Value as Lua;
 
 use super::{Members, timer};
 use crate::audio::{Cue, Input, Sound};
+use crate::budget::Charged;
 use crate::motion::Time;
-use crate::resources::Charged;
 use crate::script::jobs::Work;
 use crate::script::{Cx, args, errors, jobs, while_loading};
 

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use mlua::{Function, Table, Value as Lua};
 
 use super::Opaque;
+use crate::budget::Budget;
 use crate::diagnostic::{choose, unknown};
 use crate::display::Sprite;
 use crate::display::curve::Curve;
 use crate::files::has_extension;
 use crate::pixels::{Blend, Color, IMAGE_EXTENSIONS, MAX_CELLS};
-use crate::resources::{Budget, PIXEL_FONT};
+use crate::resources::PIXEL_FONT;
 use crate::scene::{ListId, PathValue, Type, Value, kinds};
 use crate::script::api::Path;
 use crate::script::{Cx, args, calls, memory, node_in, recorder};
