@@ -66,6 +66,7 @@ end)
 it("particles keep their blend mode beside filters that change nothing", function()
   local s = play [[
     objects:rect { w = 40, h = 40, fill = "blue" }
-    objects:particles { x = 20, y = 20, speed = 0, color = "red", blend = "add", filters = { { "blur", 0 } } }:burst(1)]]
+    objects:particles { x = 20, y = 20, speed = 0, color = "red", blend = "add", filters = { { "blur", 0 } } }
+      :burst(1)]]
   expect.pixel(s, 20, 20, "magenta", 0)
 end)
