@@ -582,7 +582,7 @@ function timer.wait(what, ...) end
 ---@field [integer] any
 
 ---Like `node:to`, for a node, a plain table, an indexed image, a handle, or a list of those.
----@param target table|Image|Handle
+---@param target table|any[]|Image|Handle
 ---@param seconds number
 ---@param fields table
 ---@param options? TweenOptions

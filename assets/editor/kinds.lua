@@ -398,7 +398,7 @@
 ---@field time? number The time within the source. Assigning or tweening it stops the playing; assigning nil plays on.
 ---@field duration? number The source's length in seconds, or nil if it has no end. It can only be read.
 ---@field volume? number Of its sound, which is heard at speed 1. Default: `1`.
----@field on_done? (fun(node: ClipNode)) Called with the node when the last pass ends.
+---@field on_done? (fun(node: AnyNode)) Called with the node when the last pass ends.
 
 ---What moves the layers `underlay`, `objects` and `overlay`.
 ---@class CameraFields

@@ -4,7 +4,7 @@ stage { width = 640, height = 252, duration = 8, background = "#080a14" }
 ---Plays bounce.lua in a box with a caption.
 ---@param caption string
 ---@param fields table
----@return Node
+---@return SceneNode
 local function panel(caption, fields)
   fields.file, fields.name = "bounce.lua", caption
   local clip = layers.objects:scene(fields)

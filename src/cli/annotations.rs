@@ -99,7 +99,9 @@ fn fields_class(kind: &Kind) -> String {
                 format!(" Default: `{{{}}}`.", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
             }
         };
-        let takes = lua_type(field.takes).replace("node: Node", &format!("node: {}Node", class_name(kind)));
+        // A table of fields that several kinds share has no class of nodes.
+        let owner = if kind.is_drawn() { class_name(kind) } else { "Any".into() };
+        let takes = lua_type(field.takes).replace("node: Node", &format!("node: {owner}Node"));
         text += &format!("---@field {}? {takes} {}{default}\n", field.name, field.help);
     }
     text
