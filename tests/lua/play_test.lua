@@ -146,3 +146,16 @@ it("what cannot be tweened switches at its key", function()
   expect.equal(state(0.5), { "two", false, "add", "cross", true })
   expect.equal(state(1), { "two", true, "add", "calm", true })
 end)
+
+it("a key starts a sprite's cells at its own time, whatever the fps and however they are written", function()
+  for _, fps in ipairs { 4, 60 } do
+    for _, start in ipairs { "hero:keys(keys)", "hero:play { ['.'] = keys }" } do
+      local s = kit.play([[
+        hero = objects:sprite { sheet.grid(image.new(9, 1), 1, 1), fps = 10, cells = { 1, 2 } }
+        local keys = { { 0.55, { cells = { 5, 6 } } }, { 1.1, { cells = { 7, 8, 9 } } }, { 3, { cells = "1-4" } } }
+        ]] .. start, { fps = fps })
+      local function cell(time) return s:at(time):global("hero").cell end
+      expect.equal({ cell(0.5), cell(0.75), cell(1.25), cell(2.25) }, { 2, 5, 8, 9 }, start)
+    end
+  end
+end)

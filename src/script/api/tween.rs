@@ -148,7 +148,12 @@ fn aims(cx: Cx<'_>, target: Target, fields: &Lua, is_key: bool) -> Result<Vec<(K
                 switches || field.can_be_tweened(),
                 "cannot tween '{name}': only numbers, colours, paths and lists of numbers tween"
             );
-            let value = convert::from_lua(cx, field.takes, &value).context(name)?;
+            let mut value = convert::from_lua(cx, field.takes, &value).context(name)?;
+            if matches!(field.takes, Type::Cells) && !value.as_numbers().is_empty() {
+                // As text, they switch. Numbers would pass through the cells between them.
+                let cells: Vec<_> = value.as_numbers().iter().map(|cell| cell.floor().to_string()).collect();
+                value = Value::text(cells.join(","));
+            }
             if let Some(handle) = steering::stood_in_for(cx, id) {
                 handle.check(cx, field, value.as_number().unwrap_or_default())?;
             }

@@ -29,11 +29,11 @@ pub static KIND: Kind = Kind {
 
 fields! {
     /// A sheet, or the file name of one.
-    SHEET "sheet" { takes: Sheet, default: Required, invalidates: State }
+    SHEET "sheet" { takes: Sheet, default: Required, invalidates: State, is_stepped: true }
     /// The cell that is shown, from 1. Setting it stops the playing.
     CELL "cell" { takes: Number, default: Unset, invalidates: State }
     /// What plays: `"1-4,7"`, a list or a tag. By default, all of a timed sheet.
-    CELLS "cells" { takes: Cells, default: Unset, invalidates: State }
+    CELLS "cells" { takes: Cells, default: Unset, invalidates: State, is_stepped: true }
     /// Cells a second. By default the sheet's own timing, or else 12.
     FPS "fps" { takes: Within(0.001, 1e4), default: Unset, invalidates: State, is_stepped: true }
     /// Seconds for each cell that plays.
