@@ -19,6 +19,6 @@ mod runner;
 mod sandbox;
 mod sound;
 mod tiled;
-#[cfg(feature = "window")]
 mod used_folders;
+#[cfg(feature = "window")]
 mod window;
