@@ -97,6 +97,13 @@ pub fn json_cause(fault: &serde_json::Error) -> String {
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
 }
 
+/// Reads JSON of a known shape. An error gives the line and the column in the file `shown`.
+pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str, shown: &str) -> anyhow::Result<T> {
+    serde_json::from_str(text).map_err(|fault| {
+        anyhow::anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

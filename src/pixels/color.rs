@@ -22,6 +22,11 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// The opaque colours of bytes that are red, green and blue by turns.
+    pub fn from_rgb_bytes(levels: &[u8]) -> impl Iterator<Item = Self> {
+        levels.as_chunks().0.iter().map(|&[r, g, b]| Self::new(r, g, b, 255))
+    }
+
     /// What stands in for an index of a palette, among colours. It is too faint to show, so no picture needs it.
     pub const fn of_index(index: u8) -> Self {
         Self::new(index, 0x49, 0xd8, 1)

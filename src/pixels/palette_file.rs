@@ -106,13 +106,10 @@ fn binary(bytes: &[u8], name: &str) -> Result<Vec<Color>> {
     );
     // A dump of a VGA palette has six bits in a level.
     if bytes.len() == TABLE_BYTES && bytes.iter().all(|&level| level < 64) {
-        return Ok(table(&bytes.iter().map(|level| level << 2 | level >> 4).collect::<Vec<_>>()));
+        let widened: Vec<_> = bytes.iter().map(|level| level << 2 | level >> 4).collect();
+        return Ok(Color::from_rgb_bytes(&widened).collect());
     }
-    Ok(table(bytes))
-}
-
-fn table(levels: &[u8]) -> Vec<Color> {
-    levels.as_chunks().0.iter().map(|&[r, g, b]| Color::new(r, g, b, 255)).collect()
+    Ok(Color::from_rgb_bytes(bytes).collect())
 }
 
 /// A full table, and perhaps the number of its colours that are used.
@@ -123,7 +120,7 @@ fn photoshop(bytes: &[u8]) -> Result<Vec<Color>> {
         _ => bail!("a colour table has 768 or 772 bytes, not {}", bytes.len()),
     };
     ensure!(count <= 256, "the file is damaged: it says {count} colours, but holds 256");
-    Ok(table(&bytes[..3 * count]))
+    Ok(Color::from_rgb_bytes(&bytes[..3 * count]).collect())
 }
 
 /// Microsoft's format.

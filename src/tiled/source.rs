@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::xml::{self, FromXml};
 use crate::budget::{Charge, Charged};
-use crate::diagnostic::{excerpt, json_cause};
+use crate::diagnostic::{excerpt, parse_json};
 use crate::files;
 use crate::pixels::{Color, Image, LoadOptions, decode};
 use crate::reference::Reader;
@@ -46,9 +46,7 @@ impl<'a> MapReader<'a> {
         if text.trim_start().starts_with('<') {
             return xml::parse(text).map_err(|fault| anyhow!("{shown}:{fault}"));
         }
-        serde_json::from_str(text).map_err(|fault| {
-            anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
-        })
+        parse_json(text, &shown)
     }
 
     /// The image that the file `from` refers to. Its pixels of the colour `clear` become transparent.

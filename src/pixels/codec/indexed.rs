@@ -24,7 +24,7 @@ fn no_palette() -> anyhow::Error {
 }
 
 fn opaque_colors(rgb: &[u8]) -> Vec<Color> {
-    rgb.as_chunks().0.iter().map(|&[r, g, b]| Color::new(r, g, b, 255)).collect()
+    Color::from_rgb_bytes(rgb).collect()
 }
 
 fn read_png(bytes: &[u8], (width, height): (u32, u32)) -> Result<(GrayImage, Vec<Color>)> {

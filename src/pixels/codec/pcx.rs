@@ -37,7 +37,7 @@ fn read(bytes: &[u8], indexed: bool, budget: &Budget) -> Result<Image> {
         let mut row = vec![0; 3 * width as usize];
         for _ in 0..height {
             reader.next_row_rgb(&mut row).map_err(damaged)?;
-            pixels.extend(colors(&row).map(Color::to_bits));
+            pixels.extend(Color::from_rgb_bytes(&row).map(Color::to_bits));
         }
         return Ok(Image::from_storage(width, height, Storage::Rgba(pixels)));
     }
@@ -48,11 +48,7 @@ fn read(bytes: &[u8], indexed: bool, budget: &Budget) -> Result<Image> {
     for row in indices.chunks_exact_mut(width as usize) {
         reader.next_row_paletted(row).map_err(damaged)?;
     }
-    let mut image = Image::with_palette(width, height, colors(&levels).take(count).collect())?;
+    let mut image = Image::with_palette(width, height, Color::from_rgb_bytes(&levels).take(count).collect())?;
     image.write(&indices)?;
     Ok(if indexed { image } else { Image::from_owned_surface(image.into_surface()) })
-}
-
-fn colors(levels: &[u8]) -> impl Iterator<Item = Color> {
-    levels.as_chunks().0.iter().map(|&[r, g, b]| Color::new(r, g, b, 255))
 }

@@ -14,7 +14,7 @@ use super::aseprite::set_pivots;
 use super::layout::{check_count, check_tagged};
 use super::{Cell, SheetLayout, Tag};
 use crate::budget::Charge;
-use crate::diagnostic::{choose, excerpt, json_cause, unknown};
+use crate::diagnostic::{choose, excerpt, parse_json, unknown};
 use crate::files;
 use crate::pixels::codec::aseprite::SliceKey;
 use crate::pixels::image::check_region;
@@ -135,9 +135,7 @@ fn parse(reader: &Reader, name: &Path, json: &str, charge: &mut Charge) -> Resul
     let shown = reader.shown(name);
     ensure!(json.len() <= MAX_JSON_BYTES, "{shown} is larger than a sheet's limit of {} MiB", MAX_JSON_BYTES >> 20);
     charge.grow(PARSED_BYTES_PER_BYTE * json.len()).with_context(|| format!("cannot load {shown}"))?;
-    let mut atlas: Atlas = serde_json::from_str(json).map_err(|fault| {
-        anyhow!("{shown}:{}: {} (column {})", fault.line(), excerpt(&json_cause(&fault)), fault.column())
-    })?;
+    let mut atlas: Atlas = parse_json(json, &shown)?;
     if let Some(frames) = atlas.frames.take() {
         atlas.textures = vec![Page { image: atlas.meta.image.take(), frames }];
     }
